@@ -16,6 +16,7 @@ class LayeringTest {
   private static final List<String> LAYERS =
       List.of(
           "base",
+          "net",
           "limit",
           "rule",
           "store",

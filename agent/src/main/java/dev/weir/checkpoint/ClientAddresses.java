@@ -1,9 +1,9 @@
 package dev.weir.checkpoint;
 
 import dev.weir.base.Health;
+import dev.weir.net.IpAddress;
+import dev.weir.net.Networks;
 import dev.weir.rule.Identity;
-import dev.weir.rule.IpAddress;
-import dev.weir.rule.Network;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ final class ClientAddresses {
   }
 
   private static @Nullable String behind(String peer, Object request, Identity identity) {
-    List<Network> trusted = identity.trustedProxies();
+    Networks trusted = identity.trustedProxies();
     // The container's own text lasts as long as the connection, and so does its hash code.
     if (trusted.isEmpty() && IpAddress.isCanonicalV4(peer)) {
       return peer;
@@ -35,9 +35,9 @@ final class ClientAddresses {
     if (client == null) {
       return null;
     }
-    if (Network.anyContains(trusted, client)) {
+    if (trusted.contains(client)) {
       List<String> hops = ForwardingHeader.hops(request, identity.ipHeader());
-      for (int i = hops.size() - 1; i >= 0 && Network.anyContains(trusted, client); i--) {
+      for (int i = hops.size() - 1; i >= 0 && trusted.contains(client); i--) {
         IpAddress hop = IpAddress.parse(hops.get(i));
         if (hop == null) {
           break;

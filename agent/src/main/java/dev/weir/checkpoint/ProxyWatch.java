@@ -1,9 +1,10 @@
 package dev.weir.checkpoint;
 
 import dev.weir.base.Health;
+import dev.weir.net.IpAddress;
+import dev.weir.net.Network;
+import dev.weir.net.Networks;
 import dev.weir.rule.Identity;
-import dev.weir.rule.IpAddress;
-import dev.weir.rule.Network;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -23,19 +24,20 @@ final class ProxyWatch {
   private static final String WARNING = "untrusted-proxy";
   private static final List<String> USUAL_HEADERS =
       Arrays.asList("X-Forwarded-For", "Forwarded", "X-Real-IP");
-  private static final List<Network> PRIVATE =
-      Stream.of(
-              "10.0.0.0/8",
-              "172.16.0.0/12",
-              "192.168.0.0/16",
-              "100.64.0.0/10",
-              "169.254.0.0/16",
-              "127.0.0.0/8",
-              "::1",
-              "fc00::/7",
-              "fe80::/10")
-          .map(Network::parse)
-          .collect(Collectors.toList());
+  private static final Networks PRIVATE =
+      Networks.of(
+          Stream.of(
+                  "10.0.0.0/8",
+                  "172.16.0.0/12",
+                  "192.168.0.0/16",
+                  "100.64.0.0/10",
+                  "169.254.0.0/16",
+                  "127.0.0.0/8",
+                  "::1",
+                  "fc00::/7",
+                  "fe80::/10")
+              .map(Network::parse)
+              .collect(Collectors.toList()));
 
   private final Health health;
 
@@ -73,7 +75,7 @@ final class ProxyWatch {
 
   private static @Nullable String vote(Object request, String address, Identity identity) {
     IpAddress client = IpAddress.parse(address);
-    if (!Network.anyContains(PRIVATE, client)) {
+    if (!PRIVATE.contains(client)) {
       return null;
     }
     String header =
@@ -84,7 +86,7 @@ final class ProxyWatch {
     if (header == null) {
       return null;
     }
-    boolean trusted = Network.anyContains(identity.trustedProxies(), client);
+    boolean trusted = identity.trustedProxies().contains(client);
     boolean read = header.equalsIgnoreCase(identity.ipHeader());
     if (trusted && read) {
       return null;

@@ -1,7 +1,7 @@
 package dev.weir.config;
 
+import dev.weir.net.Network;
 import dev.weir.rule.Exempt;
-import dev.weir.rule.Network;
 import dev.weir.rule.UriPattern;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.weir.config;
 
+import dev.weir.net.Network;
 import dev.weir.rule.Identity;
-import dev.weir.rule.Network;
 import dev.weir.rule.UserSource;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -18,7 +18,7 @@ final class IdentityReader {
           .key("form-charset", (to, node) -> to.formCharset = node.parse(IdentityReader::charset));
 
   private List<UserSource> user = Identity.DEFAULT.user();
-  private List<Network> proxies = Identity.DEFAULT.trustedProxies();
+  private List<Network> proxies = Identity.DEFAULT.trustedProxies().all();
   private String ipHeader = Identity.DEFAULT.ipHeader();
   private int ipv6Prefix = Identity.DEFAULT.ipv6Prefix();
   private @Nullable Charset formCharset;

@@ -2,11 +2,11 @@ package dev.weir.config;
 
 import dev.weir.base.Digests;
 import dev.weir.limit.Rate;
-import dev.weir.rule.Network;
+import dev.weir.net.Network;
 import dev.weir.rule.Tier;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Reads a {@code limit}, and an entry of {@code overrides}, which is a limit for some keys. */
 final class LimitReader {
@@ -17,6 +17,8 @@ final class LimitReader {
 
   /** Each is a key that every call charges, and a shared store serves one call at a time. */
   private static final int MOST_RATES = 16;
+
+  private static final Pattern LIKE_A_NETWORK = Pattern.compile("\\d+(\\.\\d+){1,3}/\\d+");
 
   private List<String> keys = Collections.emptyList();
   private List<Rate> rates = Collections.emptyList();
@@ -54,10 +56,10 @@ final class LimitReader {
 
   /** A mistyped digest or network would otherwise be a value that no caller ever has. */
   private static String key(String text) {
-    if (text.toLowerCase(Locale.ROOT).startsWith("sha256:") && !Digests.isDigest(text)) {
+    if (text.regionMatches(true, 0, "sha256:", 0, "sha256:".length()) && !Digests.isDigest(text)) {
       throw new IllegalArgumentException("not a digest; write sha256: and 64 hex digits");
     }
-    if (text.matches("\\d+(\\.\\d+){1,3}/\\d+")) {
+    if (LIKE_A_NETWORK.matcher(text).matches()) {
       Network.parse(text);
     }
     return text;

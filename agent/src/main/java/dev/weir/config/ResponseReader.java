@@ -2,9 +2,11 @@ package dev.weir.config;
 
 import dev.weir.rule.ResponseSpec;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,10 @@ final class ResponseReader {
           .key("body", (to, node) -> to.body = body(node))
           .key("headers", (to, node) -> to.headers = HeaderText.read(node))
           .key("rate-headers", (to, node) -> to.rateHeaders = node.parse(ResponseReader::sends))
-          .key("cors-origins", (to, node) -> to.origins = node.parseEach(ResponseReader::origin));
+          .key(
+              "cors-origins",
+              (to, node) ->
+                  to.origins = new LinkedHashSet<>(node.parseEach(ResponseReader::origin)));
 
   private static final List<String> PLACEHOLDERS =
       Arrays.asList("message", "retry-after", "limit", "rule");
@@ -35,7 +40,7 @@ final class ResponseReader {
   private @Nullable String body;
   private @Nullable Map<String, String> headers;
   private @Nullable Boolean rateHeaders;
-  private @Nullable List<String> origins;
+  private @Nullable Set<String> origins;
 
   private ResponseReader() {}
 

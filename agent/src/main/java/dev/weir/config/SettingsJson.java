@@ -52,11 +52,11 @@ public final class SettingsJson {
     put.as("data-dir", atStart.dataDir());
     put.as("modules", now.modules().entrySet());
     put.as("identity.user", now.identity().user());
-    put.as("identity.trusted-proxies", now.identity().trustedProxies());
+    put.as("identity.trusted-proxies", now.identity().trustedProxies().all());
     put.as("identity.ip-header", now.identity().ipHeader());
     put.as("identity.ipv6-prefix", now.identity().ipv6Prefix());
     put.as("identity.form-charset", now.identity().formCharset());
-    put.as("exempt.ips", now.exempt().ips());
+    put.as("exempt.ips", now.exempt().ips().all());
     put.as("exempt.uris", now.exempt().uris());
     put.as("exempt.users", now.exempt().users());
     put.as("exempt.headers", masked(now.exempt().headers().keySet()));

@@ -1,10 +1,9 @@
 package dev.weir.engine;
 
 import dev.weir.limit.Quota;
+import dev.weir.net.IpAddress;
 import dev.weir.rule.Binding;
-import dev.weir.rule.IpAddress;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Tiers;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
@@ -37,10 +36,10 @@ public final class Counters {
    */
   public List<Charge> left(String ruleId, String typedKey, Collection<String> endpoints) {
     Rule rule = rule(ruleId);
+    int tier = rule.tierIndex().ofTyped(typedKey);
     Map<String, Charge> asked = new LinkedHashMap<>();
     for (Binding binding : rule.bindings(endpoints)) {
       for (String key : spellings(rule, typedKey)) {
-        int tier = Tiers.first(rule.tierIndex().ofValue(key), rule.tierIndex().ofAddress(typedKey));
         for (boolean hasKey : new boolean[] {true, false}) {
           for (Quota quota : binding.quotas(tier, hasKey)) {
             asked.computeIfAbsent(

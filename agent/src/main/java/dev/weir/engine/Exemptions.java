@@ -1,10 +1,9 @@
 package dev.weir.engine;
 
 import dev.weir.base.Digests;
+import dev.weir.net.IpAddress;
 import dev.weir.rule.Exempt;
-import dev.weir.rule.IpAddress;
 import dev.weir.rule.KeyPart;
-import dev.weir.rule.Network;
 import dev.weir.rule.Snapshot;
 import dev.weir.rule.Stage;
 import java.util.Map;
@@ -24,7 +23,7 @@ final class Exemptions {
 
   private static boolean byAddress(Call call, Exempt exempt) {
     String address = exempt.ips().isEmpty() ? null : call.address();
-    return address != null && Network.anyContains(exempt.ips(), IpAddress.parse(address));
+    return address != null && exempt.ips().contains(IpAddress.parse(address));
   }
 
   private static boolean byHeader(Call call, Exempt exempt) {

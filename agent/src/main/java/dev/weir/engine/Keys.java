@@ -46,8 +46,10 @@ final class Keys {
     }
     int tier = tiers.ofAddress(call.address());
     for (int i = 0; i < rule.keyParts().size(); i++) {
-      String value = part(call, rule.keyParts().get(i), rule, identity);
-      tier = value == null ? tier : Tiers.first(tier, tiers.ofValue(value));
+      KeyPart part = rule.keyParts().get(i);
+      String value =
+          part.kind() == KeyPart.Kind.IP ? part(call, part, rule, identity) : call.value(part);
+      tier = value == null ? tier : Tiers.first(tier, tiers.ofValue(value, isSecret(call, part)));
     }
     return tier;
   }
@@ -58,7 +60,11 @@ final class Keys {
       return address == null ? null : identity.addressKey(address);
     }
     String value = call.value(part);
-    return rule.keyFormat()
-        .encode(value, part.secret() || (part.kind() == KeyPart.Kind.USER && call.userIsSecret()));
+    return rule.keyFormat().encode(value, isSecret(call, part));
+  }
+
+  /** Whether the value that was just read for this part may be kept only as a digest. */
+  private static boolean isSecret(Call call, KeyPart part) {
+    return part.secret() || (part.kind() == KeyPart.Kind.USER && call.userIsSecret());
   }
 }

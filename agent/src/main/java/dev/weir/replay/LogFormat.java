@@ -1,6 +1,6 @@
 package dev.weir.replay;
 
-import dev.weir.rule.IpAddress;
+import dev.weir.net.IpAddress;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;

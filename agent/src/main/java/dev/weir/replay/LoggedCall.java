@@ -8,10 +8,10 @@ import dev.weir.checkpoint.RequestPath;
 import dev.weir.engine.Call;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
-import dev.weir.rule.IpAddress;
+import dev.weir.net.IpAddress;
+import dev.weir.net.Networks;
 import dev.weir.rule.KeyFormat;
 import dev.weir.rule.KeyPart;
-import dev.weir.rule.Network;
 import dev.weir.rule.Outcome;
 import dev.weir.rule.Stage;
 import java.util.Arrays;
@@ -31,13 +31,13 @@ final class LoggedCall extends Call {
   private static final int CLIENT_LEFT = 499;
 
   private final LogLine line;
-  private final List<Network> proxies;
+  private final Networks proxies;
   private final String verb;
   private final String target;
   private final String path;
   private @Nullable String address;
 
-  private LoggedCall(LogLine line, List<Network> proxies, String verb, String target, String path) {
+  private LoggedCall(LogLine line, Networks proxies, String verb, String target, String path) {
     this.line = line;
     this.proxies = proxies;
     this.verb = verb;
@@ -46,7 +46,7 @@ final class LoggedCall extends Call {
   }
 
   /** Null for a request that no rule would count: a preflight, or one that a server refuses. */
-  static @Nullable LoggedCall of(LogLine line, List<Network> trustedProxies) {
+  static @Nullable LoggedCall of(LogLine line, Networks trustedProxies) {
     String verb = line.verb().toUpperCase(Locale.ROOT);
     String target = line.target();
     try {
@@ -100,7 +100,7 @@ final class LoggedCall extends Call {
   }
 
   private boolean isProxy(String hop) {
-    return !proxies.isEmpty() && Network.anyContains(proxies, IpAddress.parse(hop));
+    return !proxies.isEmpty() && proxies.contains(IpAddress.parse(hop));
   }
 
   @Override

@@ -4,7 +4,10 @@ import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Rate;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -12,35 +15,25 @@ import org.jspecify.annotations.Nullable;
 public final class Binding {
   private final Rule rule;
   private final String identity;
-  private final Quota[][] keyed;
-  private final Quota[][] anonymous;
+  private final String route;
+  private final String by;
+  private final ZoneId zone;
+  private final TierQuotas own;
+
+  /** Made on first use, since all overrides on all routes can be millions. */
+  private final Map<Tier, TierQuotas> overrides;
+
   private volatile @Nullable Object prepared;
 
   /** {@code route} is empty where all the rule's routes share one quota. */
   Binding(Rule rule, String route, ZoneId zone) {
     this.rule = rule;
-    String by = rule.by().stream().map(KeyPart::identity).collect(Collectors.joining(","));
+    this.route = route;
+    this.zone = zone;
+    this.by = rule.by().stream().map(KeyPart::identity).collect(Collectors.joining(","));
     this.identity = rule.id() + '\0' + route + '\0' + by + '\0';
-    this.keyed = quotasByTier(route, by, zone);
-    // Apart, so that a user named like an address cannot use up that address's quota.
-    this.anonymous = quotasByTier(route, by + "?ip", zone);
-  }
-
-  private Quota[][] quotasByTier(String route, String by, ZoneId zone) {
-    List<Tier> tiers = rule.tiers();
-    Quota[][] quotas = new Quota[tiers.size() + 1][];
-    for (int tier = 0; tier < quotas.length; tier++) {
-      List<Rate> rates = tier == Tiers.NONE ? rule.rates() : tiers.get(tier - 1).rates();
-      quotas[tier] = new Quota[rates.size()];
-      for (int i = 0; i < rates.size(); i++) {
-        Rate rate = rates.get(i);
-        Counter counter = new Counter(rule.id(), route, by, rule.algorithm(), rate.windowMillis());
-        int capacity =
-            tier == Tiers.NONE ? rule.spec().get(Field.BURST, rate.count()) : rate.count();
-        quotas[tier][i] = new Quota(counter, rate.count(), capacity, zone);
-      }
-    }
-    return quotas;
+    this.own = new TierQuotas(rule.rates(), true);
+    this.overrides = rule.tiers().isEmpty() ? Collections.emptyMap() : new ConcurrentHashMap<>();
   }
 
   public Rule rule() {
@@ -65,6 +58,40 @@ public final class Binding {
    * The quotas of a tier, for a caller that has the rule's key or is counted by address instead.
    */
   public Quota[] quotas(int tier, boolean hasKey) {
-    return hasKey ? keyed[tier] : anonymous[tier];
+    TierQuotas quotas = tier == Tiers.NONE ? own : of(rule.tiers().get(tier - 1));
+    return hasKey ? quotas.keyed : quotas.anonymous;
+  }
+
+  private TierQuotas of(Tier tier) {
+    TierQuotas quotas = overrides.get(tier);
+    if (quotas == null) {
+      // Threads that race here make equal quotas.
+      quotas = new TierQuotas(tier.rates(), false);
+      overrides.put(tier, quotas);
+    }
+    return quotas;
+  }
+
+  private final class TierQuotas {
+    final Quota[] keyed;
+
+    /** Apart, so that a user named like an address cannot use up that address's quota. */
+    final Quota[] anonymous;
+
+    TierQuotas(List<Rate> rates, boolean takesBurst) {
+      keyed = quotas(rates, takesBurst, by);
+      anonymous = quotas(rates, takesBurst, by + "?ip");
+    }
+
+    private Quota[] quotas(List<Rate> rates, boolean takesBurst, String key) {
+      Quota[] quotas = new Quota[rates.size()];
+      for (int i = 0; i < quotas.length; i++) {
+        Rate rate = rates.get(i);
+        Counter counter = new Counter(rule.id(), route, key, rule.algorithm(), rate.windowMillis());
+        int capacity = takesBurst ? rule.spec().get(Field.BURST, rate.count()) : rate.count();
+        quotas[i] = new Quota(counter, rate.count(), capacity, zone);
+      }
+      return quotas;
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.rule;
 
+import dev.weir.net.IpAddress;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

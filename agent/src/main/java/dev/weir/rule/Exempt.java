@@ -1,5 +1,7 @@
 package dev.weir.rule;
 
+import dev.weir.net.Network;
+import dev.weir.net.Networks;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,7 +18,7 @@ public final class Exempt {
           Collections.emptyList(),
           Collections.emptyMap());
 
-  private final List<Network> ips;
+  private final Networks ips;
   private final List<UriPattern> uris;
   private final Set<String> users;
   private final Map<KeyPart, String> headers = new LinkedHashMap<>();
@@ -25,14 +27,14 @@ public final class Exempt {
   /** {@code headers} maps a header's name to its secret value. */
   public Exempt(
       List<Network> ips, List<UriPattern> uris, List<String> users, Map<String, String> headers) {
-    this.ips = ips;
+    this.ips = Networks.of(ips);
     this.uris = uris;
     this.users = new LinkedHashSet<>(users);
     headers.forEach((name, secret) -> this.headers.put(KeyPart.header(name), secret));
     this.empty = ips.isEmpty() && uris.isEmpty() && users.isEmpty() && headers.isEmpty();
   }
 
-  public List<Network> ips() {
+  public Networks ips() {
     return ips;
   }
 

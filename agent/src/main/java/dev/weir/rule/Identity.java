@@ -1,5 +1,8 @@
 package dev.weir.rule;
 
+import dev.weir.net.IpAddress;
+import dev.weir.net.Network;
+import dev.weir.net.Networks;
 import java.nio.charset.Charset;
 import java.util.Collections;
 import java.util.List;
@@ -16,7 +19,7 @@ public final class Identity {
           null);
 
   private final List<UserSource> user;
-  private final List<Network> trustedProxies;
+  private final Networks trustedProxies;
   private final String ipHeader;
   private final int ipv6Prefix;
   private final @Nullable Charset formCharset;
@@ -28,7 +31,7 @@ public final class Identity {
       int ipv6Prefix,
       @Nullable Charset formCharset) {
     this.user = user;
-    this.trustedProxies = trustedProxies;
+    this.trustedProxies = Networks.of(trustedProxies);
     this.ipHeader = ipHeader;
     this.ipv6Prefix = ipv6Prefix;
     this.formCharset = formCharset;
@@ -38,7 +41,7 @@ public final class Identity {
     return user;
   }
 
-  public List<Network> trustedProxies() {
+  public Networks trustedProxies() {
     return trustedProxies;
   }
 

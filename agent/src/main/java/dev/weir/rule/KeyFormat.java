@@ -1,6 +1,7 @@
 package dev.weir.rule;
 
 import dev.weir.base.Digests;
+import dev.weir.net.Network;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
@@ -36,11 +37,23 @@ public final class KeyFormat {
 
   /** One part's value as it is kept, or null where it is as good as absent. */
   public @Nullable String encode(@Nullable String value, boolean secret) {
-    String folded = value != null && ignoreCase ? value.trim().toLowerCase(Locale.ROOT) : value;
-    if (folded == null || folded.isEmpty()) {
+    return value == null ? null : kept(ignoreCase ? Folding.full(value) : value, secret);
+  }
+
+  /** A value as overrides compare it. Accents count, so that ädmin never gets admin's limit. */
+  String listed(String value) {
+    return ignoreCase ? Folding.caseOnly(value) : value;
+  }
+
+  static @Nullable String kept(String value, boolean secret) {
+    if (value.isEmpty()) {
       return null;
     }
-    return secret ? Digests.of(folded) : bounded(folded);
+    return secret ? Digests.of(value) : bounded(value);
+  }
+
+  public boolean ignoresCase() {
+    return ignoreCase;
   }
 
   /** The value, or its digest if it is too long to keep. */
@@ -62,8 +75,12 @@ public final class KeyFormat {
     if (Digests.isDigest(typed)) {
       return Collections.singletonList(typed.toLowerCase(Locale.ROOT));
     }
-    return Stream.of(encode(typed, false), encode(typed, true))
+    // Weir 1.0, which may share the store, keeps a key as overrides list it.
+    String listed = listed(typed);
+    return Stream.of(
+            encode(typed, false), encode(typed, true), kept(listed, false), kept(listed, true))
         .filter(Objects::nonNull)
+        .distinct()
         .collect(Collectors.toList());
   }
 
@@ -74,7 +91,9 @@ public final class KeyFormat {
 
   String masked(String typed) {
     String digest =
-        Digests.isDigest(typed) || Network.tryParse(typed) != null ? null : encode(typed, true);
+        Digests.isDigest(typed) || Network.tryParse(typed) != null
+            ? null
+            : kept(listed(typed), true);
     return digest == null ? typed : digest;
   }
 

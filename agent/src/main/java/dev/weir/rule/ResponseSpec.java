@@ -1,8 +1,8 @@
 package dev.weir.rule;
 
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How a rejection is answered. A field that is not set falls to the layer below. */
@@ -14,7 +14,7 @@ public final class ResponseSpec {
   private final @Nullable String body;
   private final @Nullable Map<String, String> headers;
   private final @Nullable Boolean rateHeaders;
-  private final @Nullable List<String> corsOrigins;
+  private final @Nullable Set<String> corsOrigins;
 
   public ResponseSpec(
       @Nullable Integer status,
@@ -22,7 +22,7 @@ public final class ResponseSpec {
       @Nullable String body,
       @Nullable Map<String, String> headers,
       @Nullable Boolean rateHeaders,
-      @Nullable List<String> corsOrigins) {
+      @Nullable Set<String> corsOrigins) {
     this.status = status;
     this.contentType = contentType;
     this.body = body;
@@ -63,7 +63,7 @@ public final class ResponseSpec {
     return rateHeaders == null || rateHeaders;
   }
 
-  public List<String> corsOrigins() {
-    return corsOrigins == null ? Collections.emptyList() : corsOrigins;
+  public Set<String> corsOrigins() {
+    return corsOrigins == null ? Collections.emptySet() : corsOrigins;
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.rule;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
+import dev.weir.net.Network;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;

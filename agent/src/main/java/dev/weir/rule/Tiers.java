@@ -1,8 +1,13 @@
 package dev.weir.rule;
 
+import dev.weir.base.Digests;
+import dev.weir.net.IpAddress;
+import dev.weir.net.Network;
+import dev.weir.net.Networks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,42 +20,66 @@ public final class Tiers {
   public static final int NONE = 0;
 
   private final Map<String, Integer> byValue = new HashMap<>();
-  private final List<List<Network>> networks = new ArrayList<>();
-  private final boolean anyNetwork;
+  private final Map<String, Integer> byDigest = new HashMap<>();
+  private final Networks networks;
+  private final KeyFormat format;
+  private final boolean empty;
 
   Tiers(List<Tier> tiers, KeyFormat format) {
+    this.format = format;
+    this.empty = tiers.isEmpty();
+    boolean onlyAddresses =
+        format.parts().stream().allMatch(part -> part.kind() == KeyPart.Kind.IP);
+    List<List<Network>> ranges = new ArrayList<>();
     for (Tier tier : tiers) {
-      List<Network> ranges = new ArrayList<>();
-      networks.add(ranges);
+      List<Network> own = new ArrayList<>();
+      ranges.add(own);
+      Integer number = ranges.size();
       for (String key : tier.keys()) {
         Network network = Network.tryParse(key);
         if (network != null) {
-          ranges.add(network);
+          own.add(network);
         }
-        format.spellings(key).forEach(spelling -> byValue.putIfAbsent(spelling, networks.size()));
+        if (Digests.isDigest(key)) {
+          byDigest.putIfAbsent(key.toLowerCase(Locale.ROOT), number);
+        } else if (network == null || !onlyAddresses) {
+          byValue.putIfAbsent(format.listed(key), number);
+        }
       }
     }
-    this.anyNetwork = networks.stream().anyMatch(ranges -> !ranges.isEmpty());
+    this.networks = empty ? Networks.NONE : new Networks(ranges);
   }
 
   public boolean isEmpty() {
-    return networks.isEmpty();
+    return empty;
   }
 
-  /** The tier that lists this encoded value. */
-  public int ofValue(String encoded) {
-    return byValue.getOrDefault(encoded, NONE);
+  /** The tier that lists this value of a key part, as the caller sent it, or its digest. */
+  public int ofValue(String value, boolean secret) {
+    String listed = format.listed(value);
+    String kept = byDigest.isEmpty() ? null : KeyFormat.kept(listed, secret);
+    return first(byValue.getOrDefault(listed, NONE), byDigest.getOrDefault(kept, NONE));
   }
 
   /** The tier with a network that holds this address. */
   public int ofAddress(@Nullable String address) {
-    IpAddress parsed = anyNetwork && address != null ? IpAddress.parse(address) : null;
-    for (int i = 0; parsed != null && i < networks.size(); i++) {
-      if (Network.anyContains(networks.get(i), parsed)) {
-        return i + 1;
-      }
+    return networks.isEmpty() || address == null
+        ? NONE
+        : networks.firstGroupWith(IpAddress.parse(address));
+  }
+
+  /** The tier of a key as an operator types it. A digest takes a look at every listed value. */
+  public int ofTyped(String typed) {
+    if (!Digests.isDigest(typed)) {
+      Network network = Network.tryParse(typed);
+      int tier = network == null ? NONE : networks.firstGroupWith(network.first());
+      return first(tier, ofValue(typed, true));
     }
-    return NONE;
+    String digest = typed.toLowerCase(Locale.ROOT);
+    return byValue.entrySet().stream()
+        .filter(listed -> digest.equals(format.encode(listed.getKey(), true)))
+        .map(Map.Entry::getValue)
+        .reduce(byDigest.getOrDefault(digest, NONE), Tiers::first);
   }
 
   public static int first(int one, int other) {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD;
 
 import dev.weir.base.Fuzz;
+import dev.weir.net.IpAddress;
 import dev.weir.rule.Identity;
-import dev.weir.rule.IpAddress;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;

@@ -5,12 +5,12 @@ import static org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD;
 
 import dev.weir.base.Fuzz;
 import dev.weir.limit.Rate;
+import dev.weir.net.Network;
 import dev.weir.rule.Config;
 import dev.weir.rule.DynamicEntry;
 import dev.weir.rule.Layers;
 import dev.weir.rule.MethodPattern;
 import dev.weir.rule.NamePattern;
-import dev.weir.rule.Network;
 import dev.weir.rule.RedisSettings;
 import dev.weir.rule.Snapshot;
 import dev.weir.rule.TargetPattern;

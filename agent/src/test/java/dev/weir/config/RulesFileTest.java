@@ -57,11 +57,11 @@ class RulesFileTest {
     assertThat(config.rules()).extracting(RuleSpec::id).containsExactly("default", "a.*");
     assertThat(config.modules()).isEqualTo(Map.of("com.acme.inv", "stock"));
     assertThat(config.identity().user()).hasToString("[cookie:u]");
-    assertThat(config.identity().trustedProxies()).hasToString("[10.0.0.0/8]");
+    assertThat(config.identity().trustedProxies().all()).hasToString("[10.0.0.0/8]");
     assertThat(config.identity().ipHeader()).isEqualTo("X-Real-IP");
     assertThat(config.identity().ipv6Prefix()).isEqualTo(56);
     assertThat(config.identity().formCharset()).isEqualTo(Charset.forName("GBK"));
-    assertThat(config.exempt().ips()).hasSize(1);
+    assertThat(config.exempt().ips().all()).hasSize(1);
     assertThat(config.exempt().uris()).hasToString("[/up]");
     assertThat(config.exempt().users()).containsExactly("on");
     assertThat(config.exempt().headers()).containsValue(Rules.SECRET);

@@ -3,9 +3,14 @@ package dev.weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Digests;
+import dev.weir.store.Charge;
+import dev.weir.store.MemoryStore;
+import dev.weir.store.Store;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KeysTest extends EngineFixture {
   @ParameterizedTest
@@ -38,6 +43,32 @@ class KeysTest extends EngineFixture {
     assertThat(passing(new FakeCall("/a").with("user", "Bob"))).isEqualTo(2);
     assertThat(passing(new FakeCall("/a").with("user", " bob "))).isZero();
     assertThat(passing(new FakeCall("/b"))).isEqualTo(10);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ｔest", "ⓣest", "tést", "te\u0301st", "test\u00a0"})
+  void everySpellingOfANameSharesItsQuotaAndUnblocksIt(String spelling) throws Exception {
+    Store store = new MemoryStore(1 << 20, bed, bed.health);
+    engine = new Engine(store, bed, bed.health);
+    rules("uri: /a, limit: 2/min, by: \"query:u\", key-ignore-case: true");
+    Counters counters = new Counters(engine, store);
+
+    assertThat(passing(new FakeCall("/a").with("query:u", "test"))).isEqualTo(2);
+    assertThat(passing(new FakeCall("/a").with("query:u", spelling))).isZero();
+    assertThat(counters.left("/a", spelling, List.of())).map(Charge::remaining).containsExactly(0);
+    counters.unblock("/a", spelling);
+    assertThat(passing(new FakeCall("/a").with("query:u", "test"))).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ädmin, 2", "ａdmin, 2", "ADMIN, 5", "Zoë, 5", "zoe, 2", "RÓÓT, 5", "root, 2"})
+  void anOverrideIgnoresCaseButNotAccents(String name, int passes) throws Exception {
+    rules(
+        "uri: /a, limit: 2/min, by: \"query:u\", key-ignore-case: true, overrides: [{keys: [admin, ZOË, \""
+            + Digests.of("róót")
+            + "\"], limit: 5/min}]");
+
+    assertThat(passing(new FakeCall("/a").with("query:u", name))).isEqualTo(passes);
   }
 
   @Test

@@ -6,8 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.net.Network;
+import dev.weir.net.Networks;
 import dev.weir.rule.KeyPart;
-import dev.weir.rule.Network;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -26,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LogReadingTest extends ReplayFixture {
   private static final String RULES = "rules: [{uri: /**, limit: 2/min}]";
-  private static final List<Network> PROXIES = List.of(Network.parse("10.0.0.0/8"));
+  private static final Networks PROXIES = Networks.of(List.of(Network.parse("10.0.0.0/8")));
   private static final String AT = " [01/Jan/2026:01:00:05 +0100] ";
   private static final String COMBINED =
       "192.0.2.1 - bob"

@@ -1,4 +1,4 @@
-package dev.weir.rule;
+package dev.weir.net;
 
 import java.nio.ByteBuffer;
 import java.util.StringJoiner;
@@ -6,10 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An IPv4 or IPv6 address, read from its text alone: never through DNS. Mapped IPv4 is IPv4. */
 public final class IpAddress {
-  static final int BITS = 128;
+  public static final int BITS = 128;
   static final int V4_OFFSET = 96;
 
   private static final long V4_MAPPED = 0xffffL << 32;
+  private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
   private final long high;
   private final long low;
@@ -114,8 +115,15 @@ public final class IpAddress {
   }
 
   /** This address with all but the first {@code bits} of its 128 cleared. */
-  IpAddress masked(int bits) {
+  public IpAddress masked(int bits) {
     return new IpAddress(high & mask(bits), low & mask(bits - 64));
+  }
+
+  /** The same for all addresses that share their first {@code bits}. */
+  int prefixHash(int bits) {
+    long mixed = ((high & mask(bits)) + bits) * GOLDEN_RATIO;
+    mixed = ((mixed ^ mixed >>> 32) + (low & mask(bits - 64))) * GOLDEN_RATIO;
+    return (int) (((mixed ^ mixed >>> 32) * GOLDEN_RATIO) >>> 32);
   }
 
   boolean sharesPrefix(IpAddress other, int bits) {

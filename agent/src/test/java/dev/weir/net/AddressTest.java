@@ -1,4 +1,4 @@
-package dev.weir.rule;
+package dev.weir.net;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

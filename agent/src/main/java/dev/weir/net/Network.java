@@ -1,12 +1,16 @@
-package dev.weir.rule;
+package dev.weir.net;
 
-import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One address, or a range of them in CIDR form. */
 public final class Network {
-  private final IpAddress base;
-  private final int bits;
+  private static final Pattern LENGTH = Pattern.compile("[0-9]{1,3}");
+
+  final IpAddress base;
+
+  /** Of all 128, so at least 96 for IPv4. */
+  final int bits;
 
   private Network(IpAddress base, int bits) {
     this.base = base.masked(bits);
@@ -22,10 +26,10 @@ public final class Network {
     return network;
   }
 
-  static @Nullable Network tryParse(String text) {
+  public static @Nullable Network tryParse(String text) {
     String[] halves = text.trim().split("/", 2);
     IpAddress address = IpAddress.parse(halves[0]);
-    if (address == null || (halves.length == 2 && !halves[1].matches("[0-9]{1,3}"))) {
+    if (address == null || (halves.length == 2 && !LENGTH.matcher(halves[1]).matches())) {
       return null;
     }
     int offset = halves[0].indexOf(':') < 0 ? IpAddress.V4_OFFSET : 0;
@@ -37,13 +41,14 @@ public final class Network {
     return base.isV4() == address.isV4() && base.sharesPrefix(address, bits);
   }
 
-  public static boolean anyContains(List<Network> networks, @Nullable IpAddress address) {
-    for (int i = 0; address != null && i < networks.size(); i++) {
-      if (networks.get(i).contains(address)) {
-        return true;
-      }
-    }
-    return false;
+  /** Its lowest address. */
+  public IpAddress first() {
+    return base;
+  }
+
+  /** Whether it is all of IPv4, or all of IPv6. */
+  public boolean holdsEveryone() {
+    return bits == (base.isV4() ? IpAddress.V4_OFFSET : 0);
   }
 
   @Override
