@@ -71,9 +71,9 @@
       <version>1.6.30</version>
     </dependency>
     <dependency>
-      <!-- Silences Jedis: Weir reports each failure itself, through Health. -->
+      <!-- What the libraries log through. LibraryLog sets it up. -->
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
+      <artifactId>slf4j-simple</artifactId>
       <version>2.0.20</version>
     </dependency>
     <dependency>
@@ -222,6 +222,14 @@
             <configuration>
               <outputFile>${project.build.directory}/packaging/merged.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Renames the system properties that slf4j reads, as those are the application's. -->
+              <relocations>
+                <relocation>
+                  <pattern>^(org\.slf4j\.simpleLogger\.|slf4j\.(provider|internal\.|detect))</pattern>
+                  <shadedPattern>weir.bundled.$1</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
+              </relocations>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

@@ -49,7 +49,7 @@ class AgentJarIT {
           entry("prometheus-metrics-model", "io/prometheus/metrics/model/"),
           entry("redis-authx-core", "redis/clients/authentication/"),
           entry("slf4j-api", "org/slf4j/"),
-          entry("slf4j-nop", "org/slf4j/nop/"),
+          entry("slf4j-simple", "org/slf4j/simple/"),
           entry("snakeyaml", "org/yaml/snakeyaml/"),
           entry("uplot", "console/uPlot"));
 

@@ -13,6 +13,8 @@ import java.util.concurrent.ConcurrentMap;
  */
 public final class Health {
   private static final int MAX_WARNINGS = 1_000;
+  private static final String TOO_MANY =
+      "there are more than 1,000 warnings, and the rest are not shown; mend some to see others";
 
   private final Log log;
   private final Clock clock;
@@ -52,12 +54,19 @@ public final class Health {
   }
 
   private boolean raise(String id, String message) {
-    return (warnings.size() < MAX_WARNINGS || warnings.containsKey(id))
-        && warnings.put(id, message) == null;
+    if (warnings.size() < MAX_WARNINGS || warnings.containsKey(id)) {
+      return warnings.put(id, message) == null;
+    }
+    if (warnings.put(TOO_MANY, TOO_MANY) == null) {
+      log.warn(TOO_MANY);
+    }
+    return false;
   }
 
   public void withdraw(String id) {
-    warnings.remove(id);
+    if (warnings.remove(id) != null && warnings.size() < MAX_WARNINGS) {
+      warnings.remove(TOO_MANY);
+    }
   }
 
   /** Whether any layer is failing now. */
@@ -74,6 +83,11 @@ public final class Health {
       }
     }
     problems.addAll(new TreeMap<>(warnings).values());
+    if (log.dropping()) {
+      problems.add(
+          "log: limits hold, but lines are being dropped, as nothing reads standard error or the"
+              + " log file cannot be written");
+    }
     return problems;
   }
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Layer {
   private static final long SUMMARY_MILLIS = 30_000;
   private static final int ERRORS_PER_PERIOD = 3;
+  private static final long NEVER = Long.MAX_VALUE;
 
   private final String name;
   private final Log log;
@@ -22,7 +23,15 @@ public final class Layer {
   private final AtomicInteger errorsLeft = new AtomicInteger(ERRORS_PER_PERIOD);
   private final AtomicBoolean failing = new AtomicBoolean();
   private final AtomicBoolean announced = new AtomicBoolean();
+
+  /**
+   * Set by a thread that has too little stack or memory to report a failure, and reported at the
+   * next tick. It is a field because writing one cannot fail, and a call can.
+   */
+  public volatile boolean failedUnheard;
+
   private volatile String cause = "";
+  private volatile long clearsAt = NEVER;
   private volatile long periodStart;
 
   Layer(String name, Log log, Clock clock) {
@@ -39,6 +48,20 @@ public final class Layer {
 
   /** As {@link #failed(String)}, naming what was thrown. It is not kept, as it may pin an app. */
   public void failed(String cause, @Nullable Throwable thrown) {
+    clearsAt = NEVER;
+    record(cause, thrown);
+  }
+
+  /**
+   * Records a failure of one call, which says nothing of the next. No other call may ever come, so
+   * the layer also recovers after 30 s without another failure.
+   */
+  public void callFailed(String cause, @Nullable Throwable thrown) {
+    clearsAt = clock.millis() + SUMMARY_MILLIS;
+    record(cause, thrown);
+  }
+
+  private void record(String cause, @Nullable Throwable thrown) {
     this.cause = thrown == null ? cause : cause + ": " + thrown;
     failures.incrementAndGet();
     if (!failing.getAndSet(true) && errorsLeft.getAndDecrement() > 0) {
@@ -78,7 +101,15 @@ public final class Layer {
   }
 
   void tick() {
+    if (failedUnheard) {
+      failedUnheard = false;
+      callFailed("a call ran out of stack or memory, and may have passed unchecked", null);
+    }
     long now = clock.millis();
+    if (now >= clearsAt) {
+      clearsAt = NEVER;
+      recovered();
+    }
     if (Math.abs(now - periodStart) < SUMMARY_MILLIS) {
       return;
     }

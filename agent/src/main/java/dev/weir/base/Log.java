@@ -1,8 +1,12 @@
 package dev.weir.base;
 
+import java.io.IOException;
 import java.io.PrintStream;
-import java.time.Instant;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Weir's own log. A logging library would read JVM-wide settings that belong to the application,
@@ -18,14 +22,54 @@ public final class Log {
     OFF
   }
 
-  private final PrintStream out;
+  /** Where a log's text goes. It may block. */
+  public interface Output {
+    void write(String text) throws IOException;
+
+    default void close() {}
+  }
+
+  private final Consumer<LogLine> lines;
+  private final @Nullable LogWriter writer;
   private final Level threshold;
   private final Clock clock;
 
+  /** A log that is written by the thread that logs, as a command's is. */
   public Log(PrintStream out, Level threshold, Clock clock) {
-    this.out = out;
+    this(line -> out.print(line.text()), null, threshold, clock);
+  }
+
+  private Log(Consumer<LogLine> lines, @Nullable LogWriter writer, Level threshold, Clock clock) {
+    this.lines = lines;
+    this.writer = writer;
     this.threshold = threshold;
     this.clock = clock;
+  }
+
+  /** A log that nobody waits for, as an agent's must be. Its thread lives until it is closed. */
+  public static Log inBackground(Output out, Level threshold, Clock clock) {
+    LogWriter writer = LogWriter.start(out, clock);
+    return new Log(writer::add, writer, threshold, clock);
+  }
+
+  /** Lines that could not be written, since start. */
+  public long dropped() {
+    return writer == null ? 0 : writer.dropped();
+  }
+
+  boolean dropping() {
+    return writer != null && writer.dropping();
+  }
+
+  /** Waits a second at most for the last lines to be written. */
+  public void close() {
+    if (writer != null) {
+      writer.close();
+    }
+  }
+
+  boolean showsDebug() {
+    return threshold == Level.DEBUG;
   }
 
   public void debug(String message) {
@@ -34,8 +78,16 @@ public final class Log {
 
   /** Writes a stack trace, which only this level shows. */
   public void debug(Throwable thrown) {
-    if (threshold == Level.DEBUG) {
-      thrown.printStackTrace(out);
+    if (showsDebug()) {
+      StringWriter trace = new StringWriter();
+      thrown.printStackTrace(new PrintWriter(trace));
+      debug("stack trace:", trace.toString());
+    }
+  }
+
+  void debug(String message, String trace) {
+    if (showsDebug()) {
+      lines.accept(new LogLine(clock.millis(), Level.DEBUG, message, trace));
     }
   }
 
@@ -53,8 +105,7 @@ public final class Log {
 
   private void write(Level level, String message) {
     if (level.compareTo(threshold) >= 0) {
-      out.println(
-          Instant.ofEpochMilli(clock.millis()) + " [weir] " + level + " " + oneLine(message));
+      lines.accept(new LogLine(clock.millis(), level, message, ""));
     }
   }
 

@@ -66,7 +66,7 @@ public final class Agent {
     try {
       agent.watch();
     } catch (RuntimeException | Error e) {
-      agent.stop();
+      agent.halt();
       throw e;
     }
     return agent;
@@ -88,6 +88,11 @@ public final class Agent {
 
   /** Ends Weir's threads, lets every call through from now on, and restores the classes. */
   public void stop() {
+    halt();
+    health.log().close();
+  }
+
+  private void halt() {
     // First, so that no reload weaves a class after it is restored.
     housekeeping.stop();
     dynamicReads.stop();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
+import dev.weir.base.LibraryLog;
 import dev.weir.base.Log;
 import dev.weir.config.RulesWatcher;
 import dev.weir.console.Console;
@@ -114,6 +115,8 @@ public final class Onlooker {
   }
 
   private static Log logAt(Log.Level level) {
-    return new Log(System.err, level, Clock.SYSTEM);
+    Log log = new Log(System.err, level, Clock.SYSTEM);
+    LibraryLog.sendTo(log);
+    return log;
   }
 }

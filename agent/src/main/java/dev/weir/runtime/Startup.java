@@ -1,11 +1,8 @@
 package dev.weir.runtime;
 
-import dev.weir.base.Clock;
 import dev.weir.base.Log;
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +31,31 @@ public final class Startup {
   /** Starts Weir in a JVM that is running, which it never stops. Null if one runs already. */
   public @Nullable Agent start(Instrumentation instrumentation)
       throws IOException, ReflectiveOperationException {
-    return Agent.start(options.rules(), instrumentation, openLog(options));
+    Log log = Logs.open(options);
+    Agent agent = null;
+    try {
+      agent = Agent.start(options.rules(), instrumentation, log);
+      return agent;
+    } finally {
+      closeUnlessKept(log, agent);
+    }
   }
 
   private @Nullable Agent startWithTheJvm(Instrumentation instrumentation) {
-    Log log = openLog(options);
+    Log log = Logs.open(options);
+    Agent agent = startWithTheJvm(instrumentation, log);
+    closeUnlessKept(log, agent);
+    return agent;
+  }
+
+  /** A running agent closes its log when it stops. */
+  private static void closeUnlessKept(Log log, @Nullable Agent agent) {
+    if (agent == null) {
+      log.close();
+    }
+  }
+
+  private @Nullable Agent startWithTheJvm(Instrumentation instrumentation, Log log) {
     options.mistakes().forEach(log::warn);
     if (options.disabledBy() != null) {
       log.warn("Weir is switched off by " + options.disabledBy() + "; nothing is limited");
@@ -61,20 +78,5 @@ public final class Startup {
       System.exit(1);
     }
     return agent;
-  }
-
-  private static Log openLog(Options options) {
-    Log standardError = new Log(System.err, options.logLevel(), Clock.SYSTEM);
-    if (options.logFile().isEmpty()) {
-      return standardError;
-    }
-    try {
-      PrintStream file =
-          new PrintStream(new FileOutputStream(options.logFile(), true), true, "UTF-8");
-      return new Log(file, options.logLevel(), Clock.SYSTEM);
-    } catch (IOException e) {
-      standardError.error("cannot write -Dweir.log.file, so logging here: " + e.getMessage());
-      return standardError;
-    }
   }
 }

@@ -40,6 +40,43 @@ class HealthTest {
   }
 
   @Test
+  void aFailedCallIsForgottenThoughNoOtherComesButALastingFailureIsNot() {
+    Layer calls = bed.health.layer("calls");
+    calls.callFailed("passed unchecked", null);
+    store.failed("down");
+
+    bed.advance(29_999);
+    bed.health.tick();
+    assertThat(calls.failing()).isTrue();
+    bed.advance(1);
+    bed.health.tick();
+
+    assertThat(bed.health.problems()).containsExactly("store: down");
+    assertThat(bed.log()).last().asString().contains("calls: recovered");
+  }
+
+  @Test
+  void aFailureThatCouldNotBeReportedIsReportedAtTheNextTick() {
+    store.failedUnheard = true;
+    bed.health.tick();
+    assertThat(bed.log()).singleElement().asString().contains("ERROR store", "out of stack");
+  }
+
+  @Test
+  void warningsPastTheMostThatAreListedAreOwnedUpTo() {
+    for (int i = 0; i < 2_000; i++) {
+      bed.health.warn("id" + i, "warning " + i);
+    }
+    assertThat(bed.log()).hasSize(1_001).last().asString().contains("more than 1,000 warnings");
+    assertThat(bed.health.problems()).hasSize(1_001);
+
+    for (int i = 0; i < 2_000; i++) {
+      bed.health.withdraw("id" + i);
+    }
+    assertThat(bed.health.problems()).isEmpty();
+  }
+
+  @Test
   void flappingDoesNotFloodTheLog() {
     for (int i = 0; i < 1000; i++) {
       store.failed("down");
