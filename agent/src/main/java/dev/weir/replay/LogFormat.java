@@ -29,6 +29,8 @@ final class LogFormat {
   /** Parsing a time costs more than all the rest, and neighbouring lines share a few seconds. */
   private final Map<String, Long> recentTimes = new HashMap<>();
 
+  private final HostNames hostNames = new HostNames();
+
   /** Null for a line in another format, or one that holds no request. */
   @Nullable LogLine parse(String text) {
     int stampEnd = text.indexOf("] \"");
@@ -55,6 +57,7 @@ final class LogFormat {
         text.indexOf(' ', callerEnd + 1) + 1,
         stampStart,
         requestStart,
+        hostNames.pathStart(text, verbEnd + 1, requestEnd),
         requestEnd);
   }
 
@@ -80,9 +83,13 @@ final class LogFormat {
         : text.lastIndexOf(' ', text.lastIndexOf(' ', stampStart - 1) - 1);
   }
 
-  /** The client is the last address: a virtual host, or a syslog's prefix, may come before it. */
+  /**
+   * The client is the last field if that is a host's name, or else the last address. A virtual
+   * host, or a syslog's prefix, may come before it.
+   */
   private static int hostEnd(String text, int callerEnd) {
-    if (text.indexOf(' ') < callerEnd) {
+    int lastField = text.lastIndexOf(' ', callerEnd - 1) + 1;
+    if (lastField > 0 && !HostNames.isDomain(text.substring(lastField, callerEnd))) {
       for (int end = callerEnd; end > 0; end = text.lastIndexOf(' ', end - 1)) {
         if (IpAddress.parse(text.substring(text.lastIndexOf(' ', end - 1) + 1, end)) != null) {
           return end;

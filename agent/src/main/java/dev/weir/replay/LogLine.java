@@ -15,6 +15,7 @@ final class LogLine {
   private final int userStart;
   private final int userEnd;
   private final int requestStart;
+  private final int targetStart;
   private final int requestEnd;
 
   LogLine(
@@ -26,6 +27,7 @@ final class LogLine {
       int userStart,
       int userEnd,
       int requestStart,
+      int targetStart,
       int requestEnd) {
     this.text = text;
     this.time = time;
@@ -35,6 +37,7 @@ final class LogLine {
     this.userStart = userStart;
     this.userEnd = userEnd;
     this.requestStart = requestStart;
+    this.targetStart = targetStart;
     this.requestEnd = requestEnd;
   }
 
@@ -59,9 +62,9 @@ final class LogLine {
 
   /** The path and query, still percent-encoded. */
   String target() {
-    int start = text.indexOf(' ', requestStart) + 1;
     int protocol = text.lastIndexOf(" HTTP/", requestEnd);
-    return Quoted.unescape(text.substring(start, protocol < start ? requestEnd : protocol));
+    return Quoted.unescape(
+        text.substring(targetStart, protocol < targetStart ? requestEnd : protocol));
   }
 
   /** The quoted field with this index among those after the request, or null if it is absent. */

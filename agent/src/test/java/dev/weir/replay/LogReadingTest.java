@@ -52,6 +52,17 @@ class LogReadingTest extends ReplayFixture {
           192.0.2.9, 192.0.2.1, 10.0.0.1 - bob | "GET /a HTTP/1.1" 200 1          | 192.0.2.1   | bob     | /a
           192.0.2.1:4711,10.0.0.1 - -   | "GET /a HTTP/1.1" 200 1                 | 192.0.2.1   |         | /a
           192.0.2.1 (web1) - -          | "GET /a HTTP/1.1" 200 1                 | 192.0.2.1   |         | /a
+          192.0.2.4 a.example.org - -   | "GET /report HTTP/1.1" 200 5            | a.example.org |       | /report
+          192.0.2.1 shop.example:443 - - | "GET /a HTTP/1.1" 200 1                | 192.0.2.1   |         | /a
+          192.0.2.1 shop.example.org -  | "GET /a HTTP/1.1" 200 1                 | 192.0.2.1   |         | /a
+          192.0.2.1 TLSv1.3 - -         | "GET /a HTTP/1.1" 200 1                 | 192.0.2.1   |         | /a
+          192.0.2.1 - -  | "GET //example.com:8080/report HTTP/1.1" 200 1         | 192.0.2.1   |         | /report
+          192.0.2.1 - -  | "GET //example.com/report HTTP/1.1" 200 1              | 192.0.2.1   |         | /report
+          192.0.2.1 - -  | "GET //[::1]:8080/?a=/b HTTP/1.1" 200 1                | 192.0.2.1   |         | /
+          192.0.2.1 - -  | "GET //api/report HTTP/1.1" 200 1                      | 192.0.2.1   |         | /api/report
+          192.0.2.1 - -  | "GET //v1.0/report HTTP/1.1" 200 1                     | 192.0.2.1   |         | /v1.0/report
+          192.0.2.1 - -  | "GET //index.php/login HTTP/1.1" 200 1                 | 192.0.2.1   |         | /index.php/login
+          192.0.2.1 - -  | "GET //report.csv HTTP/1.1" 200 1                      | 192.0.2.1   |         | /report.csv
           Jan  1 01:00:05 10.0.0.5 nginx: 192.0.2.1 - bob | "GET /a HTTP/1.1" 200 1 | 192.0.2.1 | bob     | /a
           """)
   void readsWhatServersWrite(String caller, String rest, String address, String user, String path) {
@@ -62,6 +73,13 @@ class LogReadingTest extends ReplayFixture {
     assertThat(line.status).isEqualTo(200);
     assertThat(Arrays.asList(call.address(), call.value(KeyPart.USER), call.path()))
         .containsExactly(address, user, path);
+  }
+
+  @Test
+  void amongPlainPathsADoubledSlashStartsNoHost() throws Exception {
+    String log = line("192.0.2.1", 0, "/a") + line("192.0.2.1", 0, "//files.old/a");
+
+    assertThat(underRule("uri: /files.old/a, limit: 0/s", log).hardestHit.top()).hasSize(1);
   }
 
   @Test
