@@ -13,18 +13,14 @@ final class GlobNode {
   final @Nullable Route route;
 
   final @Nullable GlobNode anyCharacter;
-  final @Nullable GlobNode star;
-  final @Nullable GlobNode segments;
+  final @Nullable Wildcard star;
+  final @Nullable Wildcard segments;
   final @Nullable LiteralEdges literals;
-
-  /** Whether nothing but a slash or the end can follow. */
-  final boolean endsItsSegment;
 
   /** The globs of {@code below} agree before index {@code from}. */
   GlobNode(String label, List<Route> below, int from) {
     Route ended = null;
     List<Route> literal = new ArrayList<>();
-    boolean slashesOnly = true;
     for (Route route : below) {
       String glob = route.pattern.glob();
       if (glob.length() == from) {
@@ -32,23 +28,31 @@ final class GlobNode {
         ended = route;
       } else if (TargetPattern.isLiteral(glob.charAt(from))) {
         literal.add(route);
-        slashesOnly &= glob.charAt(from) == '/';
       }
     }
     this.label = label;
     this.route = ended;
-    this.anyCharacter = after('?', below, from);
-    this.star = after('*', below, from);
-    this.segments = after(TargetPattern.SEGMENTS, below, from);
+    List<Route> any = through('?', below, from);
+    this.anyCharacter = any.isEmpty() ? null : new GlobNode("", any, from + 1);
+    this.star = wildcard('*', below, from);
+    this.segments = wildcard(TargetPattern.SEGMENTS, below, from);
     this.literals = literal.isEmpty() ? null : new LiteralEdges(literal, from);
-    this.endsItsSegment = anyCharacter == null && slashesOnly;
   }
 
-  boolean isLeaf() {
-    return literals == null && segments == null;
+  /** The first place from {@code at} where a glob may go on from here, or else {@code end}. */
+  int nextStart(String text, int at, int end) {
+    if (anyCharacter != null) {
+      return at;
+    }
+    return literals == null ? end : literals.nextStart(text, at, end);
   }
 
-  private static @Nullable GlobNode after(char wildcard, List<Route> below, int at) {
+  private static @Nullable Wildcard wildcard(char kind, List<Route> below, int at) {
+    List<Route> through = through(kind, below, at);
+    return through.isEmpty() ? null : new Wildcard(through, at);
+  }
+
+  private static List<Route> through(char wildcard, List<Route> below, int at) {
     List<Route> through = new ArrayList<>();
     for (Route route : below) {
       String glob = route.pattern.glob();
@@ -56,6 +60,6 @@ final class GlobNode {
         through.add(route);
       }
     }
-    return through.isEmpty() ? null : new GlobNode("", through, at + 1);
+    return through;
   }
 }

@@ -20,14 +20,20 @@ final class LiteralEdges {
   /** No label is shorter, and no two agree this far. */
   private final int stride;
 
-  private final @Nullable GlobNode[] slots;
+  /** A bit for each label's first character, by the lowest six bits of that. */
+  private final long initials;
+
+  final @Nullable GlobNode[] slots;
 
   /** Each glob has a literal character at index {@code from}, and they agree before it. */
   LiteralEdges(List<Route> routes, int from) {
     int shortest = Integer.MAX_VALUE;
+    long bits = 0;
     for (Route route : routes) {
       shortest = literalsAt(route.pattern.glob(), from, shortest);
+      bits |= 1L << route.pattern.glob().charAt(from);
     }
+    initials = bits;
     stride = shortest;
     hashFrom = commonLiterals(routes, from);
     Map<String, List<Route>> groups = new HashMap<>();
@@ -58,6 +64,15 @@ final class LiteralEdges {
         return child;
       }
     }
+  }
+
+  /** The first place from {@code from} where a label may begin, or else {@code end}. */
+  int nextStart(String text, int from, int end) {
+    int at = from;
+    while (at < end && (initials >>> text.charAt(at) & 1) == 0) {
+      at++;
+    }
+    return at;
   }
 
   /** {@code equals} compares many characters at a time, and {@code startsWith} only one. */

@@ -1,6 +1,8 @@
 package dev.weir.rule;
 
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 public final class Matches {
   private static final Route[] NO_ROUTES = {};
   private static final Binding[] NO_BINDINGS = {};
-  private static final GlobNode[] NO_STARS = {};
-  private static final int[] NO_SPANS = {};
+
+  /** Up to this many, a search through the rules is quicker than a set. */
+  private static final int FEW = 16;
 
   private Binding[] bindings = NO_BINDINGS;
   private int size;
   private Route[] routes = NO_ROUTES;
   private int routeCount;
-  private GlobNode[] stars = NO_STARS;
-  private int[] spans = NO_SPANS;
-  private int starCount;
+  private @Nullable EnteredWildcards entered;
+  private @Nullable Set<String> manyIds;
 
   /** How many rules have applied so far, over all checkpoints. Each is listed once. */
   public int size() {
@@ -42,20 +44,36 @@ public final class Matches {
 
   public void clear() {
     size = 0;
+    manyIds = null;
     routeCount = 0;
   }
 
   public void add(Binding binding) {
-    for (int i = 0; i < size; i++) {
-      // By id, as a reload between two checkpoints replaces the rule objects.
-      if (bindings[i].rule().id().equals(binding.rule().id())) {
-        return;
-      }
+    if (!isNew(binding.rule().id())) {
+      return;
     }
     if (size == bindings.length) {
       bindings = Arrays.copyOf(bindings, 2 * size + 2);
     }
     bindings[size++] = binding;
+  }
+
+  /** By id, as a reload between two checkpoints replaces the rule objects. */
+  private boolean isNew(String id) {
+    if (size <= FEW) {
+      for (int i = 0; i < size; i++) {
+        if (bindings[i].rule().id().equals(id)) {
+          return false;
+        }
+      }
+      return true;
+    }
+    Set<String> ids = manyIds != null ? manyIds : new HashSet<>();
+    manyIds = ids;
+    for (int i = ids.size(); i < size; i++) {
+      ids.add(bindings[i].rule().id());
+    }
+    return !ids.contains(id);
   }
 
   int routeCount() {
@@ -89,27 +107,16 @@ public final class Matches {
     routes[at] = route;
   }
 
-  void forgetStars() {
-    starCount = 0;
+  void forgetWildcards() {
+    if (entered != null) {
+      entered.clear();
+    }
   }
 
-  /** Notes that a wildcard is tried over this span; false if its last span covered it. */
-  boolean enterStar(GlobNode star, int from, int to) {
-    int index = 0;
-    while (index < starCount && stars[index] != star) {
-      index++;
+  EnteredWildcards entered() {
+    if (entered == null) {
+      entered = new EnteredWildcards();
     }
-    if (index < starCount && spans[2 * index] <= from && spans[2 * index + 1] == to) {
-      return false;
-    }
-    if (index == stars.length) {
-      stars = Arrays.copyOf(stars, 2 * index + 2);
-      spans = Arrays.copyOf(spans, 2 * stars.length);
-    }
-    starCount = Math.max(starCount, index + 1);
-    stars[index] = star;
-    spans[2 * index] = from;
-    spans[2 * index + 1] = to;
-    return true;
+    return entered;
   }
 }

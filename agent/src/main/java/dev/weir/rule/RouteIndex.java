@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * Finds the patterns that match a path or a name, at a cost that does not grow with their number.
  *
  * <p>Patterns share a prefix tree whose extra edges are wildcards. A search follows the text
- * through it, and remembers where it entered each {@code *}: entering one again further on can find
- * nothing new, and skipping that keeps a hostile path from costing more than its length times the
- * tree's.
+ * through it and never backtracks, as {@link Wildcard} explains, so its cost is linear in the text.
  */
 final class RouteIndex {
+  private static final int UNKNOWN = -1;
+
   private final Map<String, Route> routes = new LinkedHashMap<>();
   private @Nullable GlobNode root;
 
@@ -43,12 +43,13 @@ final class RouteIndex {
 
   /** Adds the routes that match to {@code found}. */
   void search(String verb, String text, Matches found) {
-    found.forgetStars();
-    walk(root, verb, text, 0, found);
+    found.forgetWildcards();
+    walk(root, verb, text, 0, UNKNOWN, found);
   }
 
+  /** {@code knownEnd} is where the segment ends, unless the walk has passed that. */
   private static void walk(
-      @Nullable GlobNode start, String verb, String text, int from, Matches found) {
+      @Nullable GlobNode start, String verb, String text, int from, int knownEnd, Matches found) {
     int at = from;
     for (GlobNode node = start; node != null; ) {
       boolean ended = at == text.length();
@@ -56,14 +57,15 @@ final class RouteIndex {
         skipSegments(node.segments, verb, text, at, found);
       }
       if (node.star != null) {
-        skipCharacters(node.star, verb, text, at, found);
+        int end = at <= knownEnd ? knownEnd : segmentEnd(text, at);
+        skipCharacters(node.star, verb, text, at, end, found);
       }
       if (ended) {
         collect(node, verb, found);
         return;
       }
       if (node.anyCharacter != null && text.charAt(at) != '/') {
-        walk(node.anyCharacter, verb, text, text.offsetByCodePoints(at, 1), found);
+        walk(node.anyCharacter, verb, text, text.offsetByCodePoints(at, 1), knownEnd, found);
       }
       node = node.literals == null ? null : node.literals.at(text, at);
       at += node == null ? 0 : node.label.length();
@@ -71,27 +73,55 @@ final class RouteIndex {
   }
 
   private static void skipSegments(
-      GlobNode node, String verb, String text, int from, Matches found) {
-    if (node.isLeaf()) {
-      collect(node, verb, found);
-    } else if (found.enterStar(node, from, text.length())) {
-      for (int at = from; at < text.length(); at = segmentEnd(text, at + 1)) {
-        walk(node, verb, text, at, found);
-      }
-      collect(node, verb, found);
+      Wildcard segments, String verb, String text, int from, Matches found) {
+    int end = text.length();
+    if (segments.inner && !found.entered().add(segments, end)) {
+      return;
     }
+    int tailStart = end;
+    for (int i = 0; i < segments.tail; i++) {
+      tailStart = text.lastIndexOf('/', tailStart - 1);
+    }
+    int entered = 0;
+    for (int at = from; at < end; at = segmentEnd(text, at + 1)) {
+      entered = enteredAhead(segments, entered, end, found);
+      if (entered == segments.ahead.length) {
+        at = Math.max(at, tailStart);
+      }
+      walk(segments.next, verb, text, at, UNKNOWN, found);
+    }
+    collect(segments.next, verb, found);
   }
 
   private static void skipCharacters(
-      GlobNode node, String verb, String text, int from, Matches found) {
-    int end = segmentEnd(text, from);
-    if (node.endsItsSegment) {
-      walk(node, verb, text, end, found);
-    } else if (found.enterStar(node, from, end)) {
-      for (int at = from; at <= end; at++) {
-        walk(node, verb, text, at, found);
+      Wildcard star, String verb, String text, int from, int end, Matches found) {
+    if (star.inner && !found.entered().add(star, end)) {
+      return;
+    }
+    int entered = 0;
+    for (int at = from; at <= end; at++) {
+      entered = enteredAhead(star, entered, end, found);
+      if (entered == star.ahead.length) {
+        at = Math.max(at, end - star.tail);
+      }
+      at = star.next.nextStart(text, at, end);
+      if (at == from || !splitsACharacter(text, at)) {
+        walk(star.next, verb, text, at, end, found);
       }
     }
+  }
+
+  /** How many of the wildcards ahead, from the first on, are entered. {@code known} already are. */
+  private static int enteredAhead(Wildcard wildcard, int known, int end, Matches found) {
+    int count = known;
+    while (count < wildcard.ahead.length && found.entered().has(wildcard.ahead[count], end)) {
+      count++;
+    }
+    return count;
+  }
+
+  private static boolean splitsACharacter(String text, int at) {
+    return at < text.length() && Character.isSurrogatePair(text.charAt(at - 1), text.charAt(at));
   }
 
   private static int segmentEnd(String text, int from) {

@@ -1,10 +1,14 @@
 package dev.weir.rule;
 
 import dev.weir.base.Words;
+import java.util.BitSet;
 import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +48,13 @@ public final class When {
   private final List<String> exceptions;
   private final List<Returned> returns;
 
+  // The lists again, so that a call need not search through them.
+  private final BitSet statusCodes = new BitSet();
+  private final Set<String> wholeRedirects = new HashSet<>();
+  private final Set<String> redirectPatterns = new HashSet<>();
+  private final Set<String> exceptionNames = new HashSet<>();
+  private final Set<Returned> results = EnumSet.noneOf(Returned.class);
+
   /** A status is three digits, or a class of them such as {@code 4xx}. */
   public When(
       List<String> statuses,
@@ -54,6 +65,13 @@ public final class When {
     this.redirects = redirects;
     this.exceptions = exceptions;
     this.returns = returns;
+    for (String status : statuses) {
+      int lowest = Integer.parseInt(status.replace('x', '0'));
+      statusCodes.set(lowest, lowest + (status.endsWith("xx") ? 100 : 1));
+    }
+    redirects.forEach(each -> (each.contains("*") ? redirectPatterns : wholeRedirects).add(each));
+    exceptions.forEach(name -> exceptionNames.add(name.replace('$', '.')));
+    results.addAll(returns);
   }
 
   public boolean isEmpty() {
@@ -78,13 +96,29 @@ public final class When {
   }
 
   public boolean matches(Outcome outcome) {
-    String location = outcome.location;
-    return statuses.contains(String.valueOf(outcome.status))
-        || statuses.contains(outcome.status / 100 + "xx")
-        || (location != null
-            && redirects.stream().anyMatch(pattern -> Wildcards.match(pattern, location)))
-        || returns.contains(outcome.returned)
-        || matchesThrown(outcome);
+    return (outcome.status > 0 && statusCodes.get(outcome.status))
+        || (outcome.location != null && matchesRedirect(outcome.location))
+        || results.contains(outcome.returned)
+        || (!exceptionNames.isEmpty() && matchesThrown(outcome));
+  }
+
+  /** What it looks for among a method's results. */
+  public Set<Returned> returns() {
+    return Collections.unmodifiableSet(results);
+  }
+
+  /** Whether it is sure to match whatever the other matches. */
+  boolean covers(When other) {
+    return other.statusCodes.stream().allMatch(statusCodes::get)
+        && other.wholeRedirects.stream().allMatch(this::matchesRedirect)
+        && redirectPatterns.containsAll(other.redirectPatterns)
+        && exceptionNames.containsAll(other.exceptionNames)
+        && results.containsAll(other.results);
+  }
+
+  private boolean matchesRedirect(String location) {
+    return wholeRedirects.contains(location)
+        || redirectPatterns.stream().anyMatch(pattern -> Wildcards.match(pattern, location));
   }
 
   /** Servlets and frameworks wrap what a handler throws, so a request's causes count too. */
@@ -92,14 +126,20 @@ public final class When {
     Throwable thrown = outcome.thrown;
     for (int left = outcome.status == 0 ? 1 : MAX_CAUSES; thrown != null && left > 0; left--) {
       for (Class<?> type = thrown.getClass(); type != null; type = type.getSuperclass()) {
-        String name = "." + type.getName().replace('$', '.');
-        if (exceptions.stream().anyMatch(wanted -> name.endsWith("." + wanted.replace('$', '.')))) {
+        if (isNamed(type.getName().replace('$', '.'))) {
           return true;
         }
       }
       thrown = thrown.getCause();
     }
     return false;
+  }
+
+  /** A rule may leave out the package. */
+  private boolean isNamed(String className) {
+    int dot = className.indexOf('.');
+    return exceptionNames.contains(className)
+        || (dot >= 0 && isNamed(className.substring(dot + 1)));
   }
 
   /** The lists that are not empty, by their keys in the rules file. */

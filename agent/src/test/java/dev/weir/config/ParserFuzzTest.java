@@ -166,12 +166,39 @@ class ParserFuzzTest {
     Consumer<TargetPattern> check =
         pattern -> {
           assertThat(parser.apply(pattern.text()).canonical()).isEqualTo(pattern.canonical());
-          assertThat(Snapshot.matchesText(pattern, "\t/".repeat(50) + "\t"))
-              .isEqualTo(Snapshot.matchesText(pattern, "\b/".repeat(50) + "\b"));
+          String example = exampleOf(pattern);
+          assertThat(matches(pattern, example)).as(example).isTrue();
+          // No pattern holds a tab, so only a wildcard at its end can take one.
+          assertThat(matches(pattern, example + "\t")).as(example).isEqualTo(endsOpen(pattern));
         };
     fuzz(samples, parser, check);
     // Longer ones are refused unread.
     Fuzz.stretches(100, 950, samples, text -> read(text, parser).forEach(check));
+  }
+
+  /** The pattern's path, name or class, with each wildcard filled in. */
+  private static String exampleOf(TargetPattern pattern) {
+    return globOf(pattern).replaceAll("[*?]", "\b");
+  }
+
+  private static String globOf(TargetPattern pattern) {
+    if (pattern instanceof MethodPattern method) {
+      return method.className();
+    }
+    return pattern
+        .canonical()
+        .substring(pattern.verbs().isEmpty() ? 0 : pattern.canonical().indexOf('/'));
+  }
+
+  /** Whether it ends in a star, or in a star and marks for single characters. */
+  private static boolean endsOpen(TargetPattern pattern) {
+    return globOf(pattern).matches("(?s).*\\*\\?*+");
+  }
+
+  private static boolean matches(TargetPattern pattern, String text) {
+    return pattern instanceof MethodPattern method
+        ? method.matchesClass(text)
+        : Snapshot.matchesText(pattern, text);
   }
 
   private static <T> void fuzz(

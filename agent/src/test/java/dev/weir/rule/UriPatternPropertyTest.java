@@ -3,7 +3,9 @@ package dev.weir.rule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
@@ -31,15 +33,44 @@ class UriPatternPropertyTest {
     }
   }
 
-  /** Plain backtracking would need more steps for these than a test run could ever take. */
   @Example
-  void hostilePathsDoNotExplode() {
-    assertThat(Snapshot.matchesText(UriPattern.parse("/**/a".repeat(9) + "/b"), "/a".repeat(4_000)))
-        .isFalse();
-    assertThat(
-            Snapshot.matchesText(
-                UriPattern.parse("/" + "*a".repeat(9) + "b"), "/" + "a".repeat(8_000)))
-        .isFalse();
+  void oneTreeOfCrowdedWildcardsAgreesWithSpring() {
+    Random random = new Random(7);
+    int matches = 0;
+    for (int round = 0; round < 2_000; round++) {
+      List<String> patterns =
+          Stream.generate(() -> path(random, 4, "a", "b", "ab", "*", "*", "?", "/**/"))
+              .map(pattern -> pattern.replaceAll("/+", "/").replaceAll("(?<=.)/$", ""))
+              .limit(1 + random.nextInt(12))
+              .toList();
+      RouteIndex index = new RouteIndex();
+      List<Route> routes = patterns.stream().map(UriPattern::parse).map(index::add).toList();
+      index.seal();
+      Matches found = new Matches();
+      for (int tries = 0; tries < 10; tries++) {
+        String path = path(random, 6, "a", "b", "😀");
+        found.clear();
+        index.search("GET", path, found);
+        List<Route> matched =
+            IntStream.range(0, found.routeCount()).mapToObj(found::route).toList();
+        for (int i = 0; i < patterns.size(); i++) {
+          assertThat(matched.contains(routes.get(i)))
+              .as("%s on %s, among %s", patterns.get(i), path, patterns)
+              .isEqualTo(spring.match(patterns.get(i), path));
+        }
+        matches += matched.size();
+      }
+    }
+    assertThat(matches).isGreaterThan(3_000);
+  }
+
+  private static String path(Random random, int mostSegments, String... pieces) {
+    StringBuilder path = new StringBuilder();
+    for (int segments = random.nextInt(mostSegments); segments >= 0; segments--) {
+      path.append('/');
+      random.ints(1 + random.nextInt(4), 0, pieces.length).forEach(i -> path.append(pieces[i]));
+    }
+    return path.toString();
   }
 
   @Provide
