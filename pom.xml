@@ -235,6 +235,10 @@
                     <signaturesFile>${lint.config}/forbidden-apis.txt</signaturesFile>
                   </signaturesFiles>
                   <ignoreSignaturesOfMissingClasses>true</ignoreSignaturesOfMissingClasses>
+                  <excludes>
+                    <!-- The one place that looks a name up: Redis's, leaving the resolver to the app. -->
+                    <exclude>dev/weir/redis/Hosts.class</exclude>
+                  </excludes>
                 </configuration>
               </execution>
               <execution>

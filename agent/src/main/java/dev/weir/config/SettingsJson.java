@@ -73,8 +73,12 @@ public final class SettingsJson {
     put.as("store.url", given);
     put.as("store.username", redis.username());
     put.as("store.password", mask(redis.password()));
+    put.as("store.sentinel.username", redis.sentinelUsername());
+    put.as("store.sentinel.password", mask(redis.sentinelPassword()));
     put.as("store.tls", redis.tls());
     put.as("store.ca-file", redis.caFile());
+    put.as("store.cert-file", redis.certFile());
+    put.as("store.key-file", redis.keyFile());
     put.as("store.prefix", redis.prefix());
     put.as("store.timeout", Durations.format(redis.timeoutMillis()));
     put.as("store.on-failure", store.onFailure());

@@ -16,7 +16,9 @@ final class StoreReader {
               "nodes",
               (to, node) ->
                   to.redis.nodes(
-                      RedisSettings.Mode.SENTINEL, nodes(node, RedisAddresses.SENTINEL_PORT)));
+                      RedisSettings.Mode.SENTINEL, nodes(node, RedisAddresses.SENTINEL_PORT)))
+          .key("username", (to, node) -> to.redis.sentinelUsername(node.text()))
+          .key("password", (to, node) -> to.redis.sentinelPassword(node.text()));
 
   private static final Section<StoreReader> REDIS_KEYS =
       new Section<StoreReader>("in store")
@@ -31,6 +33,8 @@ final class StoreReader {
           .key("password", (to, node) -> to.redis.password(node.text()))
           .key("tls", (to, node) -> to.redis.tls(node.parse(Spelling::yesOrNo)))
           .key("ca-file", (to, node) -> to.redis.caFile(node.path(to.file)))
+          .key("cert-file", (to, node) -> to.redis.certFile(node.path(to.file)))
+          .key("key-file", (to, node) -> to.redis.keyFile(node.path(to.file)))
           .key("prefix", (to, node) -> to.redis.prefix(node.parse(StoreReader::prefix)))
           .key("timeout", (to, node) -> to.redis.timeoutMillis(node.parse(Quantities::millis)));
 
@@ -122,8 +126,10 @@ final class StoreReader {
       throw block.problem("Redis needs one address; give exactly one of url, sentinel and cluster");
     }
     RedisSettings settings = redis.build();
-    refuse(
-        block, "ca-file", !settings.tls(), "ca-file is for TLS; add tls: true, or use rediss://");
+    for (String key : Arrays.asList("ca-file", "cert-file")) {
+      refuse(block, key, !settings.tls(), key + " is for TLS; add tls: true, or use rediss://");
+    }
+    refuse(block, "key-file", settings.certFile() == null, "key-file needs a cert-file; add one");
     refuse(block, "username", settings.password() == null, "a username needs a password; add one");
     boolean secureUrl =
         block
@@ -146,11 +152,17 @@ final class StoreReader {
 
   private void sentinel(Node node) {
     if (!(node instanceof Mapping)
-        || !SENTINEL_KEYS.keys().stream().allMatch(key -> node.find(key).isPresent())) {
+        || !node.find("master").isPresent()
+        || !node.find("nodes").isPresent()) {
       throw node.problem(
           "sentinel needs a master and nodes; write {master: main, nodes: [host:26379]}");
     }
     SENTINEL_KEYS.read(node, this);
+    refuse(
+        node,
+        "username",
+        !node.find("password").isPresent(),
+        "a username needs a password; add one");
   }
 
   private static List<String> nodes(Node list, int defaultPort) {

@@ -6,7 +6,9 @@ import java.io.Closeable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol;
@@ -20,12 +22,18 @@ final class Discovery implements Closeable {
   private final boolean sentinel;
   private final Links links;
   private final List<String> sources;
+  private int clusterSize;
 
   Discovery(RedisSettings settings) {
     this.settings = settings;
     sentinel = settings.mode() == RedisSettings.Mode.SENTINEL;
-    links = new Links(at -> sentinel ? Link.dial(at, settings) : Link.open(at, settings));
+    links = new Links(at -> sentinel ? openSentinel(at, settings) : Link.open(at, settings));
     sources = new ArrayList<>(settings.nodes());
+  }
+
+  private static Link openSentinel(String address, RedisSettings settings) {
+    return Link.dial(address, settings)
+        .greet(settings.sentinelUsername(), settings.sentinelPassword(), 0);
   }
 
   /** A node that leaves out a host means its own. */
@@ -60,6 +68,11 @@ final class Discovery implements Closeable {
     Collections.rotate(sources, -1);
   }
 
+  /** Whether the cluster has named a second node to ask, should the first one die. */
+  boolean hasSpare() {
+    return clusterSize > 1;
+  }
+
   @Override
   public void close() {
     links.close();
@@ -74,8 +87,10 @@ final class Discovery implements Closeable {
     try {
       master = ask(link, question);
     } catch (JedisDataException refused) {
-      // Sentinels often have no password where their master has one, and then refuse AUTH.
-      link.signIn();
+      if (settings.sentinelPassword() != null) {
+        throw refused;
+      }
+      signInAsAtTheMaster(link, refused);
       master = ask(link, question);
     }
     if (master.isEmpty()) {
@@ -84,23 +99,45 @@ final class Discovery implements Closeable {
     return new String[] {address(master.get(0), master.get(1), source)};
   }
 
+  /** Only on demand: sentinels often have no password where their master has, and refuse AUTH. */
+  private void signInAsAtTheMaster(Link link, JedisDataException refused) {
+    String advice = "; for the sentinels' own, set store.sentinel.password";
+    if (settings.password() == null) {
+      throw Failures.needsPassword(refused)
+          ? new StoreException("a password is needed" + advice)
+          : refused;
+    }
+    try {
+      link.greet(settings.username(), settings.password(), 0);
+    } catch (JedisDataException e) {
+      throw Failures.needsPassword(refused)
+          ? new StoreException("it refuses the master's password" + advice)
+          : refused;
+    }
+  }
+
   private @Nullable String[] slots(Link link, String source) {
     List<?> ranges = ask(link, new CommandArguments(Command.CLUSTER).add("SLOTS"));
     if (ranges.isEmpty()) {
       throw new StoreException("no slots are assigned");
     }
     @Nullable String[] owners = new String[Protocol.CLUSTER_HASHSLOTS];
-    List<String> members = new ArrayList<>(settings.nodes());
+    Set<String> members = new LinkedHashSet<>();
     for (Object each : ranges) {
       List<?> range = (List<?>) each;
       List<?> master = (List<?>) range.get(2);
       String owner = address(master.get(0), master.get(1), source);
       Arrays.fill(
           owners, ((Long) range.get(0)).intValue(), ((Long) range.get(1)).intValue() + 1, owner);
-      members.add(owner);
+      // Replicas too: once a lone master is dead, only they can name its successor.
+      for (Object node : range.subList(2, range.size())) {
+        members.add(address(((List<?>) node).get(0), ((List<?>) node).get(1), source));
+      }
     }
+    clusterSize = members.size();
+    members.addAll(settings.nodes());
     sources.retainAll(members);
-    members.stream().distinct().filter(member -> !sources.contains(member)).forEach(sources::add);
+    members.stream().filter(member -> !sources.contains(member)).forEach(sources::add);
     return owners;
   }
 

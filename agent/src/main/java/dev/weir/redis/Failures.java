@@ -20,6 +20,22 @@ final class Failures {
     return OF_THE_SERVER.matcher(String.valueOf(error.getMessage())).find();
   }
 
+  static boolean spansSlots(Throwable error) {
+    return String.valueOf(error.getMessage()).contains("CROSSSLOT");
+  }
+
+  static boolean isMidMigration(Throwable error) {
+    return String.valueOf(error.getMessage()).startsWith("TRYAGAIN");
+  }
+
+  static boolean needsPassword(Throwable error) {
+    return String.valueOf(error.getMessage()).startsWith("NOAUTH");
+  }
+
+  static boolean lacksPermission(Throwable error) {
+    return String.valueOf(error.getMessage()).startsWith("NOPERM");
+  }
+
   static String describe(String address, Throwable thrown) {
     return "Redis at " + address + ": " + cause(thrown);
   }
@@ -37,12 +53,9 @@ final class Failures {
     if (thrown.getCause() != null) {
       return cause(thrown.getCause());
     }
-    // Jedis lists its failures to connect, one for each address of the host, as suppressed.
-    Throwable[] attempts = thrown.getSuppressed();
-    if (attempts.length > 0) {
-      return cause(attempts[0]);
-    }
-    return thrown.getMessage() == null ? thrown.toString() : explain(thrown.getMessage());
+    return thrown.getMessage() == null || thrown instanceof Error
+        ? thrown.toString()
+        : explain(thrown.getMessage());
   }
 
   private static String explain(String error) {

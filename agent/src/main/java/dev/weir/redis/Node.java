@@ -1,46 +1,38 @@
 package dev.weir.redis;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.weir.base.Threads;
 import dev.weir.rule.RedisSettings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One master: a bounded queue, and a thread that keeps a connection and sends the queue in batches.
+ * One master: a bounded queue, and a thread that keeps a {@link Pipeline} to send it down.
  *
  * <p>It is also the breaker. Calls fail at once while there is no working connection, and from the
- * moment that a caller gives up on a batch until that batch is answered. So a slow reply costs only
- * as long as it is slow.
+ * moment that a caller gives up until the oldest command is answered. So a slow reply costs only as
+ * long as it is slow.
  */
 final class Node {
   static final String STOPPED = "the connection to Redis has been shut down";
 
-  private static final int MAX_QUEUED = 16_384;
-  private static final int MAX_BATCH = 256;
-  private static final long PROBE_NANOS = MILLISECONDS.toNanos(2_000);
-  private static final long RESEND_NANOS = MILLISECONDS.toNanos(1);
-  private static final long RECONNECT_MILLIS = 300;
+  private static final long RECONNECT_NANOS = MILLISECONDS.toNanos(300);
   private static final long DRAIN_MILLIS = 200;
-  private static final long IDLE = Long.MIN_VALUE;
 
   final String address;
+  final RoundTrips roundTrips;
+  final CallQueue queue = new CallQueue();
   private final RedisSettings settings;
   private final Routes routes;
-  private final String noReply;
-  private final BlockingQueue<QueuedCall> queue = new ArrayBlockingQueue<>(MAX_QUEUED);
-  private final List<QueuedCall> batch = new ArrayList<>();
   private final Thread thread = Threads.daemon("redis-node", this::run);
   private volatile @Nullable Link link;
+  private volatile @Nullable Pipeline pipeline;
   private volatile @Nullable String fault;
-  private volatile long waitingSince = IDLE;
-  private volatile long overdueSince = IDLE;
+  private volatile long connectingSince = Pipeline.IDLE;
+  private volatile long overdueSince = Pipeline.IDLE;
   private volatile boolean tried;
   private volatile boolean stopping;
 
@@ -48,7 +40,7 @@ final class Node {
     this.address = address;
     this.settings = settings;
     this.routes = routes;
-    noReply = "Redis at " + address + ": no reply within " + settings.timeoutMillis() + " ms";
+    roundTrips = new RoundTrips(settings.timeoutMillis(), System.nanoTime());
   }
 
   Node start() {
@@ -63,15 +55,15 @@ final class Node {
     if (cause != null) {
       call.fail(cause);
     } else if (!queue.offer(call)) {
-      call.fail("Redis at " + address + ": " + MAX_QUEUED + " calls are waiting already");
+      call.fail("Redis at " + address + ": " + CallQueue.CAPACITY + " calls are waiting already");
     }
   }
 
   /** Why calls fail at once, if they do. */
   @Nullable String fault() {
     String cause = fault;
-    long since = waitingSince;
-    return cause == null && since != IDLE && since == overdueSince ? noReply : cause;
+    long since = overdueSince;
+    return cause == null && since != Pipeline.IDLE && since == waitingSince() ? noReply() : cause;
   }
 
   /** Whether the first try to connect has ended, either way. */
@@ -79,82 +71,95 @@ final class Node {
     return tried;
   }
 
-  /** Opens the breaker if the server is what kept the caller waiting. Returns the cause. */
-  String missedDeadline() {
-    long since = waitingSince;
-    if (since != IDLE
-        && System.nanoTime() - since > MILLISECONDS.toNanos(settings.timeoutMillis()) / 2) {
-      overdueSince = since;
-    }
-    return noReply;
+  boolean stopping() {
+    return stopping;
   }
 
-  /** Gives what is queued a moment to go out, then ends the connection and the thread. */
+  /** Opens the breaker if the server is what kept the caller waiting. Returns the cause. */
+  String missedDeadline(long patienceNanos) {
+    long now = System.nanoTime();
+    long timeout = MILLISECONDS.toNanos(settings.timeoutMillis());
+    long since = waitingSince();
+    // A caller that had little of its time left says nothing of how the others will fare.
+    if (since != Pipeline.IDLE && Math.min(now - since, patienceNanos) > timeout / 2) {
+      overdueSince = since;
+    }
+    roundTrips.missed(patienceNanos < timeout, now);
+    return noReply();
+  }
+
+  String noReply() {
+    return "Redis at " + address + ": " + roundTrips.explain(System.nanoTime());
+  }
+
+  /** Gives what is queued a moment to go out, then ends the connection and its threads. */
   void stop() throws InterruptedException {
     stopping = true;
-    thread.interrupt();
+    LockSupport.unpark(thread);
     thread.join(DRAIN_MILLIS);
     disconnect();
     thread.join(Link.patienceMillis(settings));
   }
 
+  private long waitingSince() {
+    Pipeline current = pipeline;
+    return current == null ? connectingSince : current.waitingSince();
+  }
+
   private void run() {
     while (!stopping) {
-      long nextTry = System.nanoTime() + MILLISECONDS.toNanos(RECONNECT_MILLIS);
+      long nextTry = System.nanoTime() + RECONNECT_NANOS;
       try {
-        serve();
-      } catch (Throwable thrown) {
-        failAll(Failures.describe(address, thrown));
+        serveUntilFailure();
+      } catch (Throwable whileFailing) {
+        // With the heap full, even the report of a failure can fail. The thread must live on.
+        fault = "Weir's connection to Redis failed inside this JVM";
       }
-      disconnect();
       tried = true;
       while (!stopping && System.nanoTime() - nextTry < 0) {
+        Thread.interrupted();
         LockSupport.parkNanos(nextTry - System.nanoTime());
       }
     }
     failAll(STOPPED);
   }
 
-  private void serve() {
-    waitingSince = System.nanoTime();
-    Link opened = Link.open(address, settings);
-    link = opened;
-    Pipeline pipeline = new Pipeline(opened, address, routes);
-    pipeline.probe(routes.probeKey(this));
-    waitingSince = IDLE;
-    fault = null;
-    tried = true;
-    long nextProbe = System.nanoTime() + PROBE_NANOS;
-    while (!stopping || !queue.isEmpty()) {
-      fillBatch(batch.isEmpty() ? nextProbe - System.nanoTime() : RESEND_NANOS);
-      waitingSince = System.nanoTime();
-      pipeline.exchange(batch);
-      // Under traffic too: a full Redis lets a script write on if its first write is a removal.
-      if (System.nanoTime() - nextProbe >= 0) {
-        pipeline.probe(routes.probeKey(this));
-        nextProbe = System.nanoTime() + PROBE_NANOS;
-      }
-      waitingSince = IDLE;
+  private void serveUntilFailure() {
+    try {
+      Pipeline opened = connect();
+      pipeline = opened;
+      fault = null;
+      tried = true;
+      opened.serve();
+    } catch (Throwable thrown) {
+      failAll(Failures.describe(address, thrown));
+    } finally {
+      disconnect();
     }
   }
 
-  private void fillBatch(long waitNanos) {
-    try {
-      QueuedCall first = queue.poll(waitNanos, NANOSECONDS);
-      if (first != null) {
-        batch.add(first);
-      }
-    } catch (InterruptedException stopped) {
-      stopping = true;
+  private Pipeline connect() {
+    connectingSince = System.nanoTime();
+    pipeline = null;
+    Link opened = Link.open(address, settings);
+    link = opened;
+    Pipeline fresh = new Pipeline(opened, this, routes);
+    fresh.probeNow();
+    if (settings.mode() == RedisSettings.Mode.SINGLE) {
+      routes.found(Sharding.behind(opened, settings.prefix()));
     }
-    queue.drainTo(batch, MAX_BATCH);
+    return fresh;
   }
 
   private void failAll(String cause) {
     fault = cause;
-    queue.drainTo(batch);
-    batch.forEach(call -> call.fail(cause));
-    batch.clear();
+    List<QueuedCall> calls = new ArrayList<>();
+    Pipeline ended = pipeline;
+    if (ended != null) {
+      ended.abandon(calls);
+    }
+    queue.drainTo(calls);
+    calls.forEach(call -> call.fail(cause));
   }
 
   private void disconnect() {

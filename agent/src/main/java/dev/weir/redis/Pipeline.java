@@ -2,121 +2,272 @@ package dev.weir.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import dev.weir.base.Threads;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Protocol;
 import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisAskDataException;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisNoScriptException;
 import redis.clients.jedis.exceptions.JedisRedirectionException;
+import redis.clients.jedis.util.RedisInputStream;
+import redis.clients.jedis.util.RedisOutputStream;
 import redis.clients.jedis.util.SafeEncoder;
 
 /**
- * Writes a batch of calls to one connection, then hands each its answer. A call is sent again only
+ * One connection's traffic. The node's thread writes calls as they come, and a second thread reads
+ * the replies, so a call costs one round trip however many are in flight. A call is sent again only
  * where Redis says that the script did not run.
  */
 final class Pipeline {
-  private final Link link;
-  private final String address;
-  private final Routes routes;
-  private final Map<Script, byte[]> digests = new HashMap<>();
-  private final Deque<Run> unanswered = new ArrayDeque<>();
+  /** What {@link #waitingSince} says while no reply is due. */
+  static final long IDLE = Long.MIN_VALUE;
 
-  Pipeline(Link link, String address, Routes routes) {
+  /** A near Redis answers within this time, and calls that gather meanwhile share a {@link Run}. */
+  private static final long GATHER_NANOS = MICROSECONDS.toNanos(250);
+
+  private static final long RESEND_NANOS = MILLISECONDS.toNanos(1);
+  private static final long TICK_NANOS = MILLISECONDS.toNanos(250);
+
+  private final Link link;
+  private final Node node;
+  private final Routes routes;
+  private final Thread writer = Thread.currentThread();
+  private final Thread reader = Threads.daemon("redis-reader", this::readAll);
+  private final Map<Script, byte[]> digests = new HashMap<>();
+  private final List<QueuedCall> batch = new ArrayList<>();
+  private final Queue<Sent> unanswered = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger callsInFlight = new AtomicInteger();
+  private final CallQueue again = new CallQueue();
+  private volatile @Nullable Throwable failure;
+  private volatile boolean ended;
+  private long wroteAt = System.nanoTime();
+  private long probedAt = wroteAt;
+
+  /** For the thread that will {@link #serve}. */
+  Pipeline(Link link, Node node, Routes routes) {
     this.link = link;
-    this.address = address;
+    this.node = node;
     this.routes = routes;
     // Loads the JDK's digests now, which takes longer than a call may wait.
     new Script("").sha1();
   }
 
-  /** Throws unless the server takes writes. The key never exists, so nothing is written. */
-  void probe(String key) {
+  /** Throws unless the server takes writes. For use before {@link #serve}. */
+  void probeNow() {
+    CommandArguments probe = probe();
+    long start = System.nanoTime();
     try {
-      link.executeCommand(new CommandArguments(Command.SET).addObjects(key, "", "XX"));
+      link.executeCommand(probe);
     } catch (JedisDataException error) {
-      if (Failures.concernsServer(error) || routes.isStray(error)) {
-        throw error;
-      }
+      throwIfGeneral(error);
     }
+    node.roundTrips.measured(System.nanoTime() - start, System.nanoTime());
   }
 
-  /** Leaves in {@code calls} those to send again. Throws if the server or connection has failed. */
-  void exchange(List<QueuedCall> calls) {
+  /** When the oldest unanswered command was written. */
+  long waitingSince() {
+    Sent oldest = unanswered.peek();
+    return oldest == null ? IDLE : oldest.at;
+  }
+
+  /** Sends the node's queue until the node stops. Throws what ended the connection before that. */
+  void serve() throws Throwable {
     try {
-      write(calls);
-      while (!unanswered.isEmpty()) {
-        read(unanswered.element(), calls);
-        unanswered.remove();
+      RedisOutputStream out = new RedisOutputStream(link.output());
+      reader.start();
+      while (failure == null && !(node.stopping() && isDrained())) {
+        // An app may interrupt every thread, and an interrupted one cannot park.
+        Thread.interrupted();
+        writeOrWait(out, System.nanoTime());
       }
+    } catch (Throwable thrown) {
+      // A reader that fails closes the connection, so it knows the first cause.
+      throw failure == null ? thrown : failure;
     } finally {
-      unanswered.forEach(run -> calls.addAll(run.calls));
-      unanswered.clear();
+      ended = true;
+      link.close();
+      LockSupport.unpark(reader);
+      Thread.interrupted();
+      reader.join(link.patienceMillis());
+    }
+    if (failure != null) {
+      throw failure;
     }
   }
 
-  private void write(List<QueuedCall> calls) {
-    for (QueuedCall call : calls) {
-      if (!digests.containsKey(call.script)) {
-        digests.put(call.script, call.script.sha1().getBytes(UTF_8));
-        call.needsSource = true;
+  /** Once {@link #serve} has ended, hands over the calls that have no answer. */
+  void abandon(List<QueuedCall> calls) {
+    for (Sent sent = unanswered.poll(); sent != null; sent = unanswered.poll()) {
+      if (sent.run != null) {
+        calls.addAll(sent.run.calls);
       }
     }
-    long now = System.nanoTime();
-    for (QueuedCall call : calls) {
-      if (now - call.deadline < 0) {
-        add(call);
-      } else {
-        call.fail(call.timedOut());
-      }
+    again.drainTo(calls);
+    calls.addAll(batch);
+    batch.clear();
+  }
+
+  private boolean isDrained() {
+    return unanswered.isEmpty() && again.isEmpty() && node.queue.isEmpty();
+  }
+
+  private void writeOrWait(RedisOutputStream out, long now) throws IOException {
+    long sinceWrite = now - wroteAt;
+    if (now - probedAt >= node.roundTrips.nanosBetweenProbes(now)) {
+      // Under traffic too: a full Redis lets a script write on if its first write is a removal.
+      probedAt = now;
+      CommandArguments probe = probe();
+      expect(null);
+      Protocol.sendCommand(out, probe);
+      out.flush();
+    } else if (node.queue.isEmpty() && (again.isEmpty() || sinceWrite < RESEND_NANOS)) {
+      node.queue.await(again.isEmpty() && !node.stopping() ? TICK_NANOS : RESEND_NANOS);
+    } else if (callsInFlight.get() >= CallQueue.CAPACITY) {
+      LockSupport.parkNanos(RESEND_NANOS);
+    } else if (sinceWrite < GATHER_NANOS && !unanswered.isEmpty()) {
+      LockSupport.parkNanos(GATHER_NANOS - sinceWrite);
+    } else {
+      again.drainTo(batch);
+      node.queue.drainTo(batch);
+      write(out);
     }
-    calls.clear();
-    for (Run run : unanswered) {
+  }
+
+  private void write(RedisOutputStream out) throws IOException {
+    for (Run run : runs()) {
+      if (!digests.containsKey(run.first.script)) {
+        digests.put(run.first.script, run.first.script.sha1().getBytes(UTF_8));
+        run.first.needsSource = true;
+      }
+      CommandArguments command = run.command(requireNonNull(digests.get(run.first.script)));
+      callsInFlight.addAndGet(run.calls.size());
+      expect(run);
       if (run.first.asking) {
-        link.sendCommand(Command.ASKING);
+        Protocol.sendCommand(out, new CommandArguments(Command.ASKING));
       }
-      link.sendCommand(run.command(requireNonNull(digests.get(run.first.script))));
+      Protocol.sendCommand(out, command);
+    }
+    batch.clear();
+    out.flush();
+    wroteAt = System.nanoTime();
+  }
+
+  /** Only neighbours share a run, which keeps the order, and only where one server has all keys. */
+  private List<Run> runs() {
+    List<Run> runs = new ArrayList<>();
+    boolean mayShare = routes.sharding() == Sharding.NONE;
+    long now = System.nanoTime();
+    for (QueuedCall call : batch) {
+      if (now - call.deadline >= 0) {
+        call.fail(call.timedOut());
+      } else if (runs.isEmpty() || !mayShare || !runs.get(runs.size() - 1).join(call)) {
+        runs.add(new Run(call));
+      }
+    }
+    return runs;
+  }
+
+  /** Comes before the write, so that the reader's time-out also frees a writer that is stuck. */
+  private void expect(@Nullable Run run) {
+    unanswered.add(new Sent(run));
+    LockSupport.unpark(reader);
+  }
+
+  /** The key never exists, so nothing is written. */
+  private CommandArguments probe() {
+    return new CommandArguments(Command.SET).addObjects(routes.probeKey(node), "", "XX");
+  }
+
+  private void readAll() {
+    try {
+      RedisInputStream in = new RedisInputStream(link.input());
+      while (!ended) {
+        Sent oldest = unanswered.peek();
+        if (oldest == null) {
+          Thread.interrupted();
+          LockSupport.parkNanos(this, TICK_NANOS);
+        } else {
+          read(in, oldest);
+          unanswered.poll();
+          if (!again.isEmpty() || (unanswered.isEmpty() && !node.queue.isEmpty())) {
+            LockSupport.unpark(writer);
+          }
+        }
+      }
+    } catch (Throwable thrown) {
+      failure = ended ? null : thrown;
+      link.close();
+      LockSupport.unpark(writer);
     }
   }
 
-  /** Only neighbours share a run, which keeps the order. A migrating slot would refuse one. */
-  private void add(QueuedCall call) {
-    Run last = unanswered.peekLast();
-    if (last == null || routes.isCluster() || !last.join(call)) {
-      unanswered.add(new Run(call));
-    }
-  }
-
-  private void read(Run run, List<QueuedCall> again) {
-    if (run.first.asking) {
-      link.getOne();
+  private void read(RedisInputStream in, Sent sent) {
+    Run run = sent.run;
+    if (run != null && run.first.asking) {
+      Protocol.read(in);
     }
     try {
-      run.succeed(SafeEncoder.encodeObject(link.getOne()));
-    } catch (JedisDataException error) {
-      if (Failures.concernsServer(error) || routes.isStray(error)) {
-        throw error;
+      Object reply = Protocol.read(in);
+      if (run != null) {
+        run.succeed(SafeEncoder.encodeObject(reply));
       }
-      run.calls.forEach(call -> refused(call, error, again));
+    } catch (JedisDataException error) {
+      throwIfGeneral(error);
+      if (run != null) {
+        run.calls.forEach(call -> refused(call, error));
+      }
+    }
+    if (run != null) {
+      callsInFlight.addAndGet(-run.calls.size());
+    } else {
+      node.roundTrips.measured(System.nanoTime() - sent.at, System.nanoTime());
     }
   }
 
-  private void refused(QueuedCall call, JedisDataException error, List<QueuedCall> again) {
-    if (error instanceof JedisNoScriptException) {
-      call.needsSource = true;
-      again.add(call);
-    } else if (error instanceof JedisRedirectionException) {
+  private void throwIfGeneral(JedisDataException error) {
+    if (Failures.concernsServer(error) || routes.isStray(error)) {
+      throw error;
+    }
+  }
+
+  private void refused(QueuedCall call, JedisDataException error) {
+    if (error instanceof JedisRedirectionException) {
       call.asking = error instanceof JedisAskDataException;
-      routes.follow(address, (JedisRedirectionException) error).submit(call);
-    } else if (String.valueOf(error.getMessage()).startsWith("TRYAGAIN")) {
-      again.add(call);
-    } else {
-      call.fail(Failures.describe(address, error));
+      routes.follow(node.address, (JedisRedirectionException) error).submit(call);
+      return;
+    }
+    if (Failures.spansSlots(error) && routes.sharding() == Sharding.NONE) {
+      routes.found(Sharding.BY_SLOT);
+    }
+    boolean unknownScript = error instanceof JedisNoScriptException;
+    call.needsSource |= unknownScript;
+    boolean worthRepeating = unknownScript || Failures.isMidMigration(error);
+    if (!worthRepeating || !again.offer(call)) {
+      call.fail(Failures.describe(node.address, error));
+    }
+  }
+
+  /** A command that awaits its reply: a run of a script, or else a probe. */
+  private static final class Sent {
+    final long at = System.nanoTime();
+    final @Nullable Run run;
+
+    Sent(@Nullable Run run) {
+      this.run = run;
     }
   }
 }

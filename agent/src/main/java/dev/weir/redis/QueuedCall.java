@@ -9,6 +9,7 @@ abstract class QueuedCall {
   final List<String> keys;
   final List<String> args;
   final long deadline;
+  private final long timeoutNanos;
 
   /** Whether the call was sent here by an ASK. */
   boolean asking;
@@ -22,6 +23,7 @@ abstract class QueuedCall {
     this.script = script;
     this.keys = keys;
     this.args = args;
+    this.timeoutNanos = timeoutNanos;
     this.deadline = System.nanoTime() + timeoutNanos;
   }
 
@@ -32,6 +34,6 @@ abstract class QueuedCall {
   /** Tells the node that a caller gave up on it, and returns the cause. */
   final String timedOut() {
     Node last = node;
-    return last == null ? "no reply from Redis" : last.missedDeadline();
+    return last == null ? "no reply from Redis" : last.missedDeadline(timeoutNanos);
   }
 }

@@ -3,7 +3,6 @@ package dev.weir.redis;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.weir.base.Health;
-import dev.weir.base.Layer;
 import dev.weir.rule.RedisSettings;
 import dev.weir.store.StoreException;
 import java.io.Closeable;
@@ -24,23 +23,30 @@ public final class Redis implements Closeable {
   private static final long SEND_NANOS = SECONDS.toNanos(2);
 
   private final RedisSettings settings;
-  private final Layer layer;
   private final Routes routes;
   private final Watcher watcher;
   private final Latencies latencies = new Latencies();
   private final AtomicReference<@Nullable Control> control = new AtomicReference<>();
   private volatile boolean closed;
 
-  private Redis(RedisSettings settings, Health health) {
+  private Redis(RedisSettings settings, String meanwhile, Health health) {
     this.settings = settings;
-    layer = health.layer("redis");
     routes = new Routes(settings);
-    watcher = new Watcher(settings, routes, health);
+    watcher = new Watcher(settings, routes, meanwhile, health);
   }
 
-  /** Returns at once. Calls fail until there is a connection: see {@link #awaitFirstTry}. */
+  /** As {@link #open(RedisSettings, String, Health)}, for a command that limits no calls. */
   public static Redis open(RedisSettings settings, Health health) {
-    Redis redis = new Redis(settings, health);
+    return open(settings, "the fleet cannot be read", health);
+  }
+
+  /**
+   * Returns at once. Calls fail until there is a connection: see {@link #awaitFirstTry}.
+   *
+   * @param meanwhile what an outage means for the app's calls, as the first words of its alarm
+   */
+  public static Redis open(RedisSettings settings, String meanwhile, Health health) {
+    Redis redis = new Redis(settings, meanwhile, health);
     redis.watcher.start();
     return redis;
   }
@@ -75,7 +81,7 @@ public final class Redis implements Closeable {
 
           @Override
           void fail(String cause) {
-            layer.failed(cause);
+            watcher.failed(cause);
           }
         });
   }
@@ -90,11 +96,16 @@ public final class Redis implements Closeable {
 
   /** Gives each key that matches, on every master, once or more. For a background thread. */
   public void scan(String pattern, Consumer<String> keys) {
-    connectedControl().scan(pattern, keys);
+    try {
+      connectedControl().scan(pattern, keys);
+    } catch (StoreException e) {
+      boolean proxy = routes.fault() == null && sharding() == Sharding.BY_KEY;
+      throw proxy ? new StoreException("a sharding proxy does not list its keys: " + e) : e;
+    }
   }
 
-  public boolean isCluster() {
-    return routes.isCluster();
+  Sharding sharding() {
+    return routes.sharding();
   }
 
   /** The key's hash slot; outside a cluster, 0. */

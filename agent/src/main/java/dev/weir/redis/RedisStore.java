@@ -3,26 +3,32 @@ package dev.weir.redis;
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
+import dev.weir.limit.Algorithm;
+import dev.weir.limit.Counter;
+import dev.weir.limit.Quota;
 import dev.weir.redis.CounterCall.Operation;
 import dev.weir.rule.RedisSettings;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
 import dev.weir.store.StoreException;
+import dev.weir.store.UnansweredCharges;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.util.JedisClusterCRC16;
 
 /**
  * Counts in Redis, by its clock, in one atomic script call for each batch.
  *
- * <p>On Cluster a batch takes one call for each slot, and what the first slots took is given back
- * if a later one refuses. Meanwhile those permits can refuse another call, but never admit one.
+ * <p>Where the keys are sharded, a batch takes several calls, which travel together. If one
+ * refuses, what the others took is given back. Meanwhile those permits can refuse another call, but
+ * never admit one.
  */
 public final class RedisStore implements Store {
   private static final int UNLINK_BATCH = 500;
@@ -51,44 +57,60 @@ public final class RedisStore implements Store {
     this.clock = clock;
     this.keyCount = new KeyCount(redis, names.allCounters(), timeoutNanos, health.log());
     this.contents = health.layer("redis keys");
+    initializeClasses();
+  }
+
+  /**
+   * A class whose first use overflows the stack stays unusable for good, and one that loads scripts
+   * reads the jar. So no thread of the app's may be the first.
+   */
+  private void initializeClasses() {
+    Counter counter = new Counter("", "", "", Algorithm.SLIDING_WINDOW, 1);
+    Charge charge = new Charges().add(new Quota(counter, 1, 1, ZoneOffset.UTC), "");
+    CounterCall call =
+        new CounterCall(Operation.PEEK, Collections.singletonList(charge), names, clock);
+    JedisClusterCRC16.getSlot(call.keys.get(0));
   }
 
   @Override
   public boolean take(Charges charges) {
+    long start = System.nanoTime();
+    List<List<Charge>> parts = split(charges);
+    List<Reply> replies = new ArrayList<>(parts.size());
+    for (List<Charge> part : parts) {
+      replies.add(start(Operation.TAKE, part, timeoutNanos - charges.waitedNanos()));
+    }
     List<Answer> answers = new ArrayList<>();
+    List<Charge> unanswered = new ArrayList<>();
     StoreException failure = null;
-    for (List<Charge> slot : bySlot(charges)) {
-      Operation operation = charges.passes() ? Operation.TAKE : Operation.REFUSE;
-      long start = System.nanoTime();
+    for (int i = 0; i < parts.size(); i++) {
       try {
-        answers.addAll(ask(operation, slot, timeoutNanos - charges.waitedNanos()));
+        answers.addAll(await(replies.get(i), parts.get(i)));
       } catch (StoreException e) {
         // The rules on the other nodes still hold.
         failure = e;
-      } finally {
-        charges.addWaited(System.nanoTime() - start);
+        unanswered.addAll(parts.get(i));
       }
     }
+    charges.addWaited(System.nanoTime() - start);
     boolean passes = charges.passes();
     for (Answer answer : answers) {
       Charge charge = answer.charge;
       if ((!passes || charges.groupRefused(charge)) && charge.release()) {
         giveBack(charge);
         answer.tellUntaken();
-      } else if (failure != null && charge.taken() && charge.pending()) {
-        // The failure voids the receipt, so no outcome will settle it.
-        keep(charge);
       }
     }
     if (failure != null && passes) {
-      throw failure;
+      throw new UnansweredCharges(failure.toString(), unanswered);
     }
     return passes;
   }
 
   @Override
   public void peek(Charge charge) {
-    ask(Operation.PEEK, Collections.singletonList(charge), timeoutNanos);
+    List<Charge> one = Collections.singletonList(charge);
+    await(start(Operation.PEEK, one, timeoutNanos), one);
   }
 
   @Override
@@ -153,29 +175,39 @@ public final class RedisStore implements Store {
     contents.recovered();
   }
 
-  private Collection<List<Charge>> bySlot(Charges charges) {
-    Map<Integer, List<Charge>> slots = new LinkedHashMap<>(4);
-    boolean mayDiffer = redis.isCluster() && charges.size() - charges.batchStart() > 1;
+  /** The batch, in as few parts as the servers allow. Each part is one script call. */
+  private List<List<Charge>> split(Charges charges) {
+    Map<Integer, List<Charge>> parts = new LinkedHashMap<>(4);
+    Sharding sharding =
+        charges.size() - charges.batchStart() > 1 ? redis.sharding() : Sharding.NONE;
     for (int i = charges.batchStart(); i < charges.size(); i++) {
       Charge charge = charges.get(i);
-      int slot = mayDiffer ? redis.slot(names.counter(charge)) : 0;
-      slots.computeIfAbsent(slot, unused -> new ArrayList<>()).add(charge);
+      int part = sharding == Sharding.BY_KEY ? i : 0;
+      if (sharding == Sharding.BY_SLOT) {
+        part = JedisClusterCRC16.getSlot(names.counter(charge));
+      }
+      parts.computeIfAbsent(part, unused -> new ArrayList<>()).add(charge);
     }
-    return slots.values();
+    return new ArrayList<>(parts.values());
+  }
+
+  private Reply start(Operation operation, List<Charge> charges, long patienceNanos) {
+    CounterCall call = new CounterCall(operation, charges, names, clock);
+    return redis.start(call.script, call.keys, call.args, patienceNanos);
   }
 
   /** Answers the charges, except any whose key holds something else. */
-  private List<Answer> ask(Operation operation, List<Charge> charges, long patienceNanos) {
-    CounterCall call = new CounterCall(operation, charges, names, clock);
-    List<?> reply = (List<?>) redis.eval(call.script, call.keys, call.args, patienceNanos);
+  private List<Answer> await(Reply pending, List<Charge> charges) {
+    List<?> reply = (List<?>) pending.await();
     List<Answer> answers = new ArrayList<>(charges.size());
     for (int i = 0; i < charges.size(); i++) {
       Answer answer = new Answer(charges.get(i), reply, i);
       if (answer.foreign()) {
         spoiled = names.counter(answer.charge);
         contents.failed(
-            answer.foreignKey(names)
-                + " holds the wrong type of value (WRONGTYPE), so that limit is not enforced;"
+            "calls go through unlimited by one count, as "
+                + answer.foreignKey(names)
+                + " holds the wrong type of value (WRONGTYPE);"
                 + " delete the key, or choose another store.prefix");
       } else {
         answer.tell();

@@ -32,6 +32,7 @@ final class Routes {
   private final Map<String, Node> nodes = new ConcurrentHashMap<>();
   private final AtomicBoolean moved = new AtomicBoolean();
   private volatile List<Node> masters = Collections.emptyList();
+  private volatile Sharding sharding;
   private volatile String whyUnknown;
   private volatile long keepGuestsUntil = System.nanoTime();
   private volatile boolean closed;
@@ -40,6 +41,19 @@ final class Routes {
     this.settings = settings;
     owners = new AtomicReferenceArray<>(isCluster() ? Protocol.CLUSTER_HASHSLOTS : 1);
     whyUnknown = "not yet connected to " + settings;
+    // What a URL names is known only once it answers, and until then the safe guess holds.
+    sharding =
+        settings.mode() == RedisSettings.Mode.SINGLE
+            ? Sharding.BY_KEY
+            : isCluster() ? Sharding.BY_SLOT : Sharding.NONE;
+  }
+
+  Sharding sharding() {
+    return sharding;
+  }
+
+  void found(Sharding behindTheAddress) {
+    sharding = behindTheAddress;
   }
 
   boolean isCluster() {

@@ -13,9 +13,12 @@ import redis.clients.jedis.CommandArguments;
  * One command that runs a script, for one call or for several that differ only in their key.
  *
  * <p>Starting a script and reading its arguments and the clock is a good part of what a count costs
- * Redis. So calls that are waiting side by side share them. None ever waits for company.
+ * Redis. So calls that are waiting side by side share them.
  */
 final class Run {
+  /** Redis does nothing else while a script runs. */
+  private static final int MAX_CALLS = 256;
+
   final QueuedCall first;
   final List<QueuedCall> calls = new ArrayList<>();
 
@@ -28,6 +31,7 @@ final class Run {
   boolean join(QueuedCall call) {
     return call.script == first.script
         && call.script.answersEachKey()
+        && calls.size() < MAX_CALLS
         && call.args.equals(first.args)
         && calls.add(call);
   }

@@ -8,6 +8,8 @@ import dev.weir.base.Threads;
 import dev.weir.rule.RedisSettings;
 import dev.weir.store.StoreException;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the routes current and reports Redis's health, with or without traffic. */
 final class Watcher {
@@ -16,24 +18,32 @@ final class Watcher {
   private static final long STARTING_TICK_MILLIS = 2;
   private static final int SENTINEL_TICKS = 2;
   private static final int CLUSTER_TICKS = 40;
+
+  /** A pause between two failures is no recovery, so one takes this many ticks with none. */
   private static final int QUIET_TICKS = 8;
 
   private final RedisSettings settings;
   private final Routes routes;
+  private final String meanwhile;
   private final Health health;
   private final Layer layer;
+  private final Discovery discovery;
   private final CountDownLatch tried = new CountDownLatch(1);
-  private final CountDownLatch stopping = new CountDownLatch(1);
   private final Thread thread = Threads.daemon("redis", this::run);
+  private volatile boolean stopping;
+  private long ticks;
   private long failuresSeen;
-  private boolean faulty;
   private int quietTicksDue;
+  private boolean distanceLogged;
 
-  Watcher(RedisSettings settings, Routes routes, Health health) {
+  /** {@code meanwhile} starts every alarm, and says what a failure means for calls. */
+  Watcher(RedisSettings settings, Routes routes, String meanwhile, Health health) {
     this.settings = settings;
     this.routes = routes;
+    this.meanwhile = meanwhile;
     this.health = health;
     layer = health.layer("redis");
+    discovery = new Discovery(settings);
   }
 
   void start() {
@@ -45,69 +55,114 @@ final class Watcher {
   }
 
   void stop() throws InterruptedException {
-    stopping.countDown();
+    stopping = true;
+    LockSupport.unpark(thread);
     thread.join(2L * Link.patienceMillis(settings));
   }
 
+  void failed(String cause) {
+    layer.failed(meanwhile + ": " + cause);
+  }
+
   private void run() {
-    try (Discovery discovery = new Discovery(settings)) {
-      refresh(discovery);
-      while (!routes.masters().stream().allMatch(Node::tried)) {
-        if (!rest(STARTING_TICK_MILLIS)) {
-          return;
+    @Nullable Throwable unreported = null;
+    while (!stopping) {
+      // The next tick reports a failure, so that a report which fails in turn is caught as well.
+      try {
+        if (unreported != null) {
+          health.warn(
+              NO_SOURCE,
+              "redis: calls go on as they were, but a failover would go unnoticed, as "
+                  + unreported);
+          unreported = null;
         }
+        tick();
+      } catch (Throwable thrown) {
+        unreported = thrown;
       }
-      report();
-      tried.countDown();
-      int period = routes.isCluster() ? CLUSTER_TICKS : SENTINEL_TICKS;
-      for (long tick = 1; rest(TICK_MILLIS); tick++) {
-        boolean failing = report();
-        if (failing) {
-          discovery.askAnother();
-        }
-        if (routes.takeMoved() || failing || tick % period == 0) {
-          refresh(discovery);
-        }
+      rest(TICK_MILLIS);
+    }
+    discovery.close();
+  }
+
+  private void tick() throws InterruptedException {
+    if (ticks++ == 0) {
+      refresh();
+      while (!stopping && !routes.masters().stream().allMatch(Node::tried)) {
+        rest(STARTING_TICK_MILLIS);
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    }
+    boolean failing = !stopping && report();
+    tried.countDown();
+    if (failing) {
+      discovery.askAnother();
+    }
+    // With one known node, a replica has to be learned of before that node dies.
+    int period = routes.isCluster() && discovery.hasSpare() ? CLUSTER_TICKS : SENTINEL_TICKS;
+    if (routes.takeMoved() || failing || ticks % period == 0) {
+      refresh();
     }
   }
 
-  private boolean rest(long millis) throws InterruptedException {
-    return !stopping.await(millis, MILLISECONDS);
+  private void rest(long millis) {
+    // An app may interrupt every thread, and an interrupted one cannot park.
+    Thread.interrupted();
+    if (!stopping) {
+      LockSupport.parkNanos(this, MILLISECONDS.toNanos(millis));
+    }
   }
 
-  private void refresh(Discovery discovery) throws InterruptedException {
+  private void refresh() throws InterruptedException {
     try {
       routes.update(discovery.owners());
       health.withdraw(NO_SOURCE);
     } catch (StoreException e) {
       routes.notFound(e.toString());
       if (routes.fault() == null) {
-        health.warn(NO_SOURCE, "redis: a failover would go unnoticed, as " + e);
+        health.warn(
+            NO_SOURCE,
+            "redis: calls are still limited, but a failover would go unnoticed, as " + e);
+      } else {
+        health.withdraw(NO_SOURCE);
       }
-    } catch (RuntimeException | Error e) {
-      layer.failed("cannot look for the masters", e);
     }
   }
 
+  /** Returns whether some calls fail at once. */
   private boolean report() {
+    long now = System.nanoTime();
     String fault = routes.fault();
+    Node far =
+        routes.masters().stream()
+            .filter(master -> master.roundTrips.mayMissAgain(now))
+            .findFirst()
+            .orElse(null);
+    if (far != null && fault == null) {
+      reportDistance(far);
+    }
+    distanceLogged &= far != null;
     if (fault != null) {
-      layer.failed(fault);
-      quietTicksDue = 0;
-    } else if (layer.failures() != failuresSeen) {
-      // Calls can fail on a good connection, as they do without permission to run, and a pause
-      // between two such calls is no recovery.
-      quietTicksDue = faulty ? 0 : QUIET_TICKS;
+      failed(fault);
+    }
+    if (layer.failures() != failuresSeen || far != null) {
+      failuresSeen = layer.failures();
+      quietTicksDue = QUIET_TICKS;
     } else if (quietTicksDue > 0) {
       quietTicksDue--;
     } else {
       layer.recovered();
     }
-    faulty = fault != null;
-    failuresSeen = layer.failures();
     return fault != null;
+  }
+
+  /** The first time-out comes before the measurement, so the ERROR that it caused may lack it. */
+  private void reportDistance(Node far) {
+    if (!distanceLogged && layer.failing()) {
+      health.log().error(layer.name() + ": " + meanwhile + ": " + far.noReply());
+    }
+    if (far.roundTrips.neverFit() || (!distanceLogged && layer.failing())) {
+      failed(far.noReply());
+      distanceLogged = true;
+    }
   }
 }

@@ -47,6 +47,16 @@ public final class RedisSettings {
     return values.password;
   }
 
+  /** The user at the sentinels, where they have their own. */
+  public @Nullable String sentinelUsername() {
+    return values.sentinelUsername;
+  }
+
+  /** Never to be shown. */
+  public @Nullable String sentinelPassword() {
+    return values.sentinelPassword;
+  }
+
   public int database() {
     return values.database;
   }
@@ -60,6 +70,16 @@ public final class RedisSettings {
     return values.caFile;
   }
 
+  /** The certificate to show a server that asks for one, and any intermediates after it. */
+  public @Nullable Path certFile() {
+    return values.certFile;
+  }
+
+  /** Null where the key is in {@link #certFile}. */
+  public @Nullable Path keyFile() {
+    return values.keyFile;
+  }
+
   public String prefix() {
     return values.prefix;
   }
@@ -70,7 +90,17 @@ public final class RedisSettings {
   }
 
   private List<?> all() {
-    return Arrays.asList(toString(), username(), password(), caFile(), prefix(), timeoutMillis());
+    return Arrays.asList(
+        toString(),
+        username(),
+        password(),
+        sentinelUsername(),
+        sentinelPassword(),
+        caFile(),
+        certFile(),
+        keyFile(),
+        prefix(),
+        timeoutMillis());
   }
 
   @Override
@@ -102,9 +132,13 @@ public final class RedisSettings {
     private String master = "";
     private @Nullable String username;
     private @Nullable String password;
+    private @Nullable String sentinelUsername;
+    private @Nullable String sentinelPassword;
     private int database;
     private boolean tls;
     private @Nullable Path caFile;
+    private @Nullable Path certFile;
+    private @Nullable Path keyFile;
     private String prefix = "rl:";
     private long timeoutMillis = 50;
 
@@ -129,6 +163,16 @@ public final class RedisSettings {
       return this;
     }
 
+    public Builder sentinelUsername(String sentinelUsername) {
+      this.sentinelUsername = sentinelUsername;
+      return this;
+    }
+
+    public Builder sentinelPassword(String sentinelPassword) {
+      this.sentinelPassword = sentinelPassword;
+      return this;
+    }
+
     public Builder database(int database) {
       this.database = database;
       return this;
@@ -141,6 +185,16 @@ public final class RedisSettings {
 
     public Builder caFile(Path caFile) {
       this.caFile = caFile;
+      return this;
+    }
+
+    public Builder certFile(Path certFile) {
+      this.certFile = certFile;
+      return this;
+    }
+
+    public Builder keyFile(Path keyFile) {
+      this.keyFile = keyFile;
       return this;
     }
 

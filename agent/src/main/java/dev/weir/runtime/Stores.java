@@ -31,7 +31,7 @@ final class Stores {
     StoreSettings settings = config.store();
     RedisSettings server = settings.redis();
     if (server != null) {
-      this.redis = Redis.open(server, health);
+      this.redis = Redis.open(server, meanwhile(settings), health);
       // Otherwise an app's first calls could go uncounted.
       redis.awaitFirstTry();
       Store counts = new RedisStore(redis, server, config.app(), health);
@@ -46,6 +46,10 @@ final class Stores {
               : new MemoryStore(settings.maxMemoryBytes(), Clock.SYSTEM, health);
     }
     housekeeping.every(settings.cleanupMillis(), "store clean-up", store::cleanUp);
+  }
+
+  private static String meanwhile(StoreSettings settings) {
+    return SharedStore.meanwhile(settings.onFailure()) + ", unless their rule sets on-failure";
   }
 
   /**

@@ -2,7 +2,6 @@ package dev.weir.store;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Durations;
-import dev.weir.base.Latch;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Quota;
 import java.util.Map;
@@ -10,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +25,10 @@ public final class Leases extends ForwardingStore {
   /** A key is hot at this many calls between two ticks. It is also the size of its first lease. */
   private static final int HOT_CALLS = 8;
 
+  /** How long one call has the sole right to renew a key's lease, should it never come back. */
+  private static final long TURN_MILLIS = 1_000;
+
+  private static final long NOBODY = Long.MIN_VALUE;
   private static final int ENTRY_BYTES = 400;
 
   private final ConcurrentMap<String, ConcurrentMap<String, Demand>> demands =
@@ -53,12 +57,12 @@ public final class Leases extends ForwardingStore {
     for (int i = 0; i < count; i++) {
       Charge charge = charges.get(from + i);
       Demand demand = eligible(charge) ? demand(charge) : null;
-      Lease lease = demand == null ? null : demand.lease;
+      Lease lease = demand == null ? null : demand.lease.get();
       if (lease != null && lease.serve(charge, now)) {
         served[i] = lease;
       } else {
         unserved++;
-        asking[i] = demand != null && demand.ask(charge) ? demand : null;
+        asking[i] = demand != null && demand.ask(charge, now) ? demand : null;
       }
     }
     return unserved == 0 || takeRest(charges, served, asking, now);
@@ -70,6 +74,10 @@ public final class Leases extends ForwardingStore {
     try {
       passes = next.take(charges.subset(charge -> !charge.taken()));
       return passes;
+    } catch (UnansweredCharges e) {
+      // The other charges stand, and with them the permits that leases gave.
+      passes = true;
+      throw e;
     } finally {
       for (int i = 0; i < served.length; i++) {
         Charge charge = charges.get(charges.batchStart() + i);
@@ -88,7 +96,7 @@ public final class Leases extends ForwardingStore {
   public void clear(Charge charge) {
     Map<String, Demand> keys = demands.get(charge.quota().counter().identity());
     Demand demand = keys == null ? null : keys.get(charge.key());
-    Lease lease = demand == null ? null : demand.lease;
+    Lease lease = demand == null ? null : demand.lease.get();
     if (lease != null) {
       lease.drop();
     }
@@ -132,55 +140,73 @@ public final class Leases extends ForwardingStore {
     String counter = charge.quota().counter().identity();
     ConcurrentMap<String, Demand> keys = demands.get(counter);
     if (keys == null) {
-      keys = demands.computeIfAbsent(counter, identity -> new ConcurrentHashMap<>());
+      keys = putIfAbsent(demands, counter, new ConcurrentHashMap<>());
     }
     Demand demand = keys.get(charge.key());
     return demand != null || tracked.incrementAndGet() > capacity
         ? demand
-        : keys.computeIfAbsent(charge.key(), key -> new Demand());
+        : putIfAbsent(keys, charge.key(), new Demand());
   }
 
-  /** How much one key is asked for, and its lease. One thread at a time may be renewing that. */
-  private final class Demand extends Latch {
-    volatile @Nullable Lease lease;
+  /** Not computeIfAbsent, which a stack overflow can leave with its slot reserved for good. */
+  private static <V> V putIfAbsent(ConcurrentMap<String, V> map, String key, V value) {
+    V present = map.putIfAbsent(key, value);
+    return present == null ? value : present;
+  }
+
+  /**
+   * How much one key is asked for, and its lease. One call at a time renews that. Its turn is no
+   * lock: it runs out, so a call that dies midway keeps nothing.
+   */
+  private final class Demand {
+    final AtomicReference<@Nullable Lease> lease = new AtomicReference<>();
 
     private final AtomicInteger misses = new AtomicInteger();
+    private final AtomicLong askedAt = new AtomicLong(NOBODY);
+    private volatile boolean retired;
 
-    /** Whether this call is to ask the store for a lease; {@link #answered} must then follow. */
-    boolean ask(Charge charge) {
-      if ((misses.incrementAndGet() < HOT_CALLS && lease == null) || !tryLock()) {
+    /** Whether this call is to ask the store for a lease; {@link #answered} should then follow. */
+    boolean ask(Charge charge, long now) {
+      long turn = askedAt.get();
+      if ((misses.incrementAndGet() < HOT_CALLS && lease.get() == null)
+          || retired
+          || isRunning(turn, now)
+          || !askedAt.compareAndSet(turn, now)) {
         return false;
       }
-      Lease last = lease;
+      Lease last = lease.get();
       long wanted = last == null ? HOT_CALLS : last.spent() ? 2L * last.size() : last.size() / 2;
       charge.wantExtra((int) Math.min(wanted, charge.quota().limit() / PERCENT));
-      end();
+      replace(null);
       return true;
     }
 
     void answered(@Nullable Lease granted) {
-      lease = granted;
-      unlock();
+      replace(granted);
+      askedAt.set(NOBODY);
+      if (retired) {
+        replace(null);
+      }
     }
 
     /** Ends a lease whose time is up, and tells whether the key is no longer worth tracking. */
     boolean cool(boolean force, long now) {
-      if (!tryLock()) {
+      boolean renewing = isRunning(askedAt.get(), now);
+      Lease current = lease.get();
+      if (!force && (renewing || (current != null && current.alive(now)))) {
         return false;
       }
-      Lease current = lease;
-      if (!force && current != null && current.alive(now)) {
-        unlock();
-        return false;
-      }
-      retire();
-      end();
+      retired = true;
+      replace(null);
       return true;
     }
 
-    private void end() {
-      Lease ended = lease;
-      lease = null;
+    private boolean isRunning(long turn, long now) {
+      return turn != NOBODY && Math.abs(now - turn) < TURN_MILLIS;
+    }
+
+    private void replace(@Nullable Lease fresh) {
+      Lease ended = lease.getAndSet(fresh);
       if (ended != null) {
         ended.close(next);
       }

@@ -33,34 +33,58 @@ public final class SharedStore implements Store {
       return false;
     }
     boolean passes = there.size() == 0 || takeShared(there);
-    for (int i = 0; !passes && i < here.size(); i++) {
-      if (here.get(i).release()) {
-        local.giveBack(here.get(i));
-      }
+    if (!passes) {
+      giveBackAll(here);
     }
     return passes;
+  }
+
+  /** What a failure means for calls under this setting, in the words that start its alarm. */
+  public static String meanwhile(OnFailure policy) {
+    if (policy == OnFailure.DENY) {
+      return "calls are refused with 503";
+    }
+    return policy == OnFailure.LOCAL
+        ? "calls are counted in this JVM"
+        : "calls go through unlimited";
   }
 
   private boolean takeShared(Charges charges) {
     try {
       return shared.take(charges);
+    } catch (UnansweredCharges e) {
+      boolean passes = followOnFailure(charges.subset(e::includes), e);
+      if (!passes) {
+        giveBackAll(charges);
+      }
+      return passes;
     } catch (Throwable e) {
-      charges.leaveUnanswered();
-      Charges denied =
-          charges.subset(charge -> policy(charge) == OnFailure.DENY && !charge.shadow());
-      if (denied.size() > 0) {
-        health.failed("calls are refused with 503, as on-failure is deny", e);
-        denied.get(0).deny();
-        return false;
+      return followOnFailure(charges, e);
+    }
+  }
+
+  /** Decides the charges that the shared store has not answered, each as its own rule says. */
+  private boolean followOnFailure(Charges failed, Throwable cause) {
+    failed.leaveUnanswered();
+    Charges denied = failed.subset(charge -> policy(charge) == OnFailure.DENY && !charge.shadow());
+    if (denied.size() > 0) {
+      health.failed(meanwhile(OnFailure.DENY) + ", as on-failure is deny", cause);
+      denied.get(0).deny();
+      return false;
+    }
+    Charges here = failed.subset(charge -> policy(charge) == OnFailure.LOCAL);
+    health.failed(meanwhile(here.size() > 0 ? OnFailure.LOCAL : OnFailure.ALLOW), cause);
+    for (int i = 0; i < here.size(); i++) {
+      here.get(i).fallBack();
+    }
+    return here.size() == 0 || local.take(here);
+  }
+
+  private void giveBackAll(Charges charges) {
+    for (int i = charges.batchStart(); i < charges.size(); i++) {
+      if (charges.get(i).release()) {
+        giveBack(charges.get(i));
       }
-      Charges meanwhile = charges.subset(charge -> policy(charge) == OnFailure.LOCAL);
-      health.failed(
-          meanwhile.size() > 0 ? "counting in this JVM meanwhile" : "calls go through unlimited",
-          e);
-      for (int i = 0; i < meanwhile.size(); i++) {
-        meanwhile.get(i).fallBack();
-      }
-      return meanwhile.size() == 0 || local.take(meanwhile);
     }
   }
 
@@ -69,7 +93,7 @@ public final class SharedStore implements Store {
     try {
       home(charge).peek(charge);
     } catch (StoreException e) {
-      health.failed("cannot read a count", e);
+      health.failed(meanwhile(policy(charge)), e);
       if (policy(charge) == OnFailure.LOCAL) {
         charge.fallBack();
         local.peek(charge);

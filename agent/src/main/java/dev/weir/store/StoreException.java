@@ -1,7 +1,7 @@
 package dev.weir.store;
 
 /** A store could not answer. It has no stack trace, as an outage throws one for every call. */
-public final class StoreException extends RuntimeException {
+public class StoreException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   /** The cause in an operator's words, with no password in it. */

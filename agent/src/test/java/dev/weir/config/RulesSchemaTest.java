@@ -57,8 +57,12 @@ class RulesSchemaTest {
     IDENTITY("identity", "identity: {%s}"),
     EXEMPT("exempt", "exempt: {%s}"),
     RESPONSE("response", "response: {%s}"),
-    STORE("store", "store: {%s}", "store: {<<: {cluster: h, tls: true, password: p}, %s}"),
-    SENTINEL("sentinel", "store: {sentinel: {<<: {master: m, nodes: h}, %s}}"),
+    STORE(
+        "store",
+        "store: {%s}",
+        "store: {<<: {cluster: h, tls: true, password: p}, %s}",
+        "store: {<<: {cluster: h, tls: true, cert-file: c}, %s}"),
+    SENTINEL("sentinel", "store: {sentinel: {<<: {master: m, nodes: h, password: p}, %s}}"),
     BLOCK_LOG("blockLog", "block-log: {%s}"),
     JDBC("jdbc", "block-log: {jdbc: {<<: {url: \"jdbc:h2:x\"}, %s}}"),
     CONSOLE("console", "console: {%s}");

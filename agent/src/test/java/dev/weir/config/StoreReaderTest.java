@@ -47,6 +47,9 @@ class StoreReaderTest {
       store: {sentinel: {nodes: [a]}}                            | needs a master
       store: {type: file, password: s3cret}                      | only Redis
       store: {on-failure: deny}                                  | memory store has no use
+      store: {url: "redis://a", cert-file: c, key-file: k}       | is for TLS
+      store: {url: "rediss://a", key-file: k}                    | needs a cert-file
+      store: {sentinel: {master: m, nodes: a, username: u}}      | needs a password
       store: {url: "redis://a", ca-file: ca.pem}                 | is for TLS
       store: {url: "rediss://a", tls: no}                        | asks for TLS
       store: {url: "redis://a", prefix: "{a}"}                   | no braces

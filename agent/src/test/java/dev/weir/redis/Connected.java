@@ -6,6 +6,7 @@ import dev.weir.rule.RedisSettings;
 import dev.weir.rule.RedisSettings.Mode;
 import dev.weir.store.StoreException;
 import java.time.Duration;
+import java.util.AbstractList;
 import java.util.List;
 
 /** A {@link Redis} under test, and its log. */
@@ -17,7 +18,7 @@ final class Connected implements AutoCloseable {
   final Redis redis;
 
   Connected(RedisSettings.Builder settings) {
-    redis = Redis.open(settings.build(), bed.health);
+    redis = Redis.open(settings.build(), "calls go through unlimited", bed.health);
     redis.awaitFirstTry();
   }
 
@@ -27,6 +28,22 @@ final class Connected implements AutoCloseable {
 
   static RedisSettings.Builder to(String address) {
     return to(Mode.SINGLE, List.of(address));
+  }
+
+  /** One argument for a script. The thread that writes it to Redis runs {@code whenWritten}. */
+  static List<String> argumentsThat(Runnable whenWritten) {
+    return new AbstractList<>() {
+      @Override
+      public String get(int index) {
+        whenWritten.run();
+        return "";
+      }
+
+      @Override
+      public int size() {
+        return 1;
+      }
+    };
   }
 
   Object increment(String key) {

@@ -32,6 +32,7 @@ class RedisTest {
 
   @Test
   void keepsTheOrderOfCallsAndSendsEachOnce() {
+    server.cli("CONFIG", "RESETSTAT");
     redis.send(INCREMENT, List.of("k"), List.of());
     List<Reply> replies =
         IntStream.range(0, 999)

@@ -31,6 +31,7 @@ class RunTest {
   @EnumSource(names = {"FIXED_WINDOW", "TOKEN_BUCKET"})
   void eachCallIsAnsweredInItsTurn(Algorithm algorithm) {
     server.cli("RPUSH", names.counter(charge(algorithm, 2, "foreign")), "theirs");
+    server.cli("CONFIG", "RESETSTAT");
     List<Charge> charges =
         Stream.of("a", "a", "foreign", "a", "b").map(key -> charge(algorithm, 2, key)).toList();
 
@@ -78,23 +79,18 @@ class RunTest {
     return outcomes;
   }
 
-  /** Holds the connection's thread while the calls queue up, so that they make one batch. */
+  /** Holds the writing thread while the calls queue up, so that they make one batch. */
   private List<Reply> startTogether(List<Charge> charges) {
     CompletableFuture<Object> held = new CompletableFuture<>();
     CompletableFuture<Object> queued = new CompletableFuture<>();
-    client.redis.submit(
-        new QueuedCall(new Script("return 1"), List.of(), List.of(), AMPLE) {
-          @Override
-          void succeed(Object answer) {
-            held.complete(answer);
-            queued.join();
-          }
-
-          @Override
-          void fail(String cause) {
-            held.completeExceptionally(new AssertionError(cause));
-          }
-        });
+    client.redis.send(
+        new Script("return 1"),
+        List.of(),
+        Connected.argumentsThat(
+            () -> {
+              held.complete(true);
+              queued.join();
+            }));
     held.join();
     List<Reply> replies = charges.stream().map(this::start).toList();
     queued.complete(replies);

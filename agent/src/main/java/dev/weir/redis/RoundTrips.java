@@ -1,0 +1,99 @@
+package dev.weir.redis;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.Arrays;
+
+/**
+ * How long a round trip to one master takes, and whether that fits in {@code store.timeout}. It
+ * goes by the quickest of the last few probes, so that one pause is not taken for distance.
+ */
+final class RoundTrips {
+  private static final int SAMPLES = 3;
+  private static final long CALM_PROBE_NANOS = SECONDS.toNanos(2);
+  private static final long DOUBTFUL_PROBE_NANOS = MILLISECONDS.toNanos(250);
+
+  /** How long after a time-out more are expected, where the round trips only just fit. */
+  private static final long TIGHT_NANOS = MINUTES.toNanos(1);
+
+  /** The same where they do not fit. It has an end, as a reload may remove a checkpoint's rules. */
+  private static final long UNFIT_NANOS = MINUTES.toNanos(10);
+
+  private final long timeoutNanos;
+  private volatile long[] latest = {};
+  private volatile long missedAt;
+  private volatile long missedSecondAt;
+
+  RoundTrips(long timeoutMillis, long now) {
+    timeoutNanos = MILLISECONDS.toNanos(timeoutMillis);
+    missedAt = now - UNFIT_NANOS;
+    missedSecondAt = missedAt;
+  }
+
+  /** For one thread at a time. */
+  void measured(long nanos, long now) {
+    long[] before = latest;
+    long[] after = new long[Math.min(SAMPLES, before.length + 1)];
+    System.arraycopy(before, 0, after, 1, after.length - 1);
+    after[0] = nanos;
+    latest = after;
+    if (neverFit()) {
+      missedAt = now;
+    }
+  }
+
+  /** Notes a time-out. A request's {@code second} checkpoint has only what its first one left. */
+  void missed(boolean second, long now) {
+    missedAt = now;
+    if (second) {
+      missedSecondAt = now;
+    }
+  }
+
+  /** Whether no call can be answered in time. */
+  boolean neverFit() {
+    return latest.length == SAMPLES && quickest() >= timeoutNanos;
+  }
+
+  /** Whether calls have timed out for a cause that is still there, so that a lull is no cure. */
+  boolean mayMissAgain(long now) {
+    return recurs(1, now - missedAt) || recurs(2, now - missedSecondAt);
+  }
+
+  long nanosBetweenProbes(long now) {
+    long[] known = latest;
+    boolean doubtful =
+        known.length < SAMPLES || known[0] >= timeoutNanos || now - missedAt < CALM_PROBE_NANOS;
+    return doubtful ? DOUBTFUL_PROBE_NANOS : CALM_PROBE_NANOS;
+  }
+
+  /** Why a call timed out, with the measured time where that is the reason. */
+  String explain(long now) {
+    String missed = "no reply within " + NANOSECONDS.toMillis(timeoutNanos) + " ms (store.timeout)";
+    if (!mayMissAgain(now)) {
+      return missed;
+    }
+    return missed
+        + ", as a round trip takes "
+        + NANOSECONDS.toMillis(quickest())
+        + (recurs(2, now - missedSecondAt)
+            ? " ms, and a request with rules at both checkpoints makes two"
+            : " ms")
+        + "; raise store.timeout, or use a nearer Redis";
+  }
+
+  private boolean recurs(int trips, long sinceMiss) {
+    long needed = trips * quickest();
+    return needed > timeoutNanos / 4 * 3
+        && sinceMiss < (needed >= timeoutNanos ? UNFIT_NANOS : TIGHT_NANOS);
+  }
+
+  private long quickest() {
+    long[] sorted = latest.clone();
+    Arrays.sort(sorted);
+    return sorted.length == 0 ? 0 : sorted[0];
+  }
+}
