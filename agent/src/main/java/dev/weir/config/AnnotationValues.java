@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Reads the elements of a {@code RateLimit} annotation as the rules file's fields are read. */
@@ -35,6 +36,8 @@ public final class AnnotationValues {
     String limit = text(elements, "limit");
     if (!limit.isEmpty()) {
       spec = spec.with(Field.LIMIT, Collections.singletonList(Quantities.rate(limit)));
+      Optional<String> doubt = Quantities.doubt(limit);
+      spec = doubt.isPresent() ? spec.withWarning(Field.LIMIT, doubt.get()) : spec;
     }
     String algorithm = text(elements, "algorithm");
     if (!algorithm.isEmpty()) {

@@ -10,7 +10,7 @@ final class BlockLogReader {
   static final Section<BlockLogReader> KEYS =
       new Section<BlockLogReader>("in block-log")
           .key("enabled", (to, node) -> to.enabled = node.parse(Spelling::yesOrNo))
-          .key("retention", (to, node) -> to.retention = node.parse(Quantities::millis))
+          .key("retention", (to, node) -> to.retention = node.millis())
           .key("max-size", (to, node) -> to.maxSize = node.parse(Quantities::bytes))
           .key("jdbc", BlockLogReader::jdbc);
 

@@ -44,6 +44,7 @@ final class ConfigReader {
     }
     ConfigReader reader = KEYS.read(root, new ConfigReader(file));
     reader.rules.checkFit(reader.store);
+    reader.config.warnings(root.problems.warnings());
     return reader.config.store(reader.store).rules(reader.rules.specs()).build();
   }
 

@@ -34,7 +34,7 @@ final class LimitReader {
     if (items.size() > MOST_RATES) {
       throw node.problem("a list holds at most " + MOST_RATES + " limits; remove some");
     }
-    return node.oneOrMore(item -> item.parse(LimitReader::rate));
+    return node.oneOrMore(item -> item.parseTime(LimitReader::rate));
   }
 
   static Tier tier(Node block) {

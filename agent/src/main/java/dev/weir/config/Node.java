@@ -59,6 +59,18 @@ abstract class Node {
     }
   }
 
+  /** As {@link #parse}, for a duration or a rate, whose unit may draw a warning. */
+  final <T> T parseTime(Function<String, T> parser) {
+    T value = parse(parser);
+    Quantities.doubt(text()).ifPresent(doubt -> problems.warn(problem(doubt)));
+    return value;
+  }
+
+  /** The value as a duration. */
+  final long millis() {
+    return parseTime(Quantities::millis);
+  }
+
   /** The value as a path. A relative one starts in the folder of {@code rulesFile}. */
   final Path path(Path rulesFile) {
     try {

@@ -3,6 +3,7 @@ package dev.weir.config;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Gathers the problems of one text, so that its author sees them all at once. */
@@ -10,6 +11,7 @@ final class Problems {
   private static final int MOST_LISTED = 1000;
 
   private final List<Problem> listed = new ArrayList<>();
+  private final List<Problem> warnings = new ArrayList<>();
   private int count;
 
   void add(Problem problem) {
@@ -25,6 +27,26 @@ final class Problems {
     } catch (Problem problem) {
       add(problem);
     }
+  }
+
+  /** Notes something doubtful, which refuses nothing. */
+  void warn(Problem warning) {
+    warnings.add(warning);
+  }
+
+  /** Runs one step of reading, and hands its warnings to {@code owner} in place of keeping them. */
+  void passWarnings(Runnable step, Consumer<String> owner) {
+    int before = warnings.size();
+    step.run();
+    List<Problem> added = warnings.subList(before, warnings.size());
+    added.stream().map(Problem::getMessage).map(String::valueOf).distinct().forEach(owner);
+    added.clear();
+  }
+
+  List<String> warnings() {
+    return warnings.stream()
+        .map(warning -> "line " + warning.line + ": " + warning.getMessage())
+        .collect(Collectors.toList());
   }
 
   int count() {

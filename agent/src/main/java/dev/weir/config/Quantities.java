@@ -5,6 +5,7 @@ import dev.weir.limit.Rate;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,6 +16,7 @@ final class Quantities {
   private static final Pattern DIGITS = Pattern.compile("\\d{1,40}");
   private static final Pattern AMOUNT = Pattern.compile("\\h*+(\\d{0,40})\\h*+([a-z]++)\\h*+");
   private static final Pattern RATE = Pattern.compile("\\h*+([^/\\h]++)\\h*+(?:/|per\\h)(.*)");
+  private static final Pattern CAPITAL_M = Pattern.compile("(?<![A-Za-z])M(?![A-Za-z])");
 
   private enum Time {
     MILLISECOND(1, "ms|(msec|milli|millisecond)s?"),
@@ -66,6 +68,13 @@ final class Quantities {
           "this is not a limit; write 10/min, a list such as [10/s, 120/min], or unlimited");
     }
     return new Rate(count(parts.group(1), 0), millis(parts.group(2), true));
+  }
+
+  /** For a duration or a rate that has been read: why it may not be what was meant. */
+  static Optional<String> doubt(String time) {
+    return CAPITAL_M.matcher(time).find()
+        ? Optional.of("M means minutes, not months; write min, or 30d for about a month")
+        : Optional.empty();
   }
 
   static long bytes(String text) {

@@ -21,7 +21,7 @@ final class RuleFields {
 
   static {
     block(Field.LIMIT, LimitReader::rates);
-    text(Field.INTERVAL, RuleFields::duration);
+    block(Field.INTERVAL, RuleFields::duration);
     text(Field.ALGORITHM, text -> Spelling.oneOf(Algorithm.class, text));
     text(Field.BURST, text -> (int) Quantities.count(text, 1));
     text(Field.CONCURRENCY, text -> (int) Quantities.count(text, 1));
@@ -36,10 +36,10 @@ final class RuleFields {
     block(Field.MESSAGE, node -> node.text().trim());
     block(Field.COUNT_WHEN, WhenReader::read);
     block(Field.RESET_WHEN, WhenReader::read);
-    text(Field.BAN, RuleFields::duration);
+    block(Field.BAN, RuleFields::duration);
     text(Field.THROW, WhenReader::className);
     block(Field.RETURN, Node::literal);
-    text(Field.WAIT, RuleFields::duration);
+    block(Field.WAIT, RuleFields::duration);
     block(Field.RESPONSE, ResponseReader::read);
     text(Field.STORE, StoreReader::ofRule);
     text(Field.ON_FAILURE, text -> Spelling.oneOf(OnFailure.class, text));
@@ -56,8 +56,8 @@ final class RuleFields {
     return spec;
   }
 
-  private static Duration duration(String text) {
-    return Duration.ofMillis(Quantities.millis(text));
+  private static Duration duration(Node node) {
+    return Duration.ofMillis(node.millis());
   }
 
   private static <T> void text(Field<T> field, Function<String, T> parser) {
@@ -67,9 +67,13 @@ final class RuleFields {
   private static <T> void block(Field<T> field, Function<Node, T> reader) {
     KEYS.key(
         field.name(),
-        (fields, node) -> {
-          T value = reader.apply(node);
-          fields.settings.add(spec -> spec.with(field, value));
-        });
+        (fields, node) ->
+            node.problems.passWarnings(
+                () -> fields.set(field, reader.apply(node)),
+                warning -> fields.settings.add(spec -> spec.withWarning(field, warning))));
+  }
+
+  private <T> void set(Field<T> field, T value) {
+    settings.add(spec -> spec.with(field, value));
   }
 }

@@ -77,6 +77,11 @@ public final class Config {
     return timezone().equals(ZoneOffset.UTC) ? "UTC" : timezone().getId();
   }
 
+  /** What is doubtful in how the settings are written. Each rule has its own. */
+  List<String> warnings() {
+    return values.warnings;
+  }
+
   /** Starts from the defaults. Not to be used after {@link #build}. */
   public static final class Builder {
     private String app = "default";
@@ -91,6 +96,7 @@ public final class Config {
     private BlockLogSettings blockLog = BlockLogSettings.DEFAULT;
     private @Nullable ConsoleSettings console;
     private ZoneId timezone = ZoneOffset.UTC;
+    private List<String> warnings = Collections.emptyList();
 
     public Builder app(String app) {
       this.app = app;
@@ -149,6 +155,11 @@ public final class Config {
 
     public Builder console(ConsoleSettings console) {
       this.console = console;
+      return this;
+    }
+
+    public Builder warnings(List<String> warnings) {
+      this.warnings = warnings;
       return this;
     }
 

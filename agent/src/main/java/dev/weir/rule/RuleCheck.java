@@ -2,7 +2,6 @@ package dev.weir.rule;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
-import dev.weir.net.Network;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -177,13 +176,10 @@ public final class RuleCheck {
         "global is one quota for everything; use it alone, or set shared: true");
     boolean onlyAddresses =
         rule.keyParts().stream().allMatch(part -> part.kind() == KeyPart.Kind.IP);
-    boolean namesValues =
-        rule.tiers().stream()
-            .flatMap(tier -> tier.keys().stream())
-            .anyMatch(key -> Network.tryParse(key) == null);
+    boolean namesValues = onlyAddresses && rule.tiers().stream().anyMatch(Tier::namesValues);
     refuse(
         Field.OVERRIDES,
-        onlyAddresses && namesValues,
+        namesValues,
         "this rule tells callers apart by address at most, and a key here is not one; write addresses or networks, or set by: user");
     if (rule.keyParts().isEmpty()) {
       for (Field<?> field : Arrays.asList(Field.IF_MISSING, Field.KEY_IGNORE_CASE)) {

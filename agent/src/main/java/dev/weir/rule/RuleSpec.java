@@ -15,8 +15,15 @@ public final class RuleSpec {
   private final Target target;
   private final List<Source> layers;
   private final Map<Field<?>, Object> values;
+  private final Map<Field<?>, String> warnings;
 
-  private RuleSpec(String id, Target target, List<Source> layers, Map<Field<?>, Object> values) {
+  private RuleSpec(
+      String id,
+      Target target,
+      List<Source> layers,
+      Map<Field<?>, Object> values,
+      Map<Field<?>, String> warnings) {
+    this.warnings = warnings;
     this.layers = layers;
     this.id = id;
     this.target = target;
@@ -25,17 +32,34 @@ public final class RuleSpec {
 
   /** A rule with no field set. */
   public static RuleSpec of(String id, Target target) {
-    return new RuleSpec(id, target, Collections.singletonList(Source.FILE), Collections.emptyMap());
+    return new RuleSpec(
+        id,
+        target,
+        Collections.singletonList(Source.FILE),
+        Collections.emptyMap(),
+        Collections.emptyMap());
   }
 
   public <T> RuleSpec with(Field<T> field, T value) {
     Map<Field<?>, Object> more = new LinkedHashMap<>(values);
     more.put(field, value);
-    return new RuleSpec(id, target, layers, more);
+    return new RuleSpec(id, target, layers, more, warnings);
+  }
+
+  /** Notes that a field is written so that it may not mean what its author thinks. */
+  public RuleSpec withWarning(Field<?> field, String warning) {
+    Map<Field<?>, String> more = new LinkedHashMap<>(warnings);
+    more.put(field, warning);
+    return new RuleSpec(id, target, layers, values, more);
+  }
+
+  /** Each reads "cause; fix". */
+  Map<Field<?>, String> warnings() {
+    return warnings;
   }
 
   public RuleSpec from(Source layer) {
-    return new RuleSpec(id, target, Collections.singletonList(layer), values);
+    return new RuleSpec(id, target, Collections.singletonList(layer), values, warnings);
   }
 
   /** This rule with a later layer's fields over its own. The target stays. */
@@ -58,9 +82,12 @@ public final class RuleSpec {
           Field.OVERRIDES, tiers.stream().map(Tier::underAnotherKey).collect(Collectors.toList()));
     }
     merged.putAll(later.values);
+    Map<Field<?>, String> standing = new LinkedHashMap<>(warnings);
+    standing.keySet().removeIf(field -> later.has(field) || !merged.containsKey(field));
+    standing.putAll(later.warnings);
     Set<Source> all = new LinkedHashSet<>(layers);
     all.addAll(later.layers);
-    return new RuleSpec(id, target, new ArrayList<>(all), merged);
+    return new RuleSpec(id, target, new ArrayList<>(all), merged, standing);
   }
 
   /** The latest layer that has a say in it. */

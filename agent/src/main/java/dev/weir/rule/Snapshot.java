@@ -14,9 +14,9 @@ public final class Snapshot {
   private final boolean logEnabled;
   private final List<Rule> rules = new ArrayList<>();
   private final List<Rule> methodRules = new ArrayList<>();
-  private final RouteIndex uris = new RouteIndex();
-  private final RouteIndex names = new RouteIndex();
-  private final RouteIndex exemptUris = new RouteIndex();
+  final RouteIndex uris = new RouteIndex();
+  final RouteIndex names = new RouteIndex();
+  final RouteIndex exemptUris = new RouteIndex();
   private final EndpointNames endpointNames;
   private final @Nullable Rule fallback;
   private final boolean waitsForHandlers;

@@ -1,6 +1,7 @@
 package dev.weir.rule;
 
 import dev.weir.limit.Rate;
+import dev.weir.net.Network;
 import java.util.List;
 
 /** One entry of {@code overrides}: another limit for some keys. */
@@ -34,6 +35,11 @@ public final class Tier {
   /** As written, so possibly secret: show {@link Rule#shownKeys} instead. */
   List<String> keys() {
     return keys;
+  }
+
+  /** Whether it lists anything but addresses and networks. */
+  boolean namesValues() {
+    return keys.stream().anyMatch(key -> Network.tryParse(key) == null);
   }
 
   public List<Rate> rates() {

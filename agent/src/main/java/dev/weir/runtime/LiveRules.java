@@ -16,6 +16,7 @@ final class LiveRules {
   final StartOnlySettings startOnly;
 
   private final DynamicPoll poll;
+  private final RuleWarnings warnings;
 
   /** Puts the file's rules in force. The dynamic entries are not read yet. */
   LiveRules(Config config, Stores stores, Health health) {
@@ -25,6 +26,8 @@ final class LiveRules {
     dynamic = new DynamicRules(stores.dynamicEntries(), book, Clock.SYSTEM, health);
     poll = new DynamicPoll(dynamic, config.store().refreshMillis(), Clock.SYSTEM);
     startOnly = new StartOnlySettings(config, health);
+    warnings = new RuleWarnings(health);
+    warnings.review(engine.snapshot());
   }
 
   /** On the caller's thread, which may wait for Redis. */
@@ -32,9 +35,10 @@ final class LiveRules {
     poll.run();
   }
 
-  /** Reads the dynamic entries from now on, and takes out those that expire. */
+  /** Reads the dynamic entries from now on, takes out those that expire, and warns. */
   void followEntries(Housekeeping reads, Housekeeping expiry) {
     reads.every(poll.tickMillis(), "dynamic rules reader", poll);
     expiry.every(EXPIRY_MILLIS, "dynamic rules expiry", book::expire);
+    expiry.every(EXPIRY_MILLIS, "rule warnings", () -> warnings.review(engine.snapshot()));
   }
 }
