@@ -22,7 +22,8 @@ rules:
   - uri: GET /report
     limit: 3/min
 
-  # By path. The path is the whole path, context path included.
+  # By path. The path is the whole path, context path included. If your app also signs in
+  # by GET, leave the verb out: docs/recipes.md has rules that count only the failures.
   - uri: POST /login
     limit: 5/min
     algorithm: sliding-window

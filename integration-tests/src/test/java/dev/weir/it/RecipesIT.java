@@ -12,6 +12,7 @@ import dev.weir.it.harness.Launch;
 import dev.weir.it.harness.Request;
 import dev.weir.it.harness.Response;
 import dev.weir.it.harness.Stacks;
+import dev.weir.it.harness.War;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -38,6 +39,25 @@ class RecipesIT {
       Response banned = client.send(login("bob", "demo"));
       assertThat(banned.body()).contains("from this address");
       assertThat(Long.parseLong(banned.header("Retry-After"))).isBetween(3500L, 3600L);
+    }
+  }
+
+  @Test
+  void aLockedAccountCannotSignInByGet() throws Exception {
+    War war = new War("login", List.of("login"), List.of());
+    try (App app = new Launch(Stacks.TOMCAT_8.hosting(war)).rules(recipe("Lock out")).start();
+        Connection client = new Connection(app.port())) {
+      for (int i = 0; i < 25; i++) {
+        assertThat(client.send(get("/login")).body()).isEqualTo("form");
+      }
+      fail(client, 4, "alice");
+      assertThat(client.send(get("/login?username=alice")).body()).isEqualTo("form");
+      assertThat(client.send(get("/login?username=alice&password=wrong")).status()).isEqualTo(302);
+
+      assertThat(client.send(get("/login?username=alice&password=demo")).body())
+          .contains("for this account");
+      assertThat(client.send(get("/login?username=bob&password=demo")).header("Location"))
+          .endsWith("/report");
     }
   }
 
