@@ -12,8 +12,10 @@ final class Cors {
 
   private Cors() {}
 
+  /** A browser never sends credentials with one, so a request that has some is counted. */
   static boolean isPreflight(Object request, String verb) {
     return verb.equals("OPTIONS")
+        && ServletApi.HEADER.call(request, "Authorization") == null
         && ServletApi.HEADER.call(request, ORIGIN) != null
         && ServletApi.HEADER.call(request, "Access-Control-Request-Method") != null;
   }

@@ -15,6 +15,9 @@ final class Pages {
 
   private static final String JASPER_PACKAGE = "org.apache.jsp.";
 
+  /** Wasp is Payara's fork of Jasper. */
+  private static final Pattern ENGINE = Pattern.compile("(jasper|wasp)\\.servlet\\.JspServlet$");
+
   /** Jasper writes a dot as an underscore, and other punctuation as one with four hex digits. */
   private static final Pattern MANGLED =
       Pattern.compile("_((?:00[2-7ab]|30[01]|ff[0-5])[0-9a-f])?");
@@ -57,7 +60,7 @@ final class Pages {
   }
 
   static boolean isEngine(MappedServlet servlet) {
-    return Types.named(servlet.type(), "jasper.servlet.JspServlet") != null;
+    return Types.isA(servlet.type(), ENGINE.asPredicate());
   }
 
   /** The pages among the files of a {@code ServletContext}. */

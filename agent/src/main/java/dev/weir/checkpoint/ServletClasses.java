@@ -33,7 +33,7 @@ final class ServletClasses {
               "(catalina\\.servlets|undertow\\.servlet\\.handlers)\\.DefaultServlet",
               "jetty\\.(ee\\d+\\.)?servlet\\.(Default|Resource|NoJsp)Servlet",
               "jetty\\.(ee\\d+\\.)?servlet\\.Servlet(Holder|Handler)\\$\\w+",
-              "jasper\\.servlet\\.JspServlet$"));
+              "(jasper|wasp)\\.servlet\\.JspServlet$"));
 
   // JDK types only, kept in the class they describe; see ServletApi. Empty for no endpoint.
   private static final ClassValue<Map<String, String>> METHODS =

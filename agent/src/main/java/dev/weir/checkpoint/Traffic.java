@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Calls and latency by class and method, so that they follow an endpoint that is renamed. */
 final class Traffic {
   private static final int MAX_ENDPOINTS = 10_000;
+  private static final String WARNING = "traffic-full";
 
   private final Map<String, Map<String, Called>> byClass = new ConcurrentHashMap<>();
   private final AtomicInteger size = new AtomicInteger();
@@ -44,6 +45,8 @@ final class Traffic {
     Map<String, Called> methods = byClass.get(endpoint.className);
     if (methods != null && methods.remove(endpoint.method) != null) {
       size.decrementAndGet();
+      full = false;
+      health.withdraw(WARNING);
     }
   }
 
@@ -57,8 +60,7 @@ final class Traffic {
             .putIfAbsent(method, fresh);
     if (rival == null && size.incrementAndGet() >= MAX_ENDPOINTS) {
       full = true;
-      health.warn(
-          "traffic-full", "10,000 endpoints have been called; calls to others are not timed");
+      health.warn(WARNING, "10,000 endpoints have been called; calls to others are not timed");
     }
     return (rival == null ? fresh : rival).latency;
   }

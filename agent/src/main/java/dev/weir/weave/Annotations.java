@@ -11,9 +11,11 @@ import dev.weir.rule.RuleSpec;
 import dev.weir.rule.Target;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,6 +26,7 @@ final class Annotations {
   private final ConcurrentNavigableMap<String, Annotated> byMethod = new ConcurrentSkipListMap<>();
   private final AtomicInteger version = new AtomicInteger();
   private final Health health;
+  private volatile Set<String> ruleIds = Collections.emptySet();
 
   Annotations(Health health) {
     this.health = health;
@@ -59,6 +62,11 @@ final class Annotations {
     for (Annotated each : byMethod.values()) {
       byId.computeIfAbsent(each.method.route(names), id -> new ArrayList<>()).add(each);
     }
+    // A change to modules may have renamed the rules that were warned of.
+    ruleIds.stream()
+        .filter(id -> !byId.containsKey(id))
+        .forEach(id -> health.withdraw("annotations " + id));
+    ruleIds = byId.keySet();
     List<RuleSpec> rules = new ArrayList<>();
     byId.forEach((id, methods) -> rules.add(rule(id, methods)));
     return rules;
@@ -74,6 +82,8 @@ final class Annotations {
               + " differ, and that of "
               + first.method
               + " holds for all; make them alike, or rename a method");
+    } else {
+      health.withdraw("annotations " + id);
     }
     Target target =
         Target.methods(methods.stream().map(each -> each.pattern).collect(Collectors.toList()));
@@ -84,6 +94,7 @@ final class Annotations {
     try {
       MethodPattern pattern = MethodPattern.parse(method.toString());
       AnnotationValues.toSpec(pattern.text(), Target.methods(singletonList(pattern)), elements);
+      health.withdraw("annotation " + method);
       Annotated before = byMethod.put(pattern.text(), new Annotated(method, pattern, elements));
       if (before == null || !before.elements.equals(elements)) {
         version.incrementAndGet();

@@ -12,14 +12,14 @@ final class HookTransformer implements ClassFileTransformer {
   private final HookFinder finder = new HookFinder();
   private final AdviceWriter writer;
   private final WovenClasses woven;
-  private final Health health;
+  private final MissingHooks missing;
   private final WeaveFailures failures;
 
-  HookTransformer(AdviceWriter writer, WovenClasses woven, Health health) {
+  HookTransformer(AdviceWriter writer, WovenClasses woven, MissingHooks missing, Health health) {
     this.woven = woven;
     this.writer = writer;
-    this.health = health;
-    this.failures = new WeaveFailures(health.layer("weave"));
+    this.missing = missing;
+    this.failures = new WeaveFailures("weave", health);
     // Classes first needed inside another class's loading can deadlock or be circular.
     // Hook's own constants hold the descriptors, so it passes the finder's first test.
     byte[] sample = ClassFileLocator.ForClassLoader.read(Hook.class);
@@ -38,22 +38,22 @@ final class HookTransformer implements ClassFileTransformer {
     if (internalName == null || WeirLoaders.include(loader)) {
       return null;
     }
+    String name = internalName.replace('/', '.');
     try {
+      missing.see(internalName);
       Set<Hook> hooks = finder.hooksIn(classFile);
-      byte[] advised =
-          hooks.isEmpty() ? null : weave(binaryName(internalName), classFile, loader, hooks);
-      failures.passed(internalName);
+      byte[] advised = hooks.isEmpty() ? null : weave(name, classFile, loader, hooks);
+      failures.passed(name);
       return advised;
     } catch (Throwable e) {
-      failures.failed(
-          internalName, "cannot hook " + binaryName(internalName) + ", so it is left unchanged", e);
+      failures.failed(name, loader, "cannot hook " + name + ", so it is left unchanged", e);
       return null;
     }
   }
 
   private byte @Nullable [] weave(
       String name, byte[] classFile, @Nullable ClassLoader loader, Set<Hook> hooks) {
-    if (!BridgeInstaller.reaches(name, loader, health)) {
+    if (!failures.reachesBridge(name, loader)) {
       return null;
     }
     byte[] advised = writer.write(name, classFile, loader, hooks);
@@ -63,7 +63,7 @@ final class HookTransformer implements ClassFileTransformer {
     return advised;
   }
 
-  private static String binaryName(String internalName) {
-    return internalName.replace('/', '.');
+  WeaveFailures failures() {
+    return failures;
   }
 }

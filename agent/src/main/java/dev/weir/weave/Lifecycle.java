@@ -7,8 +7,11 @@ import org.jspecify.annotations.Nullable;
  * getServletContext}.
  */
 enum Lifecycle {
-  /** Its background pass, every few seconds, shows a context that started before Weir did. */
-  TOMCAT("catalina/core/StandardContext", "startInternal|backgroundProcess", "stopInternal"),
+  /**
+   * Its background pass, every few seconds, shows a context that started before Weir did. Payara's
+   * fork of it has a plain {@code start} and {@code stop}.
+   */
+  TOMCAT("catalina/core/StandardContext", "start(Internal)?|backgroundProcess", "stop(Internal)?"),
   JETTY("servlet/ServletHandler", "initialize", "doStop"),
   SPRING("springframework/web/servlet/DispatcherServlet", "initStrategies", "");
 

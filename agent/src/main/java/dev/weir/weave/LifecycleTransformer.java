@@ -13,15 +13,19 @@ import org.jspecify.annotations.Nullable;
 /** Makes containers announce their applications. It is installed only for the inventory. */
 final class LifecycleTransformer implements ClassFileTransformer {
   private final AdviceWriter writer;
-  private final Health health;
+
   private final WeaveFailures failures;
 
   LifecycleTransformer(AdviceWriter writer, Health health) {
     this.writer = writer;
-    this.health = health;
-    this.failures = new WeaveFailures(health.layer("container hooks"));
+
+    this.failures = new WeaveFailures("container hooks", health);
     // A class first needed inside another class's loading can be circular.
     Lifecycle.of("");
+  }
+
+  WeaveFailures failures() {
+    return failures;
   }
 
   static boolean changes(Class<?> type) {
@@ -42,13 +46,13 @@ final class LifecycleTransformer implements ClassFileTransformer {
     String name = internalName.replace('/', '.');
     try {
       byte[] advised =
-          BridgeInstaller.reaches(name, loader, health)
+          failures.reachesBridge(name, loader)
               ? writer.write(name, classFile, loader, adviceFor(lifecycle))
               : null;
-      failures.passed(internalName);
+      failures.passed(name);
       return advised;
     } catch (Throwable e) {
-      failures.failed(internalName, "cannot hook " + name + ", so endpoints are listed late", e);
+      failures.failed(name, loader, "cannot hook " + name + ", so endpoints are listed late", e);
       return null;
     }
   }

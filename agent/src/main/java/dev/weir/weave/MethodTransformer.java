@@ -16,7 +16,7 @@ final class MethodTransformer implements ClassFileTransformer {
   private final MethodFinder finder;
   private final MethodCheckpoint checkpoint;
   private final WovenClasses woven;
-  private final Health health;
+
   private final WeaveFailures failures;
   private volatile MethodTargets targets = new MethodTargets(Collections.emptyList());
 
@@ -30,8 +30,12 @@ final class MethodTransformer implements ClassFileTransformer {
     this.writer = writer;
     this.finder = finder;
     this.checkpoint = checkpoint;
-    this.health = health;
-    this.failures = new WeaveFailures(health.layer("method weaving"));
+
+    this.failures = new WeaveFailures("method weaving", health);
+  }
+
+  WeaveFailures failures() {
+    return failures;
   }
 
   void aimAt(MethodTargets next) {
@@ -65,17 +69,21 @@ final class MethodTransformer implements ClassFileTransformer {
           isOffLimits(name, loader)
               ? null
               : weave(name, classFile, loader, finder.find(name, classFile, loader, targets));
-      failures.passed(internalName);
+      failures.passed(name);
       return advised;
     } catch (Throwable e) {
-      failures.failed(internalName, "cannot limit methods of " + name + ", so they run freely", e);
+      failures.failed(name, loader, "cannot limit methods of " + name + ", so they run freely", e);
       return null;
     }
   }
 
   private byte @Nullable [] weave(
       String name, byte[] classFile, ClassLoader loader, Map<String, MethodSite> sites) {
-    if (sites.isEmpty() || !BridgeInstaller.reaches(name, loader, health)) {
+    if (sites.isEmpty()) {
+      failures.notNeeded(name);
+      return null;
+    }
+    if (!failures.reachesBridge(name, loader)) {
       return null;
     }
     byte[] advised =

@@ -76,6 +76,8 @@ public final class MethodWeaver {
   public void review() {
     annotatedRules.refresh();
     idle.review();
+
+    transformer.failures().review();
     checkpoint.review();
   }
 
@@ -121,9 +123,11 @@ public final class MethodWeaver {
   private void restore(List<MethodPattern> dropped) {
     if (!dropped.isEmpty()) {
       MethodTargets targets = new MethodTargets(dropped);
+      // A class that could not be woven passes the transformer again, which ends its failure.
       retransformer.retransform(
           type ->
-              woven.has(WovenClasses.Kind.METHODS, type.getName())
+              (woven.has(WovenClasses.Kind.METHODS, type.getName())
+                      || transformer.failures().include(type.getName()))
                   && !targets.on(hierarchy(type)).isEmpty());
     }
   }

@@ -9,10 +9,12 @@ import java.util.function.Predicate;
 final class Retransformer {
   private final Instrumentation instrumentation;
   private final Health health;
+  private final ClassProblems unchanged;
 
   Retransformer(Instrumentation instrumentation, Health health) {
     this.instrumentation = instrumentation;
     this.health = health;
+    this.unchanged = new ClassProblems(health::withdraw);
   }
 
   /**
@@ -24,14 +26,20 @@ final class Retransformer {
       try {
         if (isCandidate(type) && chosen.test(type)) {
           retransformKeepingNames(type);
-          health.withdraw(warningId(type));
+          unchanged.end(warningId(type));
         }
       } catch (Throwable e) {
+        unchanged.add(warningId(type), type.getClassLoader());
         health.warn(
             warningId(type),
             "cannot change the loaded class " + type.getName() + ", so it stays as it is: " + e);
       }
     }
+  }
+
+  /** Withdraws the warnings about classes that have been unloaded. */
+  void review() {
+    unchanged.review();
   }
 
   /** Java 8 calls a lambda's class modifiable, though it is not. Its name holds a slash. */

@@ -1,25 +1,59 @@
 package dev.weir.weave;
 
+import dev.weir.base.Health;
 import dev.weir.base.Layer;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps a transformer's layer failing until each class that it failed on has passed it again. */
+/** Reports the classes that a transformer could not change, until each passes it or is unloaded. */
 final class WeaveFailures {
-  private final Set<String> classNames = ConcurrentHashMap.newKeySet();
+  private final Health health;
   private final Layer layer;
+  private final ClassProblems failed;
+  private final ClassProblems outOfReach;
 
-  WeaveFailures(Layer layer) {
-    this.layer = layer;
+  WeaveFailures(String layerName, Health health) {
+    this.health = health;
+    this.layer = health.layer(layerName);
+    this.failed = new ClassProblems(name -> recoverIfNoneIsLeft());
+    this.outOfReach = new ClassProblems(name -> health.withdraw("weave:" + name));
   }
 
-  void failed(String internalName, String cause, Throwable thrown) {
-    classNames.add(internalName);
+  /** Whether a class in that loader can call the bridge. Warns if not. */
+  boolean reachesBridge(String name, @Nullable ClassLoader loader) {
+    boolean reaches = BridgeInstaller.reaches(name, loader, health);
+    if (reaches) {
+      outOfReach.end(name);
+    } else {
+      outOfReach.add(name, loader);
+    }
+    return reaches;
+  }
+
+  /** Notes that the transformer wants nothing of this class. */
+  void notNeeded(String name) {
+    outOfReach.end(name);
+  }
+
+  void failed(String name, @Nullable ClassLoader loader, String cause, Throwable thrown) {
+    failed.add(name, loader);
     layer.failed(cause, thrown);
   }
 
-  void passed(String internalName) {
-    if (layer.failing() && classNames.remove(internalName) && classNames.isEmpty()) {
+  void passed(String name) {
+    failed.end(name);
+  }
+
+  boolean include(String name) {
+    return failed.has(name) || outOfReach.has(name);
+  }
+
+  void review() {
+    failed.review();
+    outOfReach.review();
+  }
+
+  private void recoverIfNoneIsLeft() {
+    if (failed.isEmpty()) {
       layer.recovered();
     }
   }

@@ -1,5 +1,6 @@
 package dev.weir.weave;
 
+import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.checkpoint.ApiCheckpoint;
 import dev.weir.checkpoint.Deployments;
@@ -12,6 +13,7 @@ import java.lang.instrument.Instrumentation;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,8 @@ public final class Weaver {
   private final Retransformer retransformer;
   private final AdviceWriter writer;
   private final WovenClasses woven;
+  private final MissingHooks missing;
+  private final List<WeaveFailures> failures = new CopyOnWriteArrayList<>();
   private final Health health;
 
   private Weaver(
@@ -31,7 +35,9 @@ public final class Weaver {
       Dispatcher dispatcher,
       AdviceWriter writer,
       WovenClasses woven,
+      MissingHooks missing,
       Health health) {
+    this.missing = missing;
     this.instrumentation = instrumentation;
     this.woven = woven;
     this.writer = writer;
@@ -51,13 +57,18 @@ public final class Weaver {
     BridgeInstaller.install(instrumentation);
     AdviceWriter writer = new AdviceWriter();
     WovenClasses woven = new WovenClasses();
-    HookTransformer transformer = new HookTransformer(writer, woven, health);
+    MissingHooks missing = new MissingHooks(woven, health, Clock.SYSTEM);
+    HookTransformer transformer = new HookTransformer(writer, woven, missing, health);
     Dispatcher dispatcher = new Dispatcher();
     if (!dispatcher.connect()) {
       return null;
     }
-    Weaver weaver = new Weaver(instrumentation, dispatcher, writer, woven, health);
+    Weaver weaver = new Weaver(instrumentation, dispatcher, writer, woven, missing, health);
+    weaver.failures.add(transformer.failures());
     weaver.transformers.add(transformer);
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      missing.see(type.getName().replace('.', '/'));
+    }
     weaver.retransformer.retransform(LoadedHooks::anyIn);
     return weaver;
   }
@@ -75,7 +86,9 @@ public final class Weaver {
   /** Tells of the web applications that run now, and of those that start or stop later. */
   public void announceAppsTo(Deployments deployments) {
     dispatcher.sendTo(deployments);
-    transformers.add(new LifecycleTransformer(writer, health));
+    LifecycleTransformer transformer = new LifecycleTransformer(writer, health);
+    failures.add(transformer.failures());
+    transformers.add(transformer);
     retransformer.retransform(LifecycleTransformer::changes);
     deployments.findAmong(instrumentation.getAllLoadedClasses());
   }
@@ -89,6 +102,13 @@ public final class Weaver {
     transformers.add(methods.transformer());
     methods.followRules();
     return methods;
+  }
+
+  /** Warns of rules that no hook can check, and ends the alarms whose cause has gone. */
+  public void review(Snapshot rules) {
+    missing.review(rules);
+    failures.forEach(WeaveFailures::review);
+    retransformer.review();
   }
 
   /** The names of the classes that Weir has changed. */

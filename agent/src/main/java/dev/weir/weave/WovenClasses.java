@@ -42,6 +42,10 @@ final class WovenClasses {
     return Objects.requireNonNull(names.get(kind)).contains(className);
   }
 
+  boolean hasAny(Kind kind) {
+    return !Objects.requireNonNull(names.get(kind)).isEmpty();
+  }
+
   /** Leaves out the kinds that have no class. */
   Map<String, SortedSet<String>> byTitle() {
     Map<String, SortedSet<String>> byTitle = new LinkedHashMap<>();

@@ -1,0 +1,44 @@
+package dev.weir.it;
+
+import static dev.weir.it.harness.Eventually.eventually;
+import static dev.weir.it.harness.Request.get;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.it.harness.Api;
+import dev.weir.it.harness.App;
+import dev.weir.it.harness.Jdk;
+import dev.weir.it.harness.Launch;
+import dev.weir.it.harness.Loopback;
+import dev.weir.it.harness.PayaraMicro;
+import dev.weir.it.harness.War;
+import java.io.IOException;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Payara runs on a fork of Tomcat, whose classes have the same names and other methods. */
+@Tag("slow")
+class PayaraIT {
+  private static final String TOKEN = "payara-console-token";
+
+  @Test
+  void endpointsAreListedBeforeTheirFirstCall() throws IOException {
+    String rules =
+        """
+        console: {listen: '127.0.0.1:%d', token: %s}
+        rules: [{name: stock.ReportServlet.doGet, limit: 1/365d}]
+        """
+            .formatted(Loopback.freePort(), TOKEN);
+    PayaraMicro payara = new PayaraMicro("6.2025.10", Jdk.JDK17, War.SHOP);
+    try (App app = new Launch(payara).rules(rules).start()) {
+      Api api = Api.at(app.log(), TOKEN);
+      eventually(
+          () ->
+              assertThat(api.find("/api/endpoints", "name", "stock.ReportServlet.doGet"))
+                  .singleElement()
+                  .matches(endpoint -> endpoint.get("uri").getAsString().equals("/report")));
+
+      assertThat(app.statuses(2, get("/report"))).containsExactly(200, 429);
+      assertThat(app.log().lines("[weir] ERROR")).isEmpty();
+    }
+  }
+}

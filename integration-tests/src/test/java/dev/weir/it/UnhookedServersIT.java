@@ -1,0 +1,64 @@
+package dev.weir.it;
+
+import static dev.weir.it.harness.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.it.harness.Api;
+import dev.weir.it.harness.App;
+import dev.weir.it.harness.Attach;
+import dev.weir.it.harness.Jdk;
+import dev.weir.it.harness.Launch;
+import dev.weir.it.harness.Loopback;
+import dev.weir.it.harness.SourceFile;
+import java.io.IOException;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Request rules on a server that has no servlet limit nothing, and Weir says so. */
+class UnhookedServersIT {
+  private static final String TOKEN = "unhooked-servers-token";
+  private static final String RULES = "rules: [{uri: /a, limit: 1/h}]\n";
+  private static final SourceFile JDK_SERVER = new SourceFile("JdkServer", Jdk.JDK17, "");
+
+  @Test
+  void theProblemStandsInTheStatusUntilTheRulesGo() throws IOException {
+    String console =
+        "console: {listen: '127.0.0.1:%d', token: %s}\n".formatted(Loopback.freePort(), TOKEN);
+    try (App app = new Launch(JDK_SERVER).rules(console + RULES).start()) {
+      app.log().await("WARN", "limit nothing", "the JDK's HttpServer");
+      Api api = Api.at(app.log(), TOKEN);
+      eventually(() -> assertThat(api.get("/api/status").toString()).contains("limit nothing"));
+
+      app.reload(console);
+
+      eventually(
+          () -> assertThat(api.get("/api/status").toString()).doesNotContain("limit nothing"));
+    }
+  }
+
+  @Test
+  void anAttachFindsAServerThatRunsAlready() throws IOException {
+    try (App app = new Launch(JDK_SERVER).withoutAgent().start()) {
+      assertThat(new Attach(Jdk.JDK17, app.jvm()).attach(RULES).code()).isZero();
+
+      app.log().await("WARN", "limit nothing", "the JDK's HttpServer");
+    }
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @CsvSource({
+    "FluxServer, org.springframework.boot:spring-boot-starter-webflux:3.5.16, Spring WebFlux",
+    "VertxServer, io.vertx:vertx-core:4.5.21, Vert.x",
+    "GrpcServer, io.grpc:grpc-netty-shaded:1.75.0 io.grpc:grpc-api:1.75.0, gRPC"
+  })
+  void theWarningNamesTheServer(String program, String coordinates, String title)
+      throws IOException {
+    SourceFile server = new SourceFile(program, Jdk.JDK17, coordinates);
+    try (App app = new Launch(server).rules(RULES).start()) {
+      app.log().await("WARN", "limit nothing", "serves through " + title + ",");
+    }
+  }
+}
