@@ -4,14 +4,15 @@ import java.nio.ByteBuffer;
 
 /** Whether a key is banned, and how many of its permits may yet come back and so cannot ban it. */
 public final class Ban {
-  public static final int BYTES = 32;
+  public static final int BYTES = 96;
 
   private long start;
   private long length;
-  private int pending;
+  private final PendingPermits pending = new PendingPermits();
 
   /** Lets time pass, so that a clock that steps back neither revives a ban nor stretches it. */
-  public void advance(long now) {
+  public void advance(Meter meter, Quota quota, long now) {
+    pending.expire(meter, quota, now);
     start = Math.min(start, now);
     if (left(now) == 0) {
       length = 0;
@@ -25,27 +26,36 @@ public final class Ban {
 
   /** Starts a ban unless one runs, or the key is over its limit only by pending permits. */
   public void impose(int used, int capacity, long millis, long now) {
-    if (left(now) == 0 && used - Math.min(pending, used) >= capacity) {
+    if (left(now) == 0 && used - Math.min(pending.count(), used) >= capacity) {
       start = now;
       length = millis;
     }
   }
 
-  public void awaitOutcome() {
-    pending++;
+  public void awaitOutcome(Quota quota, long receipt, long now) {
+    pending.add(quota.pendingUntil(receipt, now));
   }
 
-  public void outcomeKnown() {
-    pending = Math.max(0, pending - 1);
+  public void outcomeKnown(Quota quota, long receipt, long takenAt, long now) {
+    pending.settle(quota.pendingUntil(receipt, takenAt), now);
   }
 
   void save(ByteBuffer out) {
-    out.putLong(start).putLong(length).putInt(pending);
+    out.putLong(start).putLong(length).putInt(pending.count());
   }
 
   void load(ByteBuffer in) {
     start = in.getLong();
     length = in.getLong();
-    pending = in.getInt();
+    pending.loadCount(in.getInt());
+  }
+
+  /** What 1.0 does not read, and so comes after all that it does. */
+  void saveRest(ByteBuffer out) {
+    pending.saveTimes(out);
+  }
+
+  void loadRest(ByteBuffer in) {
+    pending.loadTimes(in);
   }
 }

@@ -134,6 +134,9 @@ public abstract class Meter extends Latch {
       ban.save(out);
     }
     saveUse(out);
+    if (ban != null) {
+      ban.saveRest(out);
+    }
   }
 
   /** Makes a new meter the same as the one of its algorithm that was saved. */
@@ -143,6 +146,9 @@ public abstract class Meter extends Latch {
       banOrNew().load(in);
     }
     loadUse(in);
+    if (ban != null) {
+      ban.loadRest(in);
+    }
   }
 
   abstract void saveUse(ByteBuffer out);

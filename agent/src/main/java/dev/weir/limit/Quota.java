@@ -64,6 +64,18 @@ public final class Quota {
     return shownRate;
   }
 
+  /** When a permit stops awaiting its outcome: once time has freed it, and within its window. */
+  long pendingUntil(long receipt, long takenAt) {
+    switch (counter.algorithm()) {
+      case FIXED_WINDOW:
+        return receipt;
+      case SLIDING_WINDOW:
+        return takenAt + windowMillis;
+      default:
+        return Math.min(receipt, takenAt + windowMillis);
+    }
+  }
+
   /** When the fixed window that holds {@code now} ends. Whole days follow the calendar. */
   public long windowEnd(long now) {
     if (windowMillis % Durations.DAY != 0) {

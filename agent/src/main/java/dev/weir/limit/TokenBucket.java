@@ -9,6 +9,9 @@ import java.nio.ByteBuffer;
  *
  * <p>The refill is exact: each millisecond adds {@code limit} parts, and {@code windowMillis} parts
  * make a token. A receipt is the time by which its token has grown back.
+ *
+ * <p>After its capacity is lowered it may lack more than it can hold, and is then just empty. The
+ * excess is forgotten only when a token grows, so that a limit that is put back finds its count.
  */
 final class TokenBucket extends Meter {
   /** Times are capped here, thousands of years on, so that sums of them cannot overflow. */
@@ -27,6 +30,9 @@ final class TokenBucket extends Meter {
     }
     long window = quota.windowMillis();
     long tokens = divide(elapsed, quota.limit(), parts, window);
+    if (tokens > 0) {
+      lacking = Math.min(lacking, quota.capacity());
+    }
     if (tokens >= lacking) {
       lacking = 0;
       parts = 0;
@@ -44,7 +50,7 @@ final class TokenBucket extends Meter {
 
   @Override
   long untilFree(Quota quota, long now) {
-    return millisToGrow(lacking - quota.capacity() + 1, quota);
+    return millisToGrow(1, quota);
   }
 
   @Override
@@ -62,7 +68,8 @@ final class TokenBucket extends Meter {
 
   @Override
   public long resetAt(Quota quota, long now) {
-    return lacking == 0 || quota.limit() == 0 ? now : updatedAt + millisToGrow(lacking, quota);
+    int missing = Math.min(lacking, quota.capacity());
+    return missing == 0 ? now : updatedAt + millisToGrow(missing, quota);
   }
 
   @Override

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An operation on charges of one slot, as the script, keys and arguments that carry it out. */
 final class CounterCall {
-  private static final Script COUNTERS = Script.load("divide", "counters");
+  private static final Script COUNTERS = Script.load("divide", "pending", "counters");
   private static final Script TAKE_FIXED = Script.load("take-fixed").forEachKey();
   private static final Script TAKE_BUCKET = Script.load("divide", "take-bucket").forEachKey();
   private static final int DAY_ENDS = 4;
@@ -54,6 +54,7 @@ final class CounterCall {
       // Only where needed: a slot that is migrating refuses calls that name several keys.
       if (charge.banMillis() > 0 || operation == Operation.CLEAR) {
         keys.add(names.ban(charge));
+        keys.add(names.pending(charge));
       }
       args.add(CounterKeys.kind(quota.counter().algorithm()));
       add(quota.windowMillis());
@@ -65,6 +66,7 @@ final class CounterCall {
       add(charge.shadow() ? 1 : 0);
       add(operation == Operation.GIVE_BACK ? charge.permits() : 1 + charge.extraWanted());
       add(charge.receipt());
+      add(charge.answeredAt());
       args.add(followsCalendar(quota) ? dayEnds(quota, clock == null ? Clock.SYSTEM : clock) : "");
     }
   }

@@ -42,6 +42,10 @@ final class CounterKeys {
     return name(charge, "ban-");
   }
 
+  String pending(Charge charge) {
+    return name(charge, "pending-");
+  }
+
   /** A SCAN pattern for the app's counters, without its bans. */
   String allCounters() {
     return literal(start) + "*}:??:*";

@@ -83,7 +83,7 @@ final class Buckets {
   /** Stores the meter of the charge that was last looked for. */
   void write(int slot, Quota quota, Meter meter, long now) throws IOException {
     long banLeft = Meters.banLeft(meter, now);
-    ByteBuffer out = ByteBuffer.allocate(SLOT_BYTES);
+    ByteBuffer out = ByteBuffer.wrap(new byte[SLOT_BYTES], 0, SLOT_BYTES - Integer.BYTES);
     out.putLong(header.hash(quota.counter().ruleId())).putLong(counterHash).putLong(keyHash);
     out.putLong(meter.idle(now) ? 0 : meter.resetAt(quota, now));
     out.putLong(banLeft == 0 ? 0 : now + banLeft).put((byte) Worth.inUse(meter));

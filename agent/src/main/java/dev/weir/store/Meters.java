@@ -46,7 +46,7 @@ final class Meters {
   private static void take(Meter meter, Charge charge, long now) {
     charge.grant(meter.take(charge.quota(), now));
     if (charge.pending()) {
-      meter.banOrNew().awaitOutcome();
+      meter.banOrNew().awaitOutcome(charge.quota(), charge.receipt(), now);
     }
   }
 
@@ -61,7 +61,7 @@ final class Meters {
   static void settle(Meter meter, Charge charge, long now, boolean refund) {
     advance(meter, charge, now);
     if (charge.pending()) {
-      meter.banOrNew().outcomeKnown();
+      meter.banOrNew().outcomeKnown(charge.quota(), charge.receipt(), charge.answeredAt(), now);
     }
     if (refund) {
       meter.giveBack(charge.receipt(), now);
@@ -72,7 +72,7 @@ final class Meters {
     meter.advance(charge.quota(), now);
     Ban ban = meter.ban();
     if (ban != null && charge.banMillis() > 0) {
-      ban.advance(now);
+      ban.advance(meter, charge.quota(), now);
     }
   }
 

@@ -1,9 +1,11 @@
 -- Everything that is done to counters. It mirrors dev.weir.limit and dev.weir.store.Meters step
--- for step, and a property test holds it to their answers. It follows divide.lua.
+-- for step, and a property test holds it to their answers. It follows divide.lua and pending.lua.
 --
 -- ARGV: the operation, the time or '' for Redis's, then for each charge: kind, window, limit,
---   capacity, ban, pending, group, shadow, permits, receipt, the ends of nearby day windows.
--- KEYS: for each charge its counter, then its ban if it has one or is to be cleared.
+--   capacity, ban, pending, group, shadow, permits, receipt, when that was given, the ends of
+--   nearby day windows.
+-- KEYS: for each charge its counter, then its ban and its pending permits if it has a ban or is to
+--   be cleared.
 -- Reply: the time, then for each charge: wait, banned, permits taken, receipt, remaining, reset,
 --   and the reset had nothing been taken. A wait of -1 or -2 says that its first or second key
 --   holds something else, which is left alone.
@@ -128,12 +130,15 @@ function algorithms.tb(c)
     c.used, known = 0, lacking and grown and at
     if not known then return call('EXISTS', c.key) == 0 end
     local tokens, rest = divide(max(0, now - at), c.limit, grown, c.window)
+    -- A bucket that lacks more than a lowered capacity is just empty.
+    if tokens > 0 then lacking = min(lacking, c.capacity) end
     if tokens < lacking then c.used, parts = lacking - tokens, rest end
     return true
   end
-  function c.until_free() return millis_to_grow(c.used - c.capacity + 1) end
+  function c.until_free() return millis_to_grow(1) end
   function c.reset_at()
-    return (c.used == 0 or c.limit == 0) and now or now + millis_to_grow(c.used)
+    local missing = min(c.used, c.capacity)
+    return missing == 0 and now or now + millis_to_grow(missing)
   end
   function c.take()
     c.used = c.used + 1
@@ -156,10 +161,11 @@ end
 local function load_ban(c)
   local value = read('GET', c.ban_key)
   if not value then return value == false end
-  local start, length, pending = string.match(value, '^(%d+) (%d+) (%d+)$')
+  local start, length, awaited = string.match(value, '^(%d+) (%d+) (%d+)$')
   if not start then return false end
-  c.ban_known, c.ban_start, c.awaited = true, min(tonumber(start), now), tonumber(pending)
+  c.ban_known, c.ban_start, c.awaited = true, min(tonumber(start), now), tonumber(awaited)
   c.ban_left = max(0, c.ban_start + length - now)
+  pending.load(c, now)
   return true
 end
 
@@ -171,6 +177,7 @@ local function save_ban(c, counter_ttl)
   elseif c.ban_known then
     call('DEL', c.ban_key)
   end
+  pending.save(c, counter_ttl)
 end
 
 local function ask(c)
@@ -183,18 +190,20 @@ local function ask(c)
 end
 
 local charges, refused_groups, passes = {}, {}, operation == 'take'
-for at = 3, #ARGV, 11 do
+for at = 3, #ARGV, 12 do
   local c = {
-    key = table.remove(KEYS, 1),
+    key = table.remove(KEYS, 1), kind = ARGV[at],
     window = tonumber(ARGV[at + 1]), limit = tonumber(ARGV[at + 2]),
     capacity = tonumber(ARGV[at + 3]), ban = tonumber(ARGV[at + 4]),
     pending = ARGV[at + 5] == '1', group = ARGV[at + 6], shadow = ARGV[at + 7] == '1',
-    permits = tonumber(ARGV[at + 8]), receipt = tonumber(ARGV[at + 9]), day_ends = ARGV[at + 10],
-    wait = 0, ban_start = now, ban_left = 0, awaited = 0,
+    permits = tonumber(ARGV[at + 8]), receipt = tonumber(ARGV[at + 9]),
+    taken_at = tonumber(ARGV[at + 10]), day_ends = ARGV[at + 11],
+    wait = 0, ban_start = now, ban_left = 0, awaited = 0, unnamed = 0,
   }
   charges[#charges + 1] = c
   c.ban_key = (c.ban > 0 or operation == 'clear') and table.remove(KEYS, 1)
-  algorithms[ARGV[at]](c)
+  c.pending_key = c.ban_key and table.remove(KEYS, 1)
+  algorithms[c.kind](c)
   if not c.load() then
     c.wait = -1
   elseif c.ban_key and not load_ban(c) then
@@ -213,13 +222,14 @@ local function carry_out(c)
   local reset_untaken = max(c.reset_at(), now + c.wait)
   if passes and not refused_groups[c.group] then
     receipt = c.take()
-    if c.pending then c.awaited = c.awaited + 1 end
+    if c.pending then pending.add(c, receipt, now) end
   elseif operation == 'give-back' or operation == 'keep' then
-    if c.pending then c.awaited = max(0, c.awaited - 1) end
+    if c.pending then pending.settle(c, now) end
     if operation == 'give-back' then c.give_back() end
   elseif operation == 'clear' then
     c.free_all()
-    c.ban_left, c.awaited = 0, 0
+    c.ban_left = 0
+    pending.clear(c)
   end
   local reset = c.reset_at()
   local ttl = (reset > now and reset - now or c.window) + grace

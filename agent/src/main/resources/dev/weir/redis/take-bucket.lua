@@ -26,18 +26,19 @@ local function take(key)
   local used, parts = 0, 0
   if lacking and grown and at then
     local tokens, rest = divide(now > at and now - at or 0, limit, grown, window)
+    if tokens > 0 then lacking = math.min(lacking, capacity) end
     if tokens < lacking then used, parts = lacking - tokens, rest end
   elseif call('EXISTS', key) == 1 then
     return {now, -1, 0, 0, 0, 0, 0, 0}
   end
 
   local passes = used < capacity
-  local reset_untaken = used == 0 and now or now + millis_to_grow(used, parts)
+  local reset_untaken = used == 0 and now or now + millis_to_grow(math.min(used, capacity), parts)
   local reset = passes and now + millis_to_grow(used + 1, parts) or reset_untaken
   call('HSET', key, 'lacking', passes and used + 1 or used, 'parts', parts, 'at', now_text)
   call('PEXPIRE', key, reset - now + grace)
   if passes then return {now, 0, 0, 1, reset, capacity - used - 1, reset, reset_untaken} end
-  return {now, millis_to_grow(used - capacity + 1, parts), 0, 0, 0, 0, reset, reset}
+  return {now, millis_to_grow(1, parts), 0, 0, 0, 0, reset, reset}
 end
 
 local replies = {}

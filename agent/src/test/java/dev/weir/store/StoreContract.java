@@ -7,7 +7,9 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -19,13 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What every store does, whatever keeps its counts. */
-public abstract class StoreContract {
-  protected static final long MINUTE = 60_000;
-
-  protected final TestBed bed = new TestBed();
-
-  protected abstract Store store();
-
+public abstract class StoreContract extends BanContract {
   @ParameterizedTest
   @EnumSource
   void admitsTheLimitInOneMillisecondAndAgainAWindowLater(Algorithm algorithm) {
@@ -72,6 +68,42 @@ public abstract class StoreContract {
     admitted(quota("r", algorithm, 2), "a", 5);
     assertThat(admitted(quota("r", algorithm, 10), "a", 20)).isEqualTo(8);
     assertThat(admitted(quota("r", algorithm, 3), "a", 20)).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "FIXED_WINDOW, false", "SLIDING_WINDOW, false", "TOKEN_BUCKET, false",
+    "FIXED_WINDOW, true", "SLIDING_WINDOW, true", "TOKEN_BUCKET, true"
+  })
+  void loweredLimitMakesNobodyWaitLongerThanItsWindow(Algorithm algorithm, boolean twoRules) {
+    int used = algorithm == Algorithm.SLIDING_WINDOW ? 16 : 60;
+    admitted(quota("r", algorithm, algorithm == Algorithm.SLIDING_WINDOW ? 16 : 100), "a", used);
+
+    List<Charge> tries = new ArrayList<>();
+    for (long pause : new long[] {0, MINUTE - 1, 1, 0}) {
+      bed.advance(pause);
+      Charges charges = new Charges();
+      tries.add(charges.add(quota("r", algorithm, 1), "a"));
+      if (twoRules) {
+        charges.add(quota("other", algorithm, 9), "a").inGroup(1, false);
+      }
+      store().take(charges);
+    }
+
+    assertThat(tries).extracting(Charge::waitMillis).containsExactly(MINUTE, 1L, 0L, MINUTE);
+    assertThat(tries.get(0).resetAt()).isEqualTo(TestBed.START + MINUTE);
+  }
+
+  @Test
+  void loweredBurstLeavesAnEmptyBucketAndPuttingItBackFindsTheCount() {
+    Quota roomy = quota("r", Algorithm.TOKEN_BUCKET, 100);
+    admitted(roomy, "a", 60);
+
+    Charge refused = take(new Quota(roomy.counter(), 100, 2, ZoneOffset.UTC), "a");
+
+    assertThat(refused.waitMillis()).isEqualTo(600);
+    assertThat(refused.resetAt()).isEqualTo(TestBed.START + 1_200);
+    assertThat(admitted(roomy, "a", 100)).isEqualTo(40);
   }
 
   @Test
@@ -158,36 +190,6 @@ public abstract class StoreContract {
 
   @ParameterizedTest
   @EnumSource
-  void banOutlastsTheWindowAndTriesDoNotExtendIt(Algorithm algorithm) {
-    Quota quota = quota("r", algorithm, 1);
-    assertThat(takeWithBan(quota, false).taken()).isTrue();
-    assertThat(takeWithBan(quota, false).waitMillis()).isEqualTo(10 * MINUTE);
-    bed.advance(9 * MINUTE);
-    Charge banned = takeWithBan(quota, false);
-    assertThat(banned.banned()).isTrue();
-    assertThat(banned.waitMillis()).isEqualTo(MINUTE);
-    bed.advance(MINUTE);
-    assertThat(takeWithBan(quota, false).taken()).isTrue();
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void pendingPermitsRejectButNeverBan(Algorithm algorithm) {
-    Quota quota = quota("r", algorithm, 1);
-    Charge pending = takeWithBan(quota, true);
-    Charge refused = takeWithBan(quota, true);
-    assertThat(refused.refused()).isTrue();
-    assertThat(refused.banned()).isFalse();
-    store().giveBack(pending);
-
-    store().keep(takeWithBan(quota, true));
-    assertThat(takeWithBan(quota, true).banned()).isTrue();
-    store().clear(refused);
-    assertThat(takeWithBan(quota, true).taken()).isTrue();
-  }
-
-  @ParameterizedTest
-  @EnumSource
   void racingCallsAdmitExactlyTheLimit(Algorithm algorithm) throws Exception {
     ExecutorService threads = Executors.newFixedThreadPool(8);
     try {
@@ -202,11 +204,6 @@ public abstract class StoreContract {
     }
   }
 
-  protected static Quota quota(String rule, Algorithm algorithm, int perMinute) {
-    return new Quota(
-        new Counter(rule, "", "ip", algorithm, MINUTE), perMinute, perMinute, ZoneOffset.UTC);
-  }
-
   protected final Charge take(Quota quota, String key) {
     Charges charges = new Charges();
     Charge charge = charges.add(quota, key);
@@ -216,13 +213,6 @@ public abstract class StoreContract {
 
   protected final int admitted(Quota quota, String key, int calls) {
     return (int) IntStream.range(0, calls).filter(call -> take(quota, key).taken()).count();
-  }
-
-  private Charge takeWithBan(Quota quota, boolean pending) {
-    Charges charges = new Charges();
-    Charge charge = charges.add(quota, "a").withBan(10 * MINUTE, pending);
-    store().take(charges);
-    return charge;
   }
 
   private Charge peek(Quota quota, String key) {
