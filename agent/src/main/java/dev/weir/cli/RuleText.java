@@ -22,6 +22,9 @@ import java.util.stream.Collectors;
 
 /** A rule in words, with its defaults filled in and nothing that may be a secret. */
 final class RuleText {
+  /** One line for a huge list would have to be built, and copied, in memory. */
+  private static final int KEYS_ON_A_LINE = 1_000;
+
   /** The fields that have no default to show. */
   private static final List<Field<?>> OPTIONS =
       Arrays.asList(
@@ -89,9 +92,14 @@ final class RuleText {
       lines.add("if-missing: " + (rule.skipsMissingKey() ? "skip" : "ip"));
     }
     for (Tier tier : rule.tiers()) {
-      List<String> keys =
-          rule.shownKeys(tier).stream().map(RuleText::quoted).collect(Collectors.toList());
-      lines.add("override: " + limit(rule, tier.rates()) + " for " + list(keys));
+      List<String> keys = rule.shownKeys(tier);
+      for (int from = 0; from < keys.size(); from += KEYS_ON_A_LINE) {
+        List<String> some =
+            keys.subList(from, Math.min(keys.size(), from + KEYS_ON_A_LINE)).stream()
+                .map(RuleText::quoted)
+                .collect(Collectors.toList());
+        lines.add("override: " + limit(rule, tier.rates()) + " for " + list(some));
+      }
     }
   }
 

@@ -36,7 +36,7 @@ final class StoreReader {
           .key("cert-file", (to, node) -> to.redis.certFile(node.path(to.file)))
           .key("key-file", (to, node) -> to.redis.keyFile(node.path(to.file)))
           .key("prefix", (to, node) -> to.redis.prefix(node.parse(StoreReader::prefix)))
-          .key("timeout", (to, node) -> to.redis.timeoutMillis(node.parse(Quantities::millis)));
+          .key("timeout", (to, node) -> to.redis.timeoutMillis(node.millis()));
 
   static final Section<StoreReader> KEYS =
       new Section<StoreReader>("in store")
@@ -48,9 +48,9 @@ final class StoreReader {
               "on-failure",
               (to, node) ->
                   to.onFailure = node.parse(text -> Spelling.oneOf(OnFailure.class, text)))
-          .key("refresh", (to, node) -> to.refresh = node.parse(Quantities::millis))
+          .key("refresh", (to, node) -> to.refresh = node.millis())
           .key("max-memory", (to, node) -> to.maxMemory = node.parse(Quantities::bytes))
-          .key("cleanup-interval", (to, node) -> to.cleanup = node.parse(Quantities::millis))
+          .key("cleanup-interval", (to, node) -> to.cleanup = node.millis())
           .including(REDIS_KEYS, reader -> reader);
 
   private static final List<String> ADDRESS_KEYS = Arrays.asList("url", "sentinel", "cluster");

@@ -6,12 +6,16 @@ import static dev.weir.console.Json.object;
 import dev.weir.base.Words;
 import dev.weir.report.BlockGroup;
 import dev.weir.report.BlockQuery;
+import dev.weir.rule.KeyFormat;
+import dev.weir.rule.Rule;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The route that reports on the block log. */
 final class BlocksApi {
@@ -75,8 +79,11 @@ final class BlocksApi {
         new BlockQuery()
             .user(request.parameter("user"))
             .ip(request.parameter("ip"))
-            .rule(request.parameter("rule"))
-            .key(request.parameter("key"));
+            .rule(request.parameter("rule"));
+    String key = request.parameter("key");
+    if (key != null) {
+      query.key(key, folded(key, request.parameter("rule")));
+    }
     if (request.parameter("from") != null) {
       query.from(millis(request, "from", 0));
     }
@@ -90,6 +97,17 @@ final class BlocksApi {
     } catch (IllegalArgumentException e) {
       throw new Refusal(400, String.valueOf(e.getMessage()));
     }
+  }
+
+  /** The forms of a key under this rule, or with none named under any, where it ignores case. */
+  private List<String> folded(String key, @Nullable String ruleId) {
+    return weir.rules().rules().stream()
+        .filter(rule -> ruleId == null || rule.id().equals(ruleId))
+        .map(Rule::keyFormat)
+        .filter(KeyFormat::ignoresCase)
+        .findAny()
+        .map(format -> format.spellings(key))
+        .orElse(Collections.emptyList());
   }
 
   /** An instant; or for a date, the start of the day that is {@code daysLater} than it. */

@@ -2,11 +2,14 @@ package dev.weir.report;
 
 import dev.weir.base.Digests;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which rows a report covers. It starts as all of them, and a null or empty filter is none. */
@@ -61,6 +64,17 @@ public final class BlockQuery {
   /** A key or its digest. */
   public BlockQuery key(@Nullable String typed) {
     return valueOrDigest(BlockRow.Field.KEY, typed);
+  }
+
+  /** As {@link #key(String)}, or any of the other forms in which rules keep that key. */
+  public BlockQuery key(String typed, Collection<String> otherForms) {
+    key(typed);
+    filters.computeIfPresent(
+        BlockRow.Field.KEY,
+        (field, texts) ->
+            Stream.concat(texts.stream(), otherForms.stream().map(BlockRow::storable))
+                .collect(Collectors.toList()));
+    return this;
   }
 
   public BlockQuery ip(@Nullable String address) {

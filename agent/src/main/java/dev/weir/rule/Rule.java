@@ -4,13 +4,14 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A rule in force: every default filled in, and everything that depends on it alone worked out. */
@@ -118,9 +119,19 @@ public final class Rule {
 
   /** A tier's keys with those that may be secrets replaced by their digests. */
   public List<String> shownKeys(Tier tier) {
-    return tier.keys().stream()
-        .map(tier.rekeyed() ? keyFormat::masked : keyFormat::shown)
-        .collect(Collectors.toList());
+    UnaryOperator<String> shown = tier.rekeyed() ? keyFormat::masked : keyFormat::shown;
+    // A view, as the digests of a long list take several times its memory.
+    return new AbstractList<String>() {
+      @Override
+      public String get(int index) {
+        return shown.apply(tier.keys().get(index));
+      }
+
+      @Override
+      public int size() {
+        return tier.keys().size();
+      }
+    };
   }
 
   public At at() {

@@ -41,6 +41,7 @@ class ApiIT {
           - {id: stats, uri: /stats, limit: 1/365d}
           - {id: ban, uri: /ban, limit: 1/365d, ban: 1h}
           - {id: log, uri: /log, limit: 0/s, by: "header:X-Key"}
+          - {id: folded, uri: /folded, limit: 1/365d, by: "query:u", key-ignore-case: true}
           - {id: tuned, uri: /tuned, limit: 5/min}
           - {id: wide, name: stock.*, limit: 100/min, mode: shadow}
         """;
@@ -185,6 +186,18 @@ class ApiIT {
     assertThat(app.statuses(get("/formula").as(id))).containsExactly(429);
     String csv = "/api/blocks?format=csv&user=" + URLEncoder.encode(id, StandardCharsets.UTF_8);
     eventually(() -> assertThat(api.send(get(csv)).body()).contains(",'=1+1,"));
+  }
+
+  @Test
+  void aKeyThatIgnoresCaseIsFoundAndFreedByAnySpelling() throws IOException {
+    String accented = URLEncoder.encode("Tést", StandardCharsets.UTF_8);
+    String wide = URLEncoder.encode("ｔest", StandardCharsets.UTF_8);
+    assertThat(app.statuses(get("/folded?u=test"), get("/folded?u=" + accented))).endsWith(429);
+
+    eventually(() -> assertThat(api.find("/api/blocks?key=" + wide, "rule", "folded")).hasSize(1));
+    assertThat(api.get("/api/blocks?rule=folded&key=" + accented).getAsJsonArray()).hasSize(1);
+    api.send("DELETE", "/api/counters?rule=folded&key=" + wide, "");
+    assertThat(app.statuses(get("/folded?u=test"))).doesNotContain(429);
   }
 
   @ParameterizedTest

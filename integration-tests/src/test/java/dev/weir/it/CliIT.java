@@ -2,15 +2,21 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.it.harness.Build;
 import dev.weir.it.harness.Child;
 import dev.weir.it.harness.Jdk;
 import dev.weir.it.harness.Jvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The jar's commands, on the oldest Java that it supports. */
@@ -31,6 +37,28 @@ class CliIT {
     assertThat(exit.code()).isZero();
     assertThat(exit.stdout()).contains("sign-in", "POST /login", "reports");
     assertThat(exit.stderr()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ip, 10.%d.%d.%d/32", "header:X-Key, key-%d-%d-%d"})
+  void checkTakesAnOverrideOf150000KeysIn64Megabytes(String by, String key) throws IOException {
+    String keys =
+        IntStream.range(0, 150_000)
+            .mapToObj(i -> key.formatted(i >> 16, i >> 8 & 255, i & 255))
+            .collect(Collectors.joining(", "));
+    String rules = "default: {limit: 1/s, by: '%s', overrides: {limit: 9/s, keys: [%s]}}";
+    List<String> command =
+        List.of(
+            "-Xmx64m",
+            "-jar",
+            Build.agentJar().toString(),
+            "check",
+            file(rules.formatted(by, keys)));
+
+    Child.Exit exit = Jvm.start(Jdk.JDK8, Build.newRunFolder(), Map.of(), command).awaitExit();
+
+    assertThat(exit.stderr()).isEmpty();
+    assertThat(exit.stdout().chars().filter(c -> c == '"').count()).isEqualTo(2 * 150_000);
   }
 
   @Test
