@@ -9,6 +9,7 @@ import dev.weir.rule.EndpointNames;
 import dev.weir.rule.Snapshot;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -61,8 +62,10 @@ public final class Discovery implements Inventory {
   /** Warns of {@code name} rules that match no endpoint. Call from one thread only. */
   public void reviewRules(Clock clock) {
     if (deployments.complete()) {
-      Set<String> known = endpoints().stream().map(Endpoint::name).collect(Collectors.toSet());
-      unmatched.review(rules.get(), known, clock.millis());
+      Snapshot snapshot = rules.get();
+      Set<String> known = new HashSet<>(snapshot.endpointsMet());
+      endpoints().forEach(endpoint -> known.add(endpoint.name()));
+      unmatched.review(snapshot, known, clock.millis());
     }
   }
 

@@ -19,6 +19,7 @@ final class Guards {
         Guard guard = new Guard(rule.on(name.route(snapshot.names())), site, misfits);
         if (guard.returnFits()) {
           list.add(guard);
+          misfits.checkReturns(rule, site);
         }
       }
     }

@@ -1,13 +1,17 @@
 package dev.weir.checkpoint;
 
 import dev.weir.base.Health;
+import dev.weir.rule.Field;
 import dev.weir.rule.Rule;
+import dev.weir.rule.RuleSpec;
 import dev.weir.rule.Snapshot;
-import java.util.List;
+import dev.weir.rule.When;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
-/** Warns of rules whose way of rejecting does not suit their method, until they are changed. */
+/** Warns of rules that do not suit their method, until they are changed. */
 final class Misfits {
   private final Map<String, Rule> standing = new ConcurrentHashMap<>();
   private final Health health;
@@ -17,17 +21,50 @@ final class Misfits {
   }
 
   void report(Rule rule, MethodSite site, String cause) {
-    String message = "rule " + rule.id() + " does not limit " + site + ": " + cause;
+    warn(rule, "rule " + rule.id() + " does not limit " + site + ": " + cause);
+  }
+
+  /** Warns of a {@code returns} that no value of the method's type can match. */
+  void checkReturns(Rule rule, MethodSite site) {
+    checkReturns(rule, site, Field.COUNT_WHEN);
+    checkReturns(rule, site, Field.RESET_WHEN);
+  }
+
+  private void checkReturns(Rule rule, MethodSite site, Field<When> field) {
+    Set<When.Returned> wanted = rule.spec().get(field, When.NOTHING).returns();
+    if (!wanted.isEmpty()
+        && wanted.stream().noneMatch(value -> ReturnValues.canBe(value, site.returnType()))) {
+      warn(
+          rule,
+          "rule "
+              + rule.id()
+              + ": returns "
+              + wanted
+              + " in "
+              + field
+              + " cannot match, as "
+              + site
+              + " returns "
+              + site.returnType()
+              + "; test for an exception, or for a value of that type");
+    }
+  }
+
+  private void warn(Rule rule, String message) {
     standing.put(message, rule);
     health.warn(message, message);
   }
 
   /** Withdraws the warnings about rules that have since been edited or removed. */
   void review(Snapshot snapshot) {
-    List<Rule> rules = snapshot.methodRules();
+    if (standing.isEmpty()) {
+      return;
+    }
+    Set<RuleSpec> specs =
+        snapshot.methodRules().stream().map(Rule::spec).collect(Collectors.toSet());
     standing.forEach(
         (message, warned) -> {
-          if (rules.stream().noneMatch(rule -> rule.spec().equals(warned.spec()))) {
+          if (!specs.contains(warned.spec())) {
             standing.remove(message);
             health.withdraw(message);
           }

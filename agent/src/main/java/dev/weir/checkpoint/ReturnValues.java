@@ -1,23 +1,37 @@
 package dev.weir.checkpoint;
 
 import dev.weir.rule.Literal;
+import dev.weir.rule.When;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a rule's {@code return} the type of the method that it stands in for. */
 final class ReturnValues {
+  private static final List<String> PRIMITIVES =
+      Arrays.asList("boolean", "char", "byte", "short", "int", "long", "float", "double");
+  private static final Pattern HOLDS_A_BOOLEAN =
+      Pattern.compile(
+          "boolean|java\\.(lang\\.(Boolean|Object|Comparable|constant\\.Constable)|io\\.Serializable)");
+
   private ReturnValues() {}
+
+  /** Whether a method of this type can end so. A void one returns null. */
+  static boolean canBe(When.Returned value, String type) {
+    return value == When.Returned.NULL
+        ? !PRIMITIVES.contains(type)
+        : HOLDS_A_BOOLEAN.matcher(type).matches();
+  }
 
   /** Throws IllegalArgumentException where the literal is no value of the type. */
   static @Nullable Object of(Literal literal, String type) {
     String text = literal.text();
     if (text == null) {
-      require(
-          !Arrays.asList("boolean", "char", "byte", "short", "int", "long", "float", "double")
-              .contains(type));
+      require(!PRIMITIVES.contains(type));
       return null;
     }
     switch (type.replaceFirst("^java\\.(lang|math)\\.", "")) {

@@ -2,7 +2,11 @@ package dev.weir.cli;
 
 import dev.weir.rule.Rule;
 import dev.weir.rule.Snapshot;
+import dev.weir.rule.Warnings;
+import dev.weir.weave.OffLimits;
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 /** {@code check FILE}. */
@@ -19,5 +23,10 @@ final class CheckCommand extends FileCommand {
       out.println(rule.id());
       RuleText.fields(rule).forEach(field -> out.println("  " + field));
     }
+    // The warnings come last on a terminal, where they will be seen.
+    out.flush();
+    Stream.of(Warnings.faults(rules), OffLimits.warnings(rules), Warnings.risks(rules))
+        .flatMap(List::stream)
+        .forEach(warning -> err().println(file() + ": warning: " + warning));
   }
 }

@@ -25,6 +25,10 @@ abstract class FileCommand implements Callable<Integer> {
     return file;
   }
 
+  final PrintWriter err() {
+    return command.commandLine().getErr();
+  }
+
   @Override
   public final Integer call() throws InvalidRulesException, CommandFailure {
     print(Snapshot.of(RulesFile.load(file)), command.commandLine().getOut());

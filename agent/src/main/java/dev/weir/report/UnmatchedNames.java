@@ -43,7 +43,8 @@ public final class UnmatchedNames {
       return;
     }
     reviewed = rules;
-    Map<String, String> warnings = names.isEmpty() ? Collections.emptyMap() : warnings(rules);
+    Map<String, String> warnings =
+        names.isEmpty() || !rules.enabled() ? Collections.emptyMap() : warnings(rules);
     standing.stream().filter(id -> !warnings.containsKey(id)).forEach(health::withdraw);
     warnings.forEach(health::warn);
     standing = warnings.keySet();
@@ -51,24 +52,19 @@ public final class UnmatchedNames {
 
   private Map<String, String> warnings(Snapshot rules) {
     Map<String, String> warnings = new HashMap<>();
+    Set<String> matching = rules.patternsMatching(names);
     for (Rule rule : rules.rules()) {
       Target target = rule.spec().target();
       if (target.kind() != Target.Kind.NAME || rule.mode() == Mode.OFF) {
         continue;
       }
       for (TargetPattern pattern : target.patterns()) {
-        if (warnings.size() < MAX_WARNINGS && !matchesAny(pattern)) {
+        if (warnings.size() < MAX_WARNINGS && !matching.contains(pattern.canonical())) {
           warnings.put("unmatched " + rule.id() + " " + pattern, warning(rule, pattern.text()));
         }
       }
     }
     return warnings;
-  }
-
-  private boolean matchesAny(TargetPattern pattern) {
-    return pattern.text().contains("*")
-        ? names.stream().anyMatch(name -> Snapshot.matchesText(pattern, name))
-        : names.contains(pattern.text());
   }
 
   private String warning(Rule rule, String pattern) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.UnaryOperator;
@@ -253,6 +254,11 @@ public final class Rule {
     return bindings.isEmpty()
         ? Collections.singletonList(bind(id()))
         : new ArrayList<>(bindings.values());
+  }
+
+  /** The routes on which it has applied. */
+  Set<String> routesMet() {
+    return bindings.keySet();
   }
 
   private Binding bind(String route) {

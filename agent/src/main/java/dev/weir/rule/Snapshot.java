@@ -1,8 +1,12 @@
 package dev.weir.rule;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The rules in force at one moment, compiled for matching. Counts live outside it. */
@@ -132,6 +136,28 @@ public final class Snapshot {
     scratch.forgetRoutes();
     exemptUris.search(call.verb(), call.path(), scratch);
     return scratch.routeCount() > 0;
+  }
+
+  /** The endpoints that a name rule has applied to, which an inventory may not know. */
+  public Set<String> endpointsMet() {
+    return rules.stream()
+        .filter(rule -> rule.spec().target().kind() == Target.Kind.NAME)
+        .flatMap(rule -> rule.routesMet().stream())
+        .collect(Collectors.toSet());
+  }
+
+  /** The name patterns in force that match any of these, each in its canonical form. */
+  public Set<String> patternsMatching(Collection<String> endpoints) {
+    Set<String> patterns = new HashSet<>();
+    Matches matches = new Matches();
+    for (String endpoint : endpoints) {
+      matches.forgetRoutes();
+      names.search("", endpoint, matches);
+      for (int i = 0; i < matches.routeCount(); i++) {
+        patterns.add(matches.route(i).pattern.canonical());
+      }
+    }
+    return patterns;
   }
 
   /** Whether a pattern matches this path or name, whatever the verb: for explaining near misses. */

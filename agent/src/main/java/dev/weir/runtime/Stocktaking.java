@@ -7,6 +7,7 @@ import dev.weir.checkpoint.RequestCheckpoints;
 import dev.weir.report.Endpoint;
 import dev.weir.report.Inventory;
 import dev.weir.rule.Config;
+import dev.weir.rule.Target;
 import dev.weir.weave.Weaver;
 import java.util.Collections;
 import java.util.List;
@@ -27,14 +28,16 @@ final class Stocktaking implements Inventory {
     thread.every(REVIEW_MILLIS, "name rule review", () -> discovery.reviewRules(Clock.SYSTEM));
   }
 
-  /** Empty where nobody could read it: with no console here, and no Redis to reach another. */
+  /** Empty where nothing needs it: with no console, no Redis to reach one, and no name to check. */
   static Inventory start(
       Config config,
       RequestCheckpoints requests,
       Weaver weaver,
       Health health,
       Consumer<Runnable> onClose) {
-    if (config.console() == null && config.store().redis() == null) {
+    boolean named =
+        config.rules().stream().anyMatch(rule -> rule.target().kind() == Target.Kind.NAME);
+    if (config.console() == null && config.store().redis() == null && !named) {
       return Collections::emptyList;
     }
     Discovery discovery = requests.discover(config.console() != null);

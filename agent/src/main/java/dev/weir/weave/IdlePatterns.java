@@ -21,8 +21,11 @@ final class IdlePatterns {
   private final Set<String> matched = ConcurrentHashMap.newKeySet();
   private final Map<String, String> misses = new ConcurrentHashMap<>();
 
-  /** The patterns whose class has not loaded, each with the reviews that it has waited. */
-  private final Map<String, Integer> unseen = new ConcurrentHashMap<>();
+  /** The patterns that have matched nothing and drawn no warning, with the reviews so far. */
+  private final Map<String, Integer> waiting = new ConcurrentHashMap<>();
+
+  /** The patterns whose class has loaded. */
+  private final Set<String> seen = ConcurrentHashMap.newKeySet();
 
   /** For each pattern on an interface, the superclass methods that implement it out of reach. */
   private final Map<String, Map<String, MethodName>> inherited = new ConcurrentHashMap<>();
@@ -43,17 +46,16 @@ final class IdlePatterns {
         misses.remove(pattern);
         health.withdraw(missId(pattern));
         health.withdraw(refusalId(pattern));
-        forgetUnseen(pattern);
+        health.withdraw(overridableId(pattern));
+        seen.remove(pattern);
+        stopWaiting(pattern);
         inherited.remove(pattern);
         health.withdraw(inheritedId(pattern));
       }
     }
-    nextPatterns.forEach(
-        (text, pattern) -> {
-          if (!ruleIds.containsKey(text) && namesOneClass(pattern)) {
-            unseen.put(text, 0);
-          }
-        });
+    next.keySet().stream()
+        .filter(text -> !ruleIds.containsKey(text))
+        .forEach(text -> waiting.put(text, 0));
     patterns = nextPatterns;
     ruleIds = next;
   }
@@ -62,13 +64,16 @@ final class IdlePatterns {
     return !pattern.className().contains("*");
   }
 
-  /** Notes that the class which the pattern names exists. */
+  /** Notes that the class which the pattern names exists. An implementation may be yet to load. */
   void seen(MethodPattern pattern) {
-    forgetUnseen(pattern.text());
+    if (seen.add(pattern.text()) && waiting.replace(pattern.text(), 0) != null) {
+      health.withdraw(waitingId(pattern.text()));
+    }
   }
 
   /** Notes a method that implements the pattern's interface only through a subclass. */
   void inherited(MethodPattern pattern, MethodName method) {
+    stopWaiting(pattern.text());
     inherited
         .computeIfAbsent(pattern.text(), text -> new ConcurrentSkipListMap<>())
         .put(method.toString(), method);
@@ -78,7 +83,9 @@ final class IdlePatterns {
     if (matched.add(pattern.text())) {
       misses.remove(pattern.text());
       health.withdraw(missId(pattern.text()));
+      health.withdraw(overridableId(pattern.text()));
     }
+    stopWaiting(pattern.text());
   }
 
   /** Whether a class in which the pattern matches nothing would be news. */
@@ -106,38 +113,42 @@ final class IdlePatterns {
             + (methods.size() > MOST_LISTED ? " and more" : "")
             + "; name one of those, or the class that declares an inherited method";
     misses.put(pattern.text(), cause);
+    stopWaiting(pattern.text());
     if (namesOneClass(pattern)) {
       warn(missId(pattern.text()), pattern.text(), cause);
     }
   }
 
-  void refused(MethodPattern pattern, String className) {
-    warn(
-        refusalId(pattern.text()),
-        pattern.text(),
-        " names "
-            + className
-            + ", but Weir never changes the JDK's classes or its own; name the application's"
-            + " method that calls it");
+  void refused(MethodPattern pattern, OffLimits refusal) {
+    String text = pattern.text();
+    stopWaiting(text);
+    if (!refusal.overridable) {
+      warn(refusalId(text), text, refusal.cause);
+    } else if (!matched.contains(text)) {
+      warn(overridableId(text), text, refusal.cause);
+    }
   }
 
   void review() {
     misses.keySet().removeAll(matched);
     misses.forEach((pattern, cause) -> warn(missId(pattern), pattern, cause));
-    unseen.keySet().forEach(this::reviewUnseen);
+    waiting.keySet().forEach(this::reviewWaiting);
     inherited.forEach(this::reviewInherited);
   }
 
-  private void reviewUnseen(String pattern) {
-    Integer waited = unseen.computeIfPresent(pattern, (text, reviews) -> reviews + 1);
+  private void reviewWaiting(String pattern) {
+    Integer waited = waiting.computeIfPresent(pattern, (text, reviews) -> reviews + 1);
     if (waited != null && waited == GRACE_REVIEWS) {
       warn(
-          unseenId(pattern),
+          waitingId(pattern),
           pattern,
-          " names a class that has not loaded, so it limits nothing yet; check the class's name"
-              + " and package");
-      if (!unseen.containsKey(pattern)) {
-        health.withdraw(unseenId(pattern));
+          seen.contains(pattern)
+              ? " names an abstract method that no loaded class of the application implements, so it"
+                  + " limits nothing yet; a lambda or a class of the JDK's cannot be limited"
+              : " names a class that has not loaded, so it limits nothing yet; check the class's"
+                  + " name and package");
+      if (!waiting.containsKey(pattern)) {
+        health.withdraw(waitingId(pattern));
       }
     }
   }
@@ -162,20 +173,28 @@ final class IdlePatterns {
     }
   }
 
-  private void forgetUnseen(String pattern) {
-    if (unseen.remove(pattern) != null) {
-      health.withdraw(unseenId(pattern));
+  private void stopWaiting(String pattern) {
+    if (waiting.remove(pattern) != null) {
+      health.withdraw(waitingId(pattern));
     }
   }
 
   private void warn(String id, String pattern, String cause) {
     String ruleId = ruleIds.get(pattern);
     if (ruleId != null) {
-      health.warn(id, "rule " + ruleId + (ruleId.equals(pattern) ? "" : ": " + pattern) + cause);
+      health.warn(id, warning(ruleId, pattern, cause));
     }
   }
 
-  private static String unseenId(String pattern) {
+  static String warning(String ruleId, String pattern, String cause) {
+    return "rule " + ruleId + (ruleId.equals(pattern) ? "" : ": " + pattern) + cause;
+  }
+
+  private static String overridableId(String pattern) {
+    return "no implementation " + pattern;
+  }
+
+  private static String waitingId(String pattern) {
     return "no class " + pattern;
   }
 

@@ -2,7 +2,6 @@ package dev.weir.weave;
 
 import dev.weir.base.Health;
 import dev.weir.checkpoint.MethodCheckpoint;
-import dev.weir.checkpoint.MethodName;
 import dev.weir.checkpoint.Types;
 import dev.weir.rule.MethodPattern;
 import dev.weir.rule.Rule;
@@ -11,8 +10,6 @@ import dev.weir.rule.Snapshot;
 import dev.weir.rule.TargetPattern;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +18,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the woven methods in step with the rules. */
@@ -150,37 +146,16 @@ public final class MethodWeaver {
     return patterns;
   }
 
-  /** A class of the JDK's or Weir's may not be loaded yet. Weir's libraries have namesakes. */
   private void refuseIfOffLimits(MethodPattern pattern) {
-    try {
-      String name = pattern.className();
-      ClassLoader weirLoader = MethodWeaver.class.getClassLoader();
-      Class<?> type = Class.forName(name, false, weirLoader);
-      // The platform loader also finds the classes of the application's named modules.
-      ClassLoader loader = type.getClassLoader();
-      boolean ofTheJdk = loader == null || loader.equals(weirLoader.getParent());
-      if (ofTheJdk || (weirLoader.equals(loader) && name.startsWith("dev.weir."))) {
-        refuse(pattern, type);
-      }
-    } catch (ClassNotFoundException | LinkageError ignored) {
-      // It is the application's, or a wildcard.
+    if (OffLimits.named(pattern) != null) {
+      idle.seen(pattern);
     }
+    OffLimits.of(pattern).ifPresent(found -> idle.refused(pattern, found));
   }
 
-  /** An abstract method is no loss, since the application's implementations are woven. */
   private void refuse(MethodPattern pattern, Class<?> type) {
     idle.seen(pattern);
-    try {
-      for (Method method : type.getDeclaredMethods()) {
-        MethodName name =
-            MethodNames.name(type.getName(), method.getName(), Type.getMethodDescriptor(method));
-        if (!Modifier.isAbstract(method.getModifiers()) && name.matches(pattern)) {
-          idle.refused(pattern, type.getName());
-        }
-      }
-    } catch (LinkageError ignored) {
-      // The class stays untouched either way.
-    }
+    OffLimits.of(pattern, type).ifPresent(found -> idle.refused(pattern, found));
   }
 
   private boolean needsWeaving(Class<?> type, MethodTargets added, boolean findAnnotations) {

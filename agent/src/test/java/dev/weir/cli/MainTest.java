@@ -71,6 +71,31 @@ class MainTest {
     assertThat(result.err).isEmpty();
   }
 
+  @Test
+  void aFileThatOnlyDrawsWarningsIsStatusZero() throws IOException {
+    Result result =
+        run(
+            """
+            rules:
+              - {method: "java.net.http.HttpClient#send", limit: 1/s}
+              - {method: "java.sql.Statement#execute", limit: 1/s}
+              - {uri: /a, limit: 10000/M}
+              - {uri: /b, limit: 1/s, by: [user, header:Plan], overrides: {keys: pro, limit: 9/s}}
+            identity: {trusted-proxies: 0.0.0.0/0}
+            """,
+            "check rules.yaml");
+
+    assertThat(result.status).isZero();
+    assertThat(result.out).contains("10000/min");
+    assertThat(result.err.lines())
+        .allMatch(line -> line.startsWith("rules.yaml: warning: "))
+        .satisfiesExactly(
+            line -> assertThat(line).contains("rule /a", "not months"),
+            line -> assertThat(line).contains("HttpClient#send", "never changes"),
+            line -> assertThat(line).contains("can choose its own address"),
+            line -> assertThat(line).contains("rule /b", "any of [user, header:Plan]"));
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"check rules.yaml", "explain rules.yaml GET /", "check absent.yaml"})
   void anInvalidFileIsStatusOneWithProblemsAlone(String command) throws IOException {

@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.agent.ByteBuddyAgent;
@@ -34,6 +35,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Weaves generated classes in the tests' own JVM. */
 class MethodWeaverTest {
@@ -106,7 +110,7 @@ class MethodWeaverTest {
 
   @Test
   void aClassThatHasNotLoadedIsNamedUntilItLoads() throws Exception {
-    follow("{method: [~.Gateway#send, ~.Absent*#send], limit: 1/s}");
+    follow("{method: ~.Gateway#send, limit: 1/s}");
     for (int i = 1; i < IdlePatterns.GRACE_REVIEWS; i++) {
       weaver.review();
     }
@@ -115,6 +119,77 @@ class MethodWeaverTest {
     assertThat(problems()).singleElement().asString().contains("Gateway#send", "has not loaded");
 
     app.loadClass(pkg + ".Gateway");
+    assertThat(problems()).isEmpty();
+  }
+
+  @Test
+  void soIsAWildcardThatMatchesNoClass() throws Exception {
+    follow("{method: ~.Met*#narrow, limit: 1/s}");
+    reviewForAMinute();
+    assertThat(problems()).singleElement().asString().contains("Met*#narrow", "has not loaded");
+
+    app.loadClass(pkg + ".Meter");
+    assertThat(problems()).isEmpty();
+  }
+
+  @Test
+  void soIsAnInterfaceThatNothingImplements() throws Exception {
+    follow("{method: ~.Gateway#send, limit: 1/s}");
+    app.loadClass(pkg + ".Gateway");
+    reviewForAMinute();
+    assertThat(problems()).singleElement().asString().contains("no loaded class", "implements");
+
+    follow("");
+    assertThat(problems()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "java.net.http.HttpClient#send",
+        "java.net.HttpURLConnection#getInputStream",
+        "java.net.HttpURLConnection#connect",
+        "java.net.URL#opnStream",
+        "java.net.Absent#send"
+      })
+  void aMethodOfTheJdkIsNamedAtOnceUntilItsRuleGoes(String method) throws Exception {
+    follow("{id: ~, method: '" + method + "', limit: 1/s}");
+    assertThat(problems()).singleElement().asString().contains(method, "never changes");
+
+    follow("");
+    assertThat(problems()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "count-when, 'false', text, java.lang.String",
+    "reset-when, 'true', narrow, void",
+    "count-when, 'null', size, int"
+  })
+  void aTestThatTheMethodsTypeCannotMatchIsNamedUntilItChanges(
+      String field, String value, String method, String type) throws Exception {
+    String rule = "{method: ~.Meter#" + method + ", limit: 1/s, " + field + ": {returns: %s}}";
+    follow(rule.formatted(value));
+    app.loadClass(pkg + ".Meter");
+    weaver.review();
+    assertThat(problems())
+        .singleElement()
+        .asString()
+        .contains(field, "cannot match", "returns " + type);
+
+    follow(rule.replace("returns", "exception").formatted("IOException"));
+    weaver.review();
+    assertThat(problems()).isEmpty();
+  }
+
+  @Test
+  void aTestThatCanMatchDrawsNoWarning() throws Exception {
+    follow(
+        "{method: ~.Meter#text, limit: 1/s, count-when: {returns: [false, null]}},"
+            + "{method: ~.Meter#any, limit: 1/s, count-when: {returns: false}}");
+    app.loadClass(pkg + ".Meter");
+    reviewForAMinute();
+
     assertThat(problems()).isEmpty();
   }
 
@@ -131,6 +206,10 @@ class MethodWeaverTest {
     follow("{method: [~.Gateway#send, ~.Base#send], limit: 1/s}");
     weaver.review();
     assertThat(problems()).isEmpty();
+  }
+
+  private void reviewForAMinute() {
+    IntStream.range(0, IdlePatterns.GRACE_REVIEWS).forEach(second -> weaver.review());
   }
 
   private List<String> problems() {
@@ -169,6 +248,12 @@ class MethodWeaverTest {
             .name(pkg + ".Meter")
             .defineMethod("narrow", void.class, Modifier.PUBLIC | Modifier.STATIC)
             .withParameters(int.class)
+            .intercept(StubMethod.INSTANCE)
+            .defineMethod("text", String.class, Modifier.PUBLIC)
+            .intercept(StubMethod.INSTANCE)
+            .defineMethod("size", int.class, Modifier.PUBLIC)
+            .intercept(StubMethod.INSTANCE)
+            .defineMethod("any", Object.class, Modifier.PUBLIC)
             .intercept(StubMethod.INSTANCE)
             .defineMethod("wide", void.class, Modifier.PUBLIC | Modifier.STATIC)
             .withParameters(Collections.nCopies(WIDE, int.class))

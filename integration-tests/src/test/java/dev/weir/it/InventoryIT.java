@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -77,6 +78,16 @@ class InventoryIT {
               "WARN",
               "no known endpoint matches the name stock.Reprot*",
               "nearest is stock.Report");
+    }
+  }
+
+  @Test
+  void aMisspeltNameIsWarnedOfWithNoConsole() throws IOException {
+    String typo = "rules: [{name: [stock.Reprot*, stock.Audit*], limit: 1/s}]";
+    try (App app = new Launch(Stacks.TOMCAT_8).rules(typo).start()) {
+      app.log().await("WARN", "no known endpoint matches the name stock.Reprot*");
+
+      assertThat(app.log().lines("no known endpoint")).hasSize(1);
     }
   }
 

@@ -187,6 +187,14 @@ class MethodRulesIT {
   }
 
   @Test
+  void aMethodThatTheJdkImplementsIsNamedWithNoCall() throws IOException {
+    String rules = "rules: [{method: java.net.http.HttpClient#send, limit: 1/s}]";
+    try (App running = launch(Jdk.JDK17).rules(rules).start()) {
+      running.log().await("WARN", "HttpClient#send", "only the application's own implementations");
+    }
+  }
+
+  @Test
   void anAbstractMethodOfTheJdkIsNotRefused() {
     assertThat(app.log().lines("jdk-abstract")).isEmpty();
   }
