@@ -19,8 +19,6 @@ final class CounterCall {
 
   enum Operation {
     TAKE,
-    /** As {@link #TAKE}, for a call that another slot has refused: it may ban, but never takes. */
-    REFUSE,
     PEEK,
     GIVE_BACK,
     KEEP,

@@ -224,6 +224,7 @@ final class Pipeline {
       Object reply = Protocol.read(in);
       if (run != null) {
         run.succeed(SafeEncoder.encodeObject(reply));
+        node.served();
       }
     } catch (JedisDataException error) {
       throwIfGeneral(error);
@@ -257,6 +258,7 @@ final class Pipeline {
     call.needsSource |= unknownScript;
     boolean worthRepeating = unknownScript || Failures.isMidMigration(error);
     if (!worthRepeating || !again.offer(call)) {
+      node.refusedACall();
       call.fail(Failures.describe(node.address, error));
     }
   }

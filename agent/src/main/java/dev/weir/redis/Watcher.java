@@ -35,6 +35,7 @@ final class Watcher {
   private long failuresSeen;
   private int quietTicksDue;
   private boolean distanceLogged;
+  private boolean neverFitLogged;
 
   /** {@code meanwhile} starts every alarm, and says what a failure means for calls. */
   Watcher(RedisSettings settings, Routes routes, String meanwhile, Health health) {
@@ -141,10 +142,12 @@ final class Watcher {
       reportDistance(far);
     }
     distanceLogged &= far != null;
+    neverFitLogged &= far != null;
     if (fault != null) {
       failed(fault);
     }
-    if (layer.failures() != failuresSeen || far != null) {
+    boolean refusing = routes.masters().stream().anyMatch(master -> master.mayRefuseAgain(now));
+    if (layer.failures() != failuresSeen || far != null || refusing) {
       failuresSeen = layer.failures();
       quietTicksDue = QUIET_TICKS;
     } else if (quietTicksDue > 0) {
@@ -155,14 +158,20 @@ final class Watcher {
     return fault != null;
   }
 
-  /** The first time-out comes before the measurement, so the ERROR that it caused may lack it. */
+  /**
+   * The first time-out comes before the measurement, so the ERROR that it caused may lack the time.
+   * This logs it once for an outage, and once more if it grows until no call fits.
+   */
   private void reportDistance(Node far) {
-    if (!distanceLogged && layer.failing()) {
+    boolean neverFit = far.roundTrips.neverFit();
+    boolean news = layer.failing() && (!distanceLogged || (neverFit && !neverFitLogged));
+    if (news) {
       health.log().error(layer.name() + ": " + meanwhile + ": " + far.noReply());
     }
-    if (far.roundTrips.neverFit() || (!distanceLogged && layer.failing())) {
+    if (news || neverFit) {
       failed(far.noReply());
       distanceLogged = true;
+      neverFitLogged |= neverFit;
     }
   }
 }

@@ -61,7 +61,12 @@ public final class Onlooker {
   }
 
   private void serve(Path file, Config config) {
-    Stores stores = new Stores(config, health, housekeeping);
+    Stores stores =
+        new Stores(
+            config,
+            "this console cannot see the fleet; a JVM that has lost Redis too follows on-failure",
+            health,
+            housekeeping);
     LiveRules rules = new LiveRules(config, stores, health);
     follow(file, rules);
     rules.readEntriesNow();

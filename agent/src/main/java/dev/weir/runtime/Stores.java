@@ -28,10 +28,15 @@ final class Stores {
   private final DynamicEntries dynamicEntries;
 
   Stores(Config config, Health health, Housekeeping housekeeping) {
+    this(config, meanwhile(config.store()), health, housekeeping);
+  }
+
+  /** {@code meanwhile} starts the alarm for an outage of Redis, and says what that means here. */
+  Stores(Config config, String meanwhile, Health health, Housekeeping housekeeping) {
     StoreSettings settings = config.store();
     RedisSettings server = settings.redis();
     if (server != null) {
-      this.redis = Redis.open(server, meanwhile(settings), health);
+      this.redis = Redis.open(server, meanwhile, health);
       // Otherwise an app's first calls could go uncounted.
       redis.awaitFirstTry();
       Store counts = new RedisStore(redis, server, config.app(), health);

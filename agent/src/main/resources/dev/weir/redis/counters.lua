@@ -15,7 +15,7 @@ if redis.replicate_commands then redis.replicate_commands() end
 
 local call, format, floor, max, min = redis.call, string.format, math.floor, math.max, math.min
 local operation = ARGV[1]
-local for_real = operation == 'take' or operation == 'refuse'
+local for_real = operation == 'take'
 
 -- A clock that is passed in need not keep pace with the one that expires keys.
 local now, grace = tonumber(ARGV[2]), 60000

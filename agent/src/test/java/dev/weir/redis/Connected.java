@@ -2,10 +2,18 @@ package dev.weir.redis;
 
 import dev.weir.base.TestBed;
 import dev.weir.it.harness.Await;
+import dev.weir.limit.Algorithm;
+import dev.weir.limit.Counter;
+import dev.weir.limit.Quota;
+import dev.weir.rule.OnFailure;
 import dev.weir.rule.RedisSettings;
 import dev.weir.rule.RedisSettings.Mode;
+import dev.weir.store.MemoryStore;
+import dev.weir.store.SharedStore;
+import dev.weir.store.Store;
 import dev.weir.store.StoreException;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.AbstractList;
 import java.util.List;
 
@@ -16,9 +24,11 @@ final class Connected implements AutoCloseable {
 
   final TestBed bed = new TestBed();
   final Redis redis;
+  private final RedisSettings settings;
 
   Connected(RedisSettings.Builder settings) {
-    redis = Redis.open(settings.build(), "calls go through unlimited", bed.health);
+    this.settings = settings.build();
+    redis = Redis.open(this.settings, "calls go through unlimited", bed.health);
     redis.awaitFirstTry();
   }
 
@@ -28,6 +38,20 @@ final class Connected implements AutoCloseable {
 
   static RedisSettings.Builder to(String address) {
     return to(Mode.SINGLE, List.of(address));
+  }
+
+  static Quota quota(String rule, Algorithm algorithm, int perMinute) {
+    return new Quota(
+        new Counter(rule, "", "ip", algorithm, 60_000), perMinute, perMinute, ZoneOffset.UTC);
+  }
+
+  /** Counts by a clock that stands still, and lets calls through on failure unless they say not. */
+  Store store() {
+    return new SharedStore(
+        new RedisStore(redis, settings, "app", bed.health, bed),
+        new MemoryStore(1 << 20, bed, bed.health),
+        OnFailure.ALLOW,
+        bed.health.layer("redis"));
   }
 
   /** One argument for a script. The thread that writes it to Redis runs {@code whenWritten}. */
@@ -69,7 +93,7 @@ final class Connected implements AutoCloseable {
     redis.close();
   }
 
-  private boolean works(String key) {
+  boolean works(String key) {
     try {
       return increment(key) instanceof Long;
     } catch (StoreException notYet) {

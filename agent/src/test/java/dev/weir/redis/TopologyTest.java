@@ -8,9 +8,16 @@ import dev.weir.it.harness.Await;
 import dev.weir.it.harness.Ports;
 import dev.weir.it.harness.RedisCluster;
 import dev.weir.it.harness.RedisSentinels;
+import dev.weir.it.harness.RedisServer;
+import dev.weir.limit.Algorithm;
+import dev.weir.rule.OnFailure;
 import dev.weir.rule.RedisSettings.Mode;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.Store;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TopologyTest {
@@ -60,6 +67,83 @@ class TopologyTest {
   }
 
   @Test
+  void withOneMasterDeadEachRuleFollowsItsOwnSetting() {
+    try (RedisCluster cluster = RedisCluster.start();
+        Connected client = connect(cluster)) {
+      cluster.owner("a").kill();
+      client.awaitProblem(cluster.owner("a").address());
+      Store store = client.store();
+
+      assertThat(outcomes(store, OnFailure.ALLOW)).containsExactly("4 left", "3 left", "2 left");
+      assertThat(outcomes(store, OnFailure.LOCAL)).containsExactly("4 left", "429", "429");
+      assertThat(outcomes(store, OnFailure.DENY)).containsExactly("503", "503", "503");
+      assertThat(
+              Stream.of(OnFailure.values())
+                  .map(policy -> onTheLiveMaster(new Charges(), policy.name()))
+                  .map(charge -> remaining(store, charge)))
+          .as("only the calls that passed are counted")
+          .containsExactly(2, 4, 5);
+    }
+  }
+
+  /** Three calls under two rules: one on the dead master, and one that would deny on a live one. */
+  private static List<String> outcomes(Store store, OnFailure ofTheDead) {
+    List<String> outcomes = new ArrayList<>();
+    while (outcomes.size() < 3) {
+      Charges charges = new Charges();
+      Charge dead = charges.add(Connected.quota("a", Algorithm.FIXED_WINDOW, 1), "k");
+      dead.inGroup(0, false).placed(false, ofTheDead);
+      Charge live = onTheLiveMaster(charges, ofTheDead.name());
+      boolean passes = store.take(charges);
+      outcomes.add(passes ? live.remaining() + " left" : dead.denied() ? "503" : "429");
+      assertThat(live.taken()).isEqualTo(passes);
+    }
+    return outcomes;
+  }
+
+  private static Charge onTheLiveMaster(Charges charges, String key) {
+    Charge charge = charges.add(Connected.quota("b", Algorithm.FIXED_WINDOW, 5), key);
+    return charge.inGroup(1, false).placed(false, OnFailure.DENY);
+  }
+
+  private static int remaining(Store store, Charge charge) {
+    store.peek(charge);
+    return charge.remaining();
+  }
+
+  @Test
+  void underRedisDefaultOfFullCoverageADeadMasterStopsTheOthersToo() {
+    String[] options = {"--cluster-require-full-coverage", "yes", "--cluster-node-timeout", "1500"};
+    try (RedisCluster cluster = RedisCluster.of(3, options);
+        Connected client = connect(cluster)) {
+      client.awaitWorking("b");
+      RedisServer live = cluster.owner("b");
+      cluster.owner("a").kill();
+      Await.until(() -> live.cli("CLUSTER", "INFO").contains("state:fail"), () -> "It serves on");
+      assertThatThrownBy(() -> client.increment("b")).hasMessageContaining("CLUSTERDOWN");
+    }
+  }
+
+  @Test
+  void followsTheReplicaOfALoneMasterThoughOnlyTheMasterIsListed() {
+    try (RedisCluster cluster = RedisCluster.of(1);
+        Connected client = connect(cluster)) {
+      RedisServer master = cluster.masters().get(0);
+      RedisServer replica = cluster.addReplica();
+      long asked = master.calls("cluster\\|slots");
+      Await.until(
+          () -> master.calls("cluster\\|slots") > asked,
+          () -> "Weir never asks for the slots again");
+      master.kill();
+      client.awaitProblem(master.address());
+      replica.cli("CLUSTER", "FAILOVER", "TAKEOVER");
+      client.awaitWorking("after");
+      assertThat(replica.cli("GET", "after")).isEqualTo("1");
+      client.awaitHealthy();
+    }
+  }
+
+  @Test
   void followsASentinelFailoverPastADeadSentinel() {
     try (RedisSentinels servers = RedisSentinels.start()) {
       List<String> sentinels = List.of("127.0.0.1:" + Ports.free(), servers.addresses().get(0));
@@ -79,6 +163,7 @@ class TopologyTest {
   }
 
   private static Connected connect(RedisCluster cluster) {
-    return new Connected(Connected.to(Mode.CLUSTER, cluster.addresses().subList(0, 1)));
+    return new Connected(
+        Connected.to(Mode.CLUSTER, cluster.addresses().subList(0, 1)).timeoutMillis(10_000));
   }
 }

@@ -1,10 +1,12 @@
 package dev.weir.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Quota;
 import dev.weir.rule.OnFailure;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -77,6 +79,66 @@ class DecoratorsTest extends StoreContract {
       assertThat(store.take(charges)).isFalse();
     }
     assertThat(admitted(wide, "", 2_000)).isEqualTo(990);
+  }
+
+  @Test
+  void aLeasedPermitStandsWhenAnotherRuleGetsNoAnswer() {
+    Quota wide = quota("wide", Algorithm.FIXED_WINDOW, 1_000);
+    admitted(wide, "", 10);
+    remote.deadRule = "dead";
+    Charges charges = new Charges();
+    Charge leased = charges.add(wide, "").inGroup(0, false).placed(false, OnFailure.DENY);
+    charges.add(quota("dead", Algorithm.FIXED_WINDOW, 1), "").inGroup(1, false);
+    assertThat(store.take(charges)).isTrue();
+    assertThat(leased.taken()).isTrue();
+    assertThat(admitted(wide, "", 2_000)).isEqualTo(989);
+  }
+
+  @Test
+  void aCallThatDiesWhileRenewingALeaseDoesNotEndLeasing() {
+    boolean[] fatal = {false};
+    Store dying =
+        new ForwardingStore(remote) {
+          @Override
+          public boolean take(Charges charges) {
+            return next.take(charges);
+          }
+
+          @Override
+          public void giveBack(Charge charge) {
+            if (fatal[0]) {
+              fatal[0] = false;
+              throw new StackOverflowError("injected");
+            }
+            next.giveBack(charge);
+          }
+
+          @Override
+          public void clear(Charge charge) {
+            next.clear(charge);
+          }
+
+          @Override
+          public void unblock(String ruleId, String key) {
+            next.unblock(ruleId, key);
+          }
+        };
+    Leases leasing = new Leases(dying, 1 << 20, bed);
+    Runnable call =
+        () -> {
+          Charges charges = new Charges();
+          charges.add(quota("r", Algorithm.FIXED_WINDOW, 10_000), "a");
+          leasing.take(charges);
+        };
+    IntStream.range(0, 10).forEach(n -> call.run());
+    bed.advance(750);
+    fatal[0] = true;
+    assertThatThrownBy(call::run).hasMessage("injected");
+    bed.advance(1_000);
+    leasing.tick();
+    int before = remote.takes;
+    IntStream.range(0, 1_000).forEach(n -> call.run());
+    assertThat(remote.takes - before).isLessThan(30);
   }
 
   @ParameterizedTest

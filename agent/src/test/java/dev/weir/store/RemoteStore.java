@@ -1,6 +1,7 @@
 package dev.weir.store;
 
 import dev.weir.base.TestBed;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /**
@@ -11,6 +12,9 @@ final class RemoteStore extends ForwardingStore {
   int takes;
   boolean down;
 
+  /** The rule whose charges get no answer, if any. */
+  String deadRule = "";
+
   RemoteStore(TestBed bed) {
     super(new MemoryStore(1 << 20, bed, bed.health));
   }
@@ -20,6 +24,13 @@ final class RemoteStore extends ForwardingStore {
     takes++;
     if (down) {
       throw new StoreException("no reply");
+    }
+    Charges dead = charges.subset(charge -> charge.quota().counter().ruleId().equals(deadRule));
+    if (dead.size() > 0) {
+      if (!next.take(charges.subset(charge -> !charge.equals(dead.get(0))))) {
+        return false;
+      }
+      throw new UnansweredCharges("no reply", List.of(dead.get(0)));
     }
     boolean passes = next.take(charges);
     for (int i = charges.batchStart(); passes && i < charges.size(); i++) {

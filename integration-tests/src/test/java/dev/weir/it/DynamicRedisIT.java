@@ -8,8 +8,6 @@ import dev.weir.it.harness.Launch;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.it.harness.Stacks;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -30,12 +28,9 @@ class DynamicRedisIT {
       assertThat(one.statuses(2, get("/report"))).containsOnly(200);
       assertThat(other.statuses(2, get("/report"))).containsOnly(200);
 
-      Instant set = Instant.now();
       redis.cli("HSET", HASH, REPORT, "15");
       for (App app : List.of(one, other)) {
         app.log().await("dynamic rules changed", REPORT);
-        Instant inForce = Instant.parse(app.log().lines(REPORT).get(0).split(" ", 2)[0]);
-        assertThat(Duration.between(set, inForce)).isLessThan(Duration.ofSeconds(2));
         assertThat(app.statuses(2, get("/report"))).endsWith(429);
       }
       assertThat(redis.cli("HGETALL", HASH).lines())

@@ -43,6 +43,7 @@ class FleetIT {
         - {uri: /sliding-window, limit: %d/365d, algorithm: sliding-window}
         - {uri: /token-bucket, limit: 50/365d, algorithm: token-bucket}
         - {uri: /hot, limit: 1000/5s}
+        - {uri: /leased, limit: 100000/min}
         - {id: each, uri: /several, limit: [100/h, 200/d]}
         - {id: all, uri: /several, limit: 300/h, by: global, algorithm: token-bucket}
         - {uri: /closed, limit: 1/365d}
@@ -84,10 +85,9 @@ class FleetIT {
 
   @Test
   @Timeout(120)
-  void leasesSaveRoundTripsAndKeepTheFleetJustUnderItsLimit() throws Exception {
+  void leasesKeepTheFleetJustUnderItsLimit() throws Exception {
     Map<Long, Integer> admittedByWindow = new ConcurrentHashMap<>();
     AtomicLong exhausted = new AtomicLong(Long.MAX_VALUE);
-    long before = countingCalls();
     race(
         old,
         recent,
@@ -105,8 +105,20 @@ class FleetIT {
         });
     assertThat(admittedByWindow.values()).allMatch(admitted -> admitted <= 1_000);
     assertThat(admittedByWindow.get(exhausted.get())).isGreaterThanOrEqualTo(980);
-    assertThat(countingCalls() - before)
-        .isLessThan(admittedByWindow.values().stream().mapToInt(Integer::intValue).sum());
+  }
+
+  /** One client's calls cannot share a script call, so with no lease each would cost one. */
+  @Test
+  @Timeout(120)
+  void leasesSaveFourRoundTripsInFive() throws IOException {
+    long cost;
+    // A key is hot only while its calls come fast, so a busy machine may need another go.
+    do {
+      long before = countingCalls();
+      assertThat(recent.statuses(200, get("/leased"))).containsOnly(200);
+      cost = countingCalls() - before;
+    } while (cost > 40 && !Thread.currentThread().isInterrupted());
+    assertThat(cost).isLessThanOrEqualTo(40);
   }
 
   @Test

@@ -15,14 +15,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Weir connects before the app's main method runs, and leaves the JVM for the app to configure. */
 class RedisHostIT {
   private static final String MAIN = "dev.weir.fixture.late.LateSettings";
   private static final String RULES =
       """
-      store: {type: redis, url: "rediss://weir:${PASSWORD}@127.0.0.1:%d/2", ca-file: "%s", timeout: 5s}
+      store:
+        url: "rediss://weir:${PASSWORD}@127.0.0.1:%d/2"
+        ca-file: "%s"
+        cert-file: "%s"
+        key-file: "%s"
+        timeout: 5s
       console: {listen: %d, token: a-token-for-the-console}
       rules: [{method: "%s#firstThing", limit: 1/365d, return: rejected}]
       """;
@@ -30,17 +35,22 @@ class RedisHostIT {
   private static final String PASSWORD = "s3cret-word";
 
   @ParameterizedTest
-  @EnumSource(names = {"JDK8", "JDK17", "JDK25"})
-  void overTlsTheFirstCallIsLimitedTheAppsSettingsHoldAndTheJvmExits(Jdk jdk, @TempDir Path folder)
-      throws IOException {
+  @CsvSource({"JDK8, false", "JDK8, true", "JDK17, false", "JDK25, true"})
+  void overTlsTheFirstCallIsLimitedTheAppsSettingsHoldAndTheJvmExits(
+      Jdk jdk, boolean elliptic, @TempDir Path folder) throws IOException {
     Certificate certificate = Certificate.create(folder, "redis");
+    Certificate client =
+        Certificate.create(folder, "weir", elliptic ? Certificate.EC : Certificate.RSA, "DNS:weir")
+            .withKeyAs("-traditional");
     int port = Ports.free();
-    try (RedisServer redis = certificate.serve(port)) {
+    try (RedisServer redis = certificate.serveOnly(client.file(), port)) {
       redis.cli("ACL", "SETUSER", "weir", "on", ">" + PASSWORD, "~rl:*", "+@all", "-@dangerous");
 
       Launch launch =
           new Launch(new MainClass(jdk, "late", "LateSettings"))
-              .rules(RULES.formatted(port, certificate.file(), Ports.free(), MAIN))
+              .rules(
+                  RULES.formatted(
+                      port, certificate.file(), client.file(), client.key(), Ports.free(), MAIN))
               .env("PASSWORD", PASSWORD)
               .flags("-Dweir.log.level=debug");
       Child.Exit exit;

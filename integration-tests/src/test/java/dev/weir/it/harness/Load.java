@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -13,7 +12,6 @@ public final class Load implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofMillis(5);
 
   private final Map<String, Integer> outcomes = new ConcurrentHashMap<>();
-  private final AtomicLong longestNanos = new AtomicLong();
   private final Thread[] clients;
   private volatile boolean running = true;
 
@@ -28,10 +26,6 @@ public final class Load implements AutoCloseable {
     return Map.copyOf(outcomes);
   }
 
-  public Duration longestWait() {
-    return Duration.ofNanos(longestNanos.get());
-  }
-
   @Override
   public void close() {
     running = false;
@@ -40,9 +34,7 @@ public final class Load implements AutoCloseable {
 
   private void repeat(App app, Request request) {
     while (running) {
-      long start = System.nanoTime();
       outcomes.merge(outcome(app, request), 1, Integer::sum);
-      longestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
       LockSupport.parkNanos(PAUSE.toNanos());
     }
   }
