@@ -68,6 +68,25 @@ class StoreReaderTest {
   }
 
   @Test
+  void readsAClientCertificateAndTheSentinelsOwnUserAndShowsNoSecret() throws Exception {
+    Config config =
+        parse(
+            """
+            store:
+              sentinel: {master: m, nodes: a, username: watcher, password: s3cret}
+              tls: true
+              cert-file: weir.crt
+              key-file: weir.key
+            """);
+    RedisSettings redis = config.store().redis();
+    assertThat(redis.sentinelPassword()).isEqualTo("s3cret");
+    assertThat(redis.password()).isNull();
+    assertThat(SettingsJson.of(config, config).toString())
+        .contains("watcher", "/etc/weir/weir.crt", "/etc/weir/weir.key", "store.sentinel.password")
+        .doesNotContain("s3cret");
+  }
+
+  @Test
   void pathsStartBesideTheRulesFile() throws Exception {
     assertThat(parse("app: a").dataDir()).isEqualTo(Path.of("/etc/weir/weir-data"));
     assertThat(parse("data-dir: /var/weir").dataDir()).isEqualTo(Path.of("/var/weir"));
