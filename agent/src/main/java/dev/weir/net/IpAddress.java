@@ -12,10 +12,10 @@ public final class IpAddress {
   private static final long V4_MAPPED = 0xffffL << 32;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-  private final long high;
-  private final long low;
+  final long high;
+  final long low;
 
-  private IpAddress(long high, long low) {
+  IpAddress(long high, long low) {
     this.high = high;
     this.low = low;
   }
@@ -126,8 +126,8 @@ public final class IpAddress {
     return (int) (((mixed ^ mixed >>> 32) * GOLDEN_RATIO) >>> 32);
   }
 
-  boolean sharesPrefix(IpAddress other, int bits) {
-    return ((high ^ other.high) & mask(bits)) == 0 && ((low ^ other.low) & mask(bits - 64)) == 0;
+  boolean sharesPrefix(long otherHigh, long otherLow, int bits) {
+    return ((high ^ otherHigh) & mask(bits)) == 0 && ((low ^ otherLow) & mask(bits - 64)) == 0;
   }
 
   private static long mask(int bits) {

@@ -12,7 +12,7 @@ public final class Network {
   /** Of all 128, so at least 96 for IPv4. */
   final int bits;
 
-  private Network(IpAddress base, int bits) {
+  Network(IpAddress base, int bits) {
     this.base = base.masked(bits);
     this.bits = bits;
   }
@@ -38,7 +38,7 @@ public final class Network {
   }
 
   public boolean contains(IpAddress address) {
-    return base.isV4() == address.isV4() && base.sharesPrefix(address, bits);
+    return base.isV4() == address.isV4() && base.sharesPrefix(address.high, address.low, bits);
   }
 
   /** Its lowest address. */

@@ -1,9 +1,10 @@
 package dev.weir.net;
 
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,12 +16,15 @@ import org.jspecify.annotations.Nullable;
 public final class Networks {
   public static final Networks NONE = of(Collections.emptyList());
 
-  private final List<Network> all = new ArrayList<>();
+  // The networks in order. As objects they would take three times the memory.
+  private final long[] highs;
+  private final long[] lows;
+  private final short[] lengths;
 
   /** For each network, the number of its group. */
   private final int[] groups;
 
-  /** Each holds a place in {@link #all} plus one, or 0 where it is free. */
+  /** Each holds a network's index plus one, or 0 where it is free. */
   private final int[] slots;
 
   private final int[] v4Lengths;
@@ -28,20 +32,33 @@ public final class Networks {
 
   /** The groups are numbered from 1. */
   public Networks(List<List<Network>> grouped) {
-    grouped.forEach(all::addAll);
-    groups = new int[all.size()];
-    slots = new int[4 * Integer.highestOneBit(all.size() + 1)];
+    int size = grouped.stream().mapToInt(List::size).sum();
+    highs = new long[size];
+    lows = new long[size];
+    lengths = new short[size];
+    groups = new int[size];
+    slots = new int[2 * Integer.highestOneBit(size + size / 2 + 1)];
+    BitSet v4 = new BitSet();
+    BitSet v6 = new BitSet();
     for (int group = 1, index = 0; group <= grouped.size(); group++) {
       for (Network network : grouped.get(group - 1)) {
-        groups[index++] = group;
-        int slot = slotOf(network.base, network.bits);
-        if (slots[slot] == 0) {
-          slots[slot] = index;
-        }
+        put(index++, network, group);
+        (network.base.isV4() ? v4 : v6).set(network.bits);
       }
     }
-    v4Lengths = lengths(true);
-    v6Lengths = lengths(false);
+    v4Lengths = v4.stream().toArray();
+    v6Lengths = v6.stream().toArray();
+  }
+
+  private void put(int index, Network network, int group) {
+    highs[index] = network.base.high;
+    lows[index] = network.base.low;
+    lengths[index] = (short) network.bits;
+    groups[index] = group;
+    int slot = slotOf(network.base, network.bits);
+    if (slots[slot] == 0) {
+      slots[slot] = index + 1;
+    }
   }
 
   public static Networks of(List<Network> networks) {
@@ -50,11 +67,13 @@ public final class Networks {
 
   /** In the order given. */
   public List<Network> all() {
-    return Collections.unmodifiableList(all);
+    return IntStream.range(0, groups.length)
+        .mapToObj(i -> new Network(new IpAddress(highs[i], lows[i]), lengths[i]))
+        .collect(Collectors.toList());
   }
 
   public boolean isEmpty() {
-    return all.isEmpty();
+    return groups.length == 0;
   }
 
   public boolean contains(@Nullable IpAddress address) {
@@ -80,22 +99,12 @@ public final class Networks {
   private int slotOf(IpAddress address, int bits) {
     int slot = address.prefixHash(bits) & (slots.length - 1);
     while (slots[slot] > 0) {
-      Network network = all.get(slots[slot] - 1);
-      if (network.bits == bits && network.base.sharesPrefix(address, bits)) {
+      int index = slots[slot] - 1;
+      if (lengths[index] == bits && address.sharesPrefix(highs[index], lows[index], bits)) {
         break;
       }
       slot = (slot + 1) & (slots.length - 1);
     }
     return slot;
-  }
-
-  private int[] lengths(boolean v4) {
-    BitSet lengths = new BitSet();
-    for (Network network : all) {
-      if (network.base.isV4() == v4) {
-        lengths.set(network.bits);
-      }
-    }
-    return lengths.stream().toArray();
   }
 }

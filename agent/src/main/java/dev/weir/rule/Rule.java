@@ -44,6 +44,15 @@ public final class Rule {
   private final ConcurrentMap<String, Binding> bindings = new ConcurrentHashMap<>();
 
   Rule(RuleSpec spec, Config config) {
+    this(spec, config, spec.get(Field.OVERRIDES, Collections.emptyList()));
+  }
+
+  /** Only for reading its fields. Its overrides have no index, which can take megabytes. */
+  static Rule toCheck(RuleSpec spec) {
+    return new Rule(spec, Config.EMPTY, Collections.emptyList());
+  }
+
+  private Rule(RuleSpec spec, Config config, List<Tier> indexed) {
     this.spec = spec;
     boolean interval = spec.has(Field.INTERVAL);
     this.rates =
@@ -58,7 +67,7 @@ public final class Rule {
     boolean method = spec.target().kind() == Target.Kind.METHOD;
     this.by = spec.get(Field.BY, Collections.singletonList(method ? KeyPart.ROUTE : KeyPart.IP));
     this.keyFormat = new KeyFormat(by, spec.get(Field.KEY_IGNORE_CASE, false), config.identity());
-    this.tiers = new Tiers(tiers(), keyFormat);
+    this.tiers = new Tiers(indexed, keyFormat);
     boolean early =
         spec.target().kind() == Target.Kind.URI && by.stream().noneMatch(KeyPart::needsHandler);
     this.at = spec.get(Field.AT, early ? At.ENTRY : At.HANDLER);

@@ -17,7 +17,7 @@ public final class RuleCheck {
 
   private RuleCheck(RuleSpec spec, BiConsumer<Field<?>, String> problems) {
     this.spec = spec;
-    this.rule = new Rule(spec, Config.EMPTY);
+    this.rule = Rule.toCheck(spec);
     this.problems = problems;
   }
 
@@ -34,7 +34,7 @@ public final class RuleCheck {
   /** Reports what the store cannot hold, in the same way. */
   public static void checkFit(
       RuleSpec spec, StoreSettings store, BiConsumer<Field<?>, String> problems) {
-    Rule rule = new Rule(spec, Config.EMPTY);
+    Rule rule = Rule.toCheck(spec);
     boolean large =
         Stream.concat(
                 rule.rates().stream(), rule.tiers().stream().flatMap(tier -> tier.rates().stream()))

@@ -2,6 +2,7 @@ package dev.weir.rule;
 
 import dev.weir.limit.Rate;
 import dev.weir.net.Network;
+import java.util.AbstractList;
 import java.util.List;
 
 /** One entry of {@code overrides}: another limit for some keys. */
@@ -12,7 +13,7 @@ public final class Tier {
 
   /** A key is a value, a network or a digest. No rates means unlimited. */
   public Tier(List<String> keys, List<Rate> rates) {
-    this(keys, rates, false);
+    this(new Packed(keys), rates, false);
   }
 
   private Tier(List<String> keys, List<Rate> rates, boolean rekeyed) {
@@ -44,5 +45,30 @@ public final class Tier {
 
   public List<Rate> rates() {
     return rates;
+  }
+
+  /** Texts kept end to end in one, which takes a third of the memory of a string each. */
+  private static final class Packed extends AbstractList<String> {
+    private final String joined;
+    private final int[] starts;
+
+    Packed(List<String> texts) {
+      StringBuilder all = new StringBuilder();
+      starts = new int[texts.size() + 1];
+      for (int i = 0; i < texts.size(); i++) {
+        starts[i + 1] = all.append(texts.get(i)).length();
+      }
+      joined = all.toString();
+    }
+
+    @Override
+    public String get(int index) {
+      return joined.substring(starts[index], starts[index + 1]);
+    }
+
+    @Override
+    public int size() {
+      return starts.length - 1;
+    }
   }
 }

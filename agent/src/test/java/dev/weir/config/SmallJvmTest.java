@@ -3,6 +3,7 @@ package dev.weir.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.rule.Config;
 import dev.weir.rule.Snapshot;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +43,18 @@ class SmallJvmTest {
         .anyMatch(line -> line.contains("org.yaml.snakeyaml.parser.ParserImpl "))
         .noneMatch(line -> line.contains("java.util.logging.LogManager "))
         .noneMatch(line -> line.contains("java.util.TimeZone "));
+  }
+
+  @Test
+  void anOverrideOf150000NetworksIsReloadedBesideItself() throws Exception {
+    String networks =
+        IntStream.range(0, 150_000)
+            .mapToObj(i -> "%d.%d.%d.0/24".formatted(11 + (i >> 16), i >> 8 & 255, i & 255))
+            .collect(Collectors.joining(", "));
+    String file = "default: {limit: 1/s, overrides: {limit: 9/s, keys: [" + networks + "]}}";
+    String path = Files.writeString(folder.resolve("rules.yaml"), file).toString();
+
+    assertThat(run(List.of("-Xmx64m"), Reloader.class, List.of(path))).containsExactly("1 1 1");
   }
 
   @Test
@@ -97,6 +110,20 @@ class SmallJvmTest {
           System.out.println(e.getMessage());
         }
       }
+    }
+  }
+
+  /** A running Weir holds the first rules, for their settings, and those in force. */
+  static final class Reloader {
+    private Reloader() {}
+
+    public static void main(String[] files) throws InvalidRulesException {
+      Path file = Path.of(files[0]);
+      Config first = RulesFile.load(file);
+      Snapshot inForce = Snapshot.of(RulesFile.load(file));
+      Snapshot next = Snapshot.of(RulesFile.load(file));
+      System.out.println(
+          first.rules().size() + " " + inForce.rules().size() + " " + next.rules().size());
     }
   }
 }
