@@ -29,4 +29,7 @@ public interface DynamicEntries {
    * @return false if it has another, in which case nothing is written
    */
   boolean write(String field, @Nullable String value, @Nullable String expected) throws IOException;
+
+  /** Changes no entry, but fails where a write would. */
+  void checkWritable() throws IOException;
 }

@@ -79,6 +79,15 @@ public final class DynamicFile implements DynamicEntries {
     }
   }
 
+  @Override
+  public void checkWritable() throws IOException {
+    Files.createDirectories(file.toAbsolutePath().getParent());
+    try (FileChannel lock = FileChannel.open(sibling(".lock"), CREATE, WRITE)) {
+      acquire(lock);
+      Files.delete(draft(DynamicJson.format(read()).getBytes(UTF_8)));
+    }
+  }
+
   /** Gives up in the end, since the holder may be a JVM that is frozen. */
   private void acquire(FileChannel lock) throws IOException {
     try {
@@ -99,8 +108,11 @@ public final class DynamicFile implements DynamicEntries {
     if (bytes.length > MOST_BYTES) {
       throw new IOException(file + ": the file would be over its limit of 3 MB; delete entries");
     }
-    Path draft = Files.write(sibling(".new"), bytes, CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
-    Files.move(draft, file, ATOMIC_MOVE);
+    Files.move(draft(bytes), file, ATOMIC_MOVE);
+  }
+
+  private Path draft(byte[] bytes) throws IOException {
+    return Files.write(sibling(".new"), bytes, CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
   }
 
   private Path sibling(String suffix) {

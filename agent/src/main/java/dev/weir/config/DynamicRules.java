@@ -40,6 +40,7 @@ public final class DynamicRules {
   private final Merge merge;
   private final Clock clock;
   private final Layer health;
+  private final Layer writes;
 
   /** Held from a read to its publication, so that an older read never replaces a newer one. */
   private final ReentrantLock lock = new ReentrantLock();
@@ -51,6 +52,7 @@ public final class DynamicRules {
     this.merge = merge;
     this.clock = clock;
     this.health = health.layer("dynamic rules");
+    this.writes = health.layer("rule changes");
   }
 
   /** Reads the entries, and puts them in force if they changed. False if they cannot be read. */
@@ -58,6 +60,7 @@ public final class DynamicRules {
     lock.lock();
     try {
       load();
+      retryWriting();
       return true;
     } catch (IOException e) {
       health.failed("cannot be read, so the last ones stay: " + e.getMessage());
@@ -151,11 +154,29 @@ public final class DynamicRules {
   private void write(
       String field, @Nullable String value, @Nullable String expected, Map<String, String> values)
       throws IOException, StaleTagException {
-    if (!source.write(field, value, expected)) {
-      throw new StaleTagException();
+    try {
+      if (!source.write(field, value, expected)) {
+        throw new StaleTagException();
+      }
+      writes.recovered();
+    } catch (IOException e) {
+      writes.failed("the last one was not saved: " + e.getMessage());
+      throw e;
     }
     if (!values.equals(state.values)) {
       publish(values);
+    }
+  }
+
+  /** The next change may be months away, and the alarm must not wait for it. */
+  private void retryWriting() {
+    try {
+      if (writes.failing()) {
+        source.checkWritable();
+        writes.recovered();
+      }
+    } catch (IOException stillSo) {
+      // The alarm stands, with the cause that the operator met.
     }
   }
 

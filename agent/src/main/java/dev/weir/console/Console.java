@@ -58,19 +58,25 @@ public final class Console implements AutoCloseable {
   }
 
   private void run() {
+    while (closed.getCount() > 0) {
+      try {
+        serveThenPause();
+      } catch (Throwable ignored) {
+        // An interrupt, or no memory to report a failure with. Only closing ends the console.
+      }
+    }
+  }
+
+  private void serveThenPause() throws InterruptedException {
     try {
-      do {
-        try {
-          serve();
-        } catch (Throwable e) {
-          if (!(e instanceof Reported)) {
-            health.failed("stopped, and will start again", e);
-          }
-          failure.complete(e);
-        }
-      } while (!closed.await(RETRY_MILLIS, MILLISECONDS));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      serve();
+    } catch (Throwable e) {
+      if (!(e instanceof Reported)) {
+        health.failed("stopped, and will start again", e);
+      }
+      failure.complete(e);
+    } finally {
+      closed.await(RETRY_MILLIS, MILLISECONDS);
     }
   }
 

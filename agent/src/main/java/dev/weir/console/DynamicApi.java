@@ -2,7 +2,6 @@ package dev.weir.console;
 
 import static dev.weir.console.Json.object;
 
-import dev.weir.base.Layer;
 import dev.weir.config.DynamicRules.Entry;
 import dev.weir.config.DynamicRules.StaleTagException;
 import java.io.IOException;
@@ -12,11 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** The routes that list and change the dynamic entries. */
 final class DynamicApi {
   private final Subject weir;
-  private final Layer writes;
 
   DynamicApi(Subject weir) {
     this.weir = weir;
-    this.writes = weir.health.layer("rule changes");
   }
 
   void addTo(Routes routes) {
@@ -46,7 +43,6 @@ final class DynamicApi {
       if (entry == null) {
         weir.dynamic.delete(field, tag);
       }
-      writes.recovered();
       if (entry != null) {
         weir.record("put", field, before, shown(entry));
       } else if (before != null) {
@@ -57,9 +53,6 @@ final class DynamicApi {
       throw new Refusal(400, String.valueOf(e.getMessage()));
     } catch (StaleTagException e) {
       throw new Refusal(412, String.valueOf(e.getMessage()));
-    } catch (IOException e) {
-      writes.failed("the last one was not saved: " + e.getMessage());
-      throw e;
     }
   }
 

@@ -53,7 +53,7 @@ final class Routes {
     } catch (IOException | StoreException e) {
       return Reply.error(503, String.valueOf(e.getMessage()));
     } catch (Throwable e) {
-      health.failed("a request failed; limiting goes on", e);
+      health.callFailed("a request failed; limiting goes on", e);
       return Reply.error(500, "the console failed; Weir's log has the cause");
     }
   }

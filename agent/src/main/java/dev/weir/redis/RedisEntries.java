@@ -22,6 +22,7 @@ public final class RedisEntries implements DynamicEntries {
 
   private final Script read = Script.load("entries-read");
   private final Script write = Script.load("entries-write");
+  private final Script probe = Script.load("entries-probe");
   private final Redis redis;
   private final String key;
   private final Log log;
@@ -49,6 +50,11 @@ public final class RedisEntries implements DynamicEntries {
   public boolean write(String field, @Nullable String value, @Nullable String expected)
       throws IOException {
     return run(write, field, optional(expected), optional(value), CUT_AT).equals(1L);
+  }
+
+  @Override
+  public void checkWritable() throws IOException {
+    run(probe);
   }
 
   private void fetch() throws IOException {

@@ -12,6 +12,7 @@ import dev.weir.report.LocalNode;
 import dev.weir.report.NodeReport;
 import dev.weir.report.Step;
 import dev.weir.report.Timeline;
+import dev.weir.report.UnsavedChanges;
 import dev.weir.store.StoreException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ public final class RedisFleet implements Fleet {
   private final FleetReader reader;
   private final @Nullable LocalNode node;
   private final Layer reading;
-  private final Layer recording;
+  private final UnsavedChanges unsaved;
   private final Clock clock;
   private Peers peers = new Peers();
   private @Nullable List<Endpoint> peerEndpoints;
@@ -51,7 +52,11 @@ public final class RedisFleet implements Fleet {
     this.reader = new FleetReader(redis, keys);
     this.node = node;
     this.reading = health.layer("fleet view");
-    this.recording = health.layer("history");
+    this.unsaved =
+        new UnsavedChanges(
+            this::addToHistory,
+            health.layer("history"),
+            "a change is in force but is not in " + keys.history());
     this.clock = clock;
   }
 
@@ -88,6 +93,10 @@ public final class RedisFleet implements Fleet {
 
   @Override
   public void record(Change change) {
+    unsaved.add(change);
+  }
+
+  private void addToHistory(Change change) throws IOException {
     try {
       redis.control(
           client -> {
@@ -95,14 +104,14 @@ public final class RedisFleet implements Fleet {
             client.ltrim(keys.history(), -Change.MOST_KEPT, -1);
             return client.pexpire(keys.history(), HISTORY_MILLIS);
           });
-      recording.recovered();
     } catch (StoreException e) {
-      recording.failed("a change is in force but is not in " + keys.history(), e);
+      throw new IOException(e.getMessage(), e);
     }
   }
 
-  /** While the view is failing, tries it again, so that it recovers with nobody looking. */
+  /** Tries again whatever is failing, so that it recovers with nobody looking. */
   public void retry() {
+    unsaved.save();
     if (reading.failing()) {
       peers();
     }

@@ -43,7 +43,9 @@ public final class FleetJson {
 
   /** The changes among these lines, in their order, up to what a history keeps. */
   public static List<Change> readChanges(List<String> lines) {
+    // A write whose answer was lost is made again.
     return lines.stream()
+        .distinct()
         .flatMap(line -> read(line, Change.class).map(Stream::of).orElseGet(Stream::empty))
         .filter(change -> !change.action().isEmpty())
         .limit(Change.MOST_KEPT)

@@ -1,7 +1,6 @@
 package dev.weir.report;
 
 import dev.weir.base.Health;
-import dev.weir.base.Layer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -11,12 +10,16 @@ import java.util.List;
 public final class LocalFleet implements Fleet {
   private final LocalNode node;
   private final HistoryFile history;
-  private final Layer layer;
+  private final UnsavedChanges unsaved;
 
   public LocalFleet(LocalNode node, Path dataDir, String app, Health health) {
     this.node = node;
     this.history = new HistoryFile(dataDir, app);
-    this.layer = health.layer("history");
+    this.unsaved =
+        new UnsavedChanges(
+            history::add,
+            health.layer("history"),
+            "a change is in force but is not in the history; check data-dir");
   }
 
   @Override
@@ -42,11 +45,11 @@ public final class LocalFleet implements Fleet {
 
   @Override
   public void record(Change change) {
-    try {
-      history.add(change);
-      layer.recovered();
-    } catch (IOException e) {
-      layer.failed("a change is in force but is not in the history; check data-dir", e);
-    }
+    unsaved.add(change);
+  }
+
+  /** Writes the changes that the history could not take. */
+  public void retry() {
+    unsaved.save();
   }
 }

@@ -43,7 +43,9 @@ final class Membership {
     RedisSettings server = config.store().redis();
     if (redis == null || server == null) {
       background.every(SAMPLE_MILLIS, "timeline", node::sample);
-      return new LocalFleet(node, config.dataDir(), config.app(), health);
+      LocalFleet alone = new LocalFleet(node, config.dataDir(), config.app(), health);
+      background.every(FleetPublisher.EVERY_MILLIS, "history writer", alone::retry);
+      return alone;
     }
     RedisFleet fleet =
         new RedisFleet(redis, server.prefix(), config.app(), node, health, Clock.SYSTEM);

@@ -88,4 +88,16 @@ class RedisEntriesTest {
     assertThatIOException().isThrownBy(() -> entries.write("a", "1", null));
     assertThat(server.cli("GET", HASH)).isEqualTo("text");
   }
+
+  @Test
+  void checkingForWritesFailsAsAWriteWouldAndChangesNothing() throws IOException {
+    entries.checkWritable();
+    assertThat(server.cli("DBSIZE")).isEqualTo("0");
+    server.cli("HSET", HASH, "enabled", "false");
+    entries.checkWritable();
+    assertThat(server.cli("HGET", HASH, "enabled")).isEqualTo("false");
+
+    server.cli("CONFIG", "SET", "maxmemory", "1");
+    assertThatIOException().isThrownBy(entries::checkWritable);
+  }
 }

@@ -151,7 +151,7 @@ class RedisFleetTest {
   }
 
   @Test
-  void whileRedisIsDownItShowsThisJvmAloneAndSaysSo() {
+  void whileRedisIsDownItShowsThisJvmAloneAndSaysSo() throws IOException {
     publisher(there).publish();
     RedisFleet fleet = fleet(here.node);
     assertThat(fleet.nodes()).hasSize(2);
@@ -162,12 +162,15 @@ class RedisFleetTest {
     assertThat(fleet.endpoints()).hasSize(1);
     assertThat(here.bed.health.problems().toString()).contains("leave out the other JVMs");
     assertThatIOException().isThrownBy(fleet::history);
+    fleet.record(change(7));
+    assertThat(here.bed.health.problems().toString()).contains("a change is in force");
 
     server.restart();
     connected.awaitWorking("probe");
     here.bed.advance(1_000);
     fleet.retry();
     assertThat(here.bed.health.degraded()).isFalse();
+    assertThat(fleet.history()).extracting(Change::time).containsExactly(7L);
   }
 
   @Test

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LocalFleetTest {
   @TempDir private Path folder;
   private TestNode jvm;
-  private Fleet fleet;
+  private LocalFleet fleet;
 
   @BeforeEach
   void start() throws Exception {
@@ -82,14 +82,21 @@ class LocalFleetTest {
   }
 
   @Test
-  void aHistoryThatCannotBeWrittenIsAnErrorAndNoException() throws IOException {
+  void aHistoryThatCannotBeWrittenIsAnErrorUntilItHasTakenTheChange() throws IOException {
     Files.createFile(folder.resolve("data"));
     fleet.record(new Change(1, "n", "put", "rule.a", null, "off"));
     assertThat(jvm.bed.log())
         .anyMatch(line -> line.contains("ERROR history: a change is in force"));
+    fleet.retry();
+    assertThat(jvm.bed.health.degraded()).isTrue();
+
+    Files.delete(folder.resolve("data"));
+    fleet.retry();
+    assertThat(jvm.bed.health.degraded()).isFalse();
+    assertThat(fleet.history()).extracting(Change::field).containsExactly("rule.a");
   }
 
-  private Fleet open() {
+  private LocalFleet open() {
     return new LocalFleet(jvm.node, folder.resolve("data"), "shop", jvm.bed.health);
   }
 }

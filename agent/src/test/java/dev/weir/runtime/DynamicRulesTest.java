@@ -1,6 +1,7 @@
 package dev.weir.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -256,6 +257,20 @@ class DynamicRulesTest {
     assertThat(book.snapshot().rules()).hasSize(10_002);
     dynamic.delete("dynuri./0", null);
     assertThat(dynamic.refresh()).isTrue();
+  }
+
+  @Test
+  void aFailedWriteIsAnAlarmUntilWritingWouldWork() throws Exception {
+    Path inTheWay = Files.createDirectory(folder.resolve("dynamic-shop.json.new"));
+    assertThatIOException().isThrownBy(() -> dynamic.put("dynuri./a", "1/s", null));
+    dynamic.refresh();
+    assertThat(bed.health.problems()).singleElement().asString().contains("not saved");
+
+    Files.delete(inTheWay);
+    dynamic.refresh();
+
+    assertThat(bed.health.problems()).isEmpty();
+    assertThat(dynamic.list()).isEmpty();
   }
 
   private void store(Map<String, String> entries) throws IOException {
