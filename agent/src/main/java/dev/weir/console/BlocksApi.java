@@ -1,28 +1,37 @@
 package dev.weir.console;
 
-import static dev.weir.console.Json.each;
 import static dev.weir.console.Json.object;
 
+import com.google.gson.stream.JsonWriter;
 import dev.weir.base.Words;
 import dev.weir.report.BlockGroup;
 import dev.weir.report.BlockQuery;
+import dev.weir.report.BlockRow;
+import dev.weir.report.BlockRows;
 import dev.weir.rule.KeyFormat;
 import dev.weir.rule.Rule;
 import java.io.IOException;
+import java.io.Writer;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The route that reports on the block log. */
 final class BlocksApi {
   private static final int PAGE_ROWS = 100;
 
-  /** An answer is built in the app's heap. */
-  private static final int MOST_ROWS = 10_000;
+  private static final int CSV_ROWS = 10_000;
+
+  /** Each answer holds a little of the app's heap for as long as its client takes to read it. */
+  private static final int MOST_ANSWERS = 2;
+
+  private static final int WAIT_SECONDS = 20;
 
   private static final List<String> GROUP_COLUMNS = Arrays.asList("group", "count", "shadow");
   private static final List<String> ROW_COLUMNS =
@@ -30,6 +39,7 @@ final class BlocksApi {
           "time node rule reason limit endpoint path user ip key shadow count".split(" ", -1));
 
   private final Subject weir;
+  private final Semaphore answers = new Semaphore(MOST_ANSWERS, true);
 
   BlocksApi(Subject weir) {
     this.weir = weir;
@@ -39,20 +49,68 @@ final class BlocksApi {
     routes.read("GET", "/api/blocks", (request, role) -> report(request));
   }
 
-  /** One at a time, as a report may read the whole log on the app's processors. */
-  private synchronized Reply report(Request request) throws IOException {
+  private Reply report(Request request) throws IOException {
     request.takes("group", "from", "to", "user", "ip", "rule", "key", "limit", "offset", "format");
     boolean csv = isCsv(request);
-    BlockQuery query = query(request, csv ? MOST_ROWS : PAGE_ROWS);
+    BlockQuery query = query(request, csv ? CSV_ROWS : PAGE_ROWS);
     String group = request.parameter("group");
-    List<Json> rows =
-        group == null
-            ? each(weir.blocks.rows(query), row -> new Json(row.toJson()))
-            : each(weir.blocks.groups(query, grouping(group)), BlocksApi::group);
-    return csv
-        ? Reply.text("text/csv", Csv.of(group == null ? ROW_COLUMNS : GROUP_COLUMNS, rows))
-            .with("Content-Disposition", "attachment; filename=\"blocked.csv\"")
-        : Reply.json(rows);
+    BlockGroup.By by = group == null ? null : grouping(group);
+    List<String> columns = by == null ? ROW_COLUMNS : GROUP_COLUMNS;
+    awaitTurn();
+    try {
+      Rows rows = find(query, by);
+      return csv
+          ? Reply.streamed("text/csv", out -> writeCsv(columns, rows, out), answers::release)
+              .with("Content-Disposition", "attachment; filename=\"blocked.csv\"")
+          : Reply.streamed("application/json", out -> writeJson(rows, out), answers::release);
+    } catch (Throwable e) {
+      answers.release();
+      throw e;
+    }
+  }
+
+  private void awaitTurn() {
+    try {
+      if (answers.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS)) {
+        return;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    throw new Refusal(503, "other reports are being sent; try again");
+  }
+
+  /** One at a time, as a report may read the whole log on the app's processors. */
+  private synchronized Rows find(BlockQuery query, BlockGroup.@Nullable By by) throws IOException {
+    if (by != null) {
+      List<BlockGroup> groups = weir.blocks.groups(query, by);
+      return out -> {
+        for (BlockGroup group : groups) {
+          out.write(group(group));
+        }
+      };
+    }
+    BlockRows rows = weir.blocks.read(query);
+    // Read now, while a failure can still be told by the status.
+    List<BlockRow> first = rows.next();
+    return out -> {
+      for (List<BlockRow> few = first; !few.isEmpty(); few = rows.next()) {
+        for (BlockRow row : few) {
+          out.write(new Json(row.toJson()));
+        }
+      }
+    };
+  }
+
+  private static void writeCsv(List<String> columns, Rows rows, Writer out) throws IOException {
+    out.write(Csv.heading(columns));
+    rows.writeTo(row -> out.write(Csv.row(columns, row)));
+  }
+
+  private static void writeJson(Rows rows, Writer out) throws IOException {
+    JsonWriter json = new JsonWriter(out).beginArray();
+    rows.writeTo(row -> json.jsonValue(Json.write(row)));
+    json.endArray();
   }
 
   private static boolean isCsv(Request request) {
@@ -93,7 +151,7 @@ final class BlocksApi {
     try {
       return query.page(
           request.number("offset", 0, 0, BlockQuery.MAX_ROWS),
-          request.number("limit", defaultRows, 1, MOST_ROWS));
+          request.number("limit", defaultRows, 1, BlockQuery.MAX_ROWS));
     } catch (IllegalArgumentException e) {
       throw new Refusal(400, String.valueOf(e.getMessage()));
     }
@@ -126,5 +184,13 @@ final class BlocksApi {
       throw new Refusal(
           400, name + " must be a date or an instant, as in 2030-01-31 or 2030-01-31T18:00:00Z");
     }
+  }
+
+  private interface Rows {
+    void writeTo(RowWriter out) throws IOException;
+  }
+
+  private interface RowWriter {
+    void write(Json row) throws IOException;
   }
 }

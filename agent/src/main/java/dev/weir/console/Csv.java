@@ -14,10 +14,12 @@ final class Csv {
 
   private Csv() {}
 
-  static String of(List<String> columns, List<Json> rows) {
-    StringBuilder text = new StringBuilder(line(columns));
-    rows.forEach(row -> text.append(line(Json.each(columns, column -> cell(row.text(column))))));
-    return text.toString();
+  static String heading(List<String> columns) {
+    return line(columns);
+  }
+
+  static String row(List<String> columns, Json row) {
+    return line(Json.each(columns, column -> cell(row.text(column))));
   }
 
   private static String line(Collection<String> cells) {

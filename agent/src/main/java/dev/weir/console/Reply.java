@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 
 /** An answer. Whatever it holds, a browser may not frame it, cache it or guess its type. */
@@ -14,10 +16,18 @@ final class Reply {
           + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
   private final int status;
-  private final byte[] body;
+
+  /** Makes the body, given a way to hang up on the client. */
+  private final Function<Runnable, HttpEntity> body;
+
+  private Runnable onEnd = () -> {};
   private final Map<String, String> headers = new LinkedHashMap<>();
 
   private Reply(int status, String type, byte[] body) {
+    this(status, type, hangUp -> new ByteArrayEntity(body, null));
+  }
+
+  private Reply(int status, String type, Function<Runnable, HttpEntity> body) {
     this.status = status;
     this.body = body;
     headers.put("Content-Type", type + "; charset=utf-8");
@@ -33,6 +43,13 @@ final class Reply {
 
   static Reply text(String type, String body) {
     return of(type, body.getBytes(UTF_8));
+  }
+
+  /** {@code onEnd} runs once the text is sent, or never will be. */
+  static Reply streamed(String type, Download.Text text, Runnable onEnd) {
+    Reply reply = new Reply(200, type, hangUp -> new Download(text, hangUp));
+    reply.onEnd = onEnd;
+    return reply;
   }
 
   static Reply json(Object value) {
@@ -56,10 +73,14 @@ final class Reply {
     return this;
   }
 
-  void writeTo(ClassicHttpResponse response) {
+  void writeTo(ClassicHttpResponse response, Runnable hangUp) {
     response.setCode(status);
     headers.forEach(response::setHeader);
     response.setHeader("Connection", "close");
-    response.setEntity(new ByteArrayEntity(body, null));
+    response.setEntity(body.apply(hangUp));
+  }
+
+  void end() {
+    onEnd.run();
   }
 }

@@ -17,6 +17,7 @@ import org.apache.hc.core5.http.protocol.DefaultHttpProcessor;
 import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.apache.hc.core5.http.protocol.ResponseContent;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One connection, which carries one request. Its deadlines are for the whole request and the whole
@@ -33,6 +34,7 @@ final class Visit implements Runnable {
   private final Log log;
   private volatile long deadline = System.nanoTime() + READ_NANOS;
   private volatile boolean reading = true;
+  private @Nullable Reply reply;
 
   Visit(Socket socket, Function<Request, Reply> routes, Log log) {
     this.socket = socket;
@@ -52,6 +54,9 @@ final class Visit implements Runnable {
       log.debug("console: a connection ended early: " + e.getClass().getName());
     } finally {
       end();
+      if (reply != null) {
+        reply.end();
+      }
     }
   }
 
@@ -78,9 +83,10 @@ final class Visit implements Runnable {
       Request request = new Request(http);
       reading = false;
       deadline = System.nanoTime() + ANSWER_NANOS;
-      routes.apply(request).writeTo(response);
+      reply = routes.apply(request);
+      reply.writeTo(response, this::end);
     } catch (Refusal refusal) {
-      refusal.reply().writeTo(response);
+      refusal.reply().writeTo(response, this::end);
     }
   }
 
@@ -96,7 +102,7 @@ final class Visit implements Runnable {
     @Override
     protected void handleException(HttpException cause, ClassicHttpResponse response) {
       Reply.error(toStatusCode(cause), "this is not valid HTTP/1.1, or its headers are too large")
-          .writeTo(response);
+          .writeTo(response, Visit.this::end);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.base.Log;
 import dev.weir.report.BlockLimits;
 import dev.weir.report.BlockRow;
 import dev.weir.report.LineLog;
@@ -9,8 +10,14 @@ import dev.weir.report.LineScan;
 import dev.weir.store.StoreException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,17 +33,51 @@ public final class RedisBlockLog extends LineLog {
   private final Script read = Script.load("blocks-read");
   private final Redis redis;
   private final String key;
+  private final boolean sizeIsChosen;
+  private final Log log;
+  private final Set<Object> reasonsSaid = new HashSet<>();
 
-  public RedisBlockLog(Redis redis, String prefix, String app, BlockLimits limits) {
+  /** With {@code sizeIsChosen}, the log takes all of its cap unless Redis is nearly full. */
+  public RedisBlockLog(
+      Redis redis, String prefix, String app, BlockLimits limits, boolean sizeIsChosen, Log log) {
     super(limits);
     this.redis = redis;
     this.key = prefix + app + ":blocks";
+    this.sizeIsChosen = sizeIsChosen;
+    this.log = log;
   }
 
   @Override
   public void append(List<BlockRow> rows) throws IOException {
     long newest = rows.stream().mapToLong(BlockRow::time).max().orElse(0);
-    run(write, limits.oldest(), limits.maxBytes(), limits.retentionMillis(), newest, lines(rows));
+    List<?> gaveWay =
+        run(
+            write,
+            limits.oldest(),
+            limits.maxBytes(),
+            limits.retentionMillis(),
+            newest,
+            lines(rows),
+            sizeIsChosen ? 1 : 0);
+    if (!gaveWay.isEmpty() && reasonsSaid.add(gaveWay.get(1))) {
+      log.warn(
+          "block log: the oldest rows go, to keep "
+              + key
+              + " within "
+              + (Long) gaveWay.get(0) / 1024
+              + "KB, as "
+              + reason(gaveWay.get(1)));
+    }
+  }
+
+  private static String reason(Object word) {
+    if (word.equals("full")) {
+      return "Redis is near its maxmemory; give it more, or set block-log.jdbc";
+    }
+    return (word.equals("share")
+            ? "that is its share of Redis's maxmemory"
+            : "Weir may not run INFO to learn Redis's maxmemory")
+        + "; set block-log.max-size to keep more";
   }
 
   @Override
@@ -46,28 +87,50 @@ public final class RedisBlockLog extends LineLog {
 
   @Override
   protected void scan(LineScan scan) throws IOException {
-    List<?> page = (List<?>) run(read, FROM_NEWEST);
-    while (!page.isEmpty()) {
-      for (int i = 0; i < page.size(); i += 2) {
-        String batch = (String) page.get(i);
-        if (scan.wants(Long.MIN_VALUE, Long.parseLong(batch.substring(0, batch.indexOf(' '))))) {
-          byte[] lines = batch.substring(batch.indexOf('\n') + 1).getBytes(UTF_8);
-          if (scan.read(new ByteArrayInputStream(lines)) > 0) {
-            throw new IOException(key + " holds a line that is not a version 1 row");
-          }
+    Page page = new Page();
+    page.load(FROM_NEWEST);
+    while (!page.batches.isEmpty()) {
+      for (Map.Entry<Long, String> batch : page.batches.descendingMap().entrySet()) {
+        long score = batch.getKey();
+        String text = batch.getValue();
+        if (scan.wants(Long.MIN_VALUE, Long.parseLong(text.substring(0, text.indexOf(' '))))
+            && !scan.read(() -> page.linesOf(score))) {
+          throw new IOException(key + " holds a line that is not a version 1 row");
         }
       }
-      page = (List<?>) run(read, "(" + page.get(page.size() - 1));
+      page.load("(" + page.batches.firstKey());
     }
   }
 
-  private Object run(Script script, Object... args) throws IOException {
+  private List<?> run(Script script, Object... args) throws IOException {
     List<String> texts = Stream.of(args).map(String::valueOf).collect(Collectors.toList());
     try {
-      return redis.control(
-          client -> client.eval(script.source(), Collections.singletonList(key), texts));
+      return (List<?>)
+          redis.control(
+              client -> client.eval(script.source(), Collections.singletonList(key), texts));
     } catch (StoreException e) {
       throw new IOException(key + ": " + e, e);
+    }
+  }
+
+  /** The batches that one report fetched last, by their scores. */
+  private final class Page {
+    final NavigableMap<Long, String> batches = new TreeMap<>();
+
+    void load(String fromScore) throws IOException {
+      batches.clear();
+      List<?> reply = run(read, fromScore);
+      for (int i = 0; i < reply.size(); i += 2) {
+        batches.put((long) Double.parseDouble((String) reply.get(i + 1)), (String) reply.get(i));
+      }
+    }
+
+    InputStream linesOf(long score) throws IOException {
+      if (!batches.containsKey(score)) {
+        load(Long.toString(score));
+      }
+      String batch = batches.getOrDefault(score, "");
+      return new ByteArrayInputStream(batch.substring(batch.indexOf('\n') + 1).getBytes(UTF_8));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.report;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -16,7 +17,17 @@ public interface BlockLog extends Closeable {
   void tidy() throws IOException;
 
   /** One page of the matching rows, newest first. */
-  List<BlockRow> rows(BlockQuery query) throws IOException;
+  BlockRows read(BlockQuery query) throws IOException;
+
+  /** The same all at once, for a page that is known to be small. */
+  default List<BlockRow> rows(BlockQuery query) throws IOException {
+    List<BlockRow> all = new ArrayList<>();
+    BlockRows rows = read(query);
+    for (List<BlockRow> few = rows.next(); !few.isEmpty(); few = rows.next()) {
+      all.addAll(few);
+    }
+    return all;
+  }
 
   /** The totals of all matching rows: days in order, and users or rules the largest first. */
   List<BlockGroup> groups(BlockQuery query, BlockGroup.By by) throws IOException;

@@ -85,11 +85,11 @@ public final class BlockQuery {
     return exactly(BlockRow.Field.RULE, id);
   }
 
-  /** The same page, counted from this time back, given how many matching rows are later. */
-  BlockQuery upTo(long time, int laterRows) {
-    BlockQuery rest = new BlockQuery().from(from).to(time + 1).page(offset - laterRows, limit);
-    rest.filters.putAll(filters);
-    return rest;
+  /** The same filters, between two times that are both included. */
+  BlockQuery between(long earliest, long latest) {
+    BlockQuery part = new BlockQuery().from(earliest).to(latest + 1);
+    part.filters.putAll(filters);
+    return part;
   }
 
   int offset() {

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 
@@ -25,9 +26,10 @@ public final class BlockRecorder {
   private static final long GRACE_MILLIS = 20;
 
   private final PendingRows pending = new PendingRows();
+  private final FloodGuard floods = new FloodGuard();
   private final LongAdder written = new LongAdder();
   private final LongAdder failed = new LongAdder();
-  private final LongAdder overflowed = new LongAdder();
+  private final AtomicLong overflowed = new AtomicLong();
   private final CountDownLatch closing = new CountDownLatch(1);
   private final Thread writer = Threads.daemon("block-log", this::run);
   private final Thread atExit = Threads.daemon("block-log-exit", this::finish);
@@ -79,7 +81,7 @@ public final class BlockRecorder {
 
   void record(long time, List<String> texts, boolean shadow) {
     if (enabled.getAsBoolean() && !pending.add(time, texts, shadow)) {
-      overflowed.increment();
+      overflowed.incrementAndGet();
     }
   }
 
@@ -90,7 +92,7 @@ public final class BlockRecorder {
 
   /** Rejections that found the queue full or the log broken. */
   public long lost() {
-    return overflowed.sum() + failed.sum();
+    return overflowed.get() + failed.sum();
   }
 
   /** Writes what is pending, waiting a few seconds at most. The log stays open. */
@@ -101,8 +103,8 @@ public final class BlockRecorder {
 
   void tick() {
     long now = clock.millis();
-    write(pending.takeAllBut(now / Durations.SECOND));
-    long overflow = overflowed.sum();
+    write(floods.filter(pending.takeAllBut(now / Durations.SECOND), now));
+    long overflow = overflowed.get();
     if (overflow > overflowSeen) {
       queue.failed("full; " + overflow + " rejections since start are missing from reports");
     } else {
@@ -116,17 +118,26 @@ public final class BlockRecorder {
   }
 
   private void run() {
-    try {
-      while (!closing.await(untilNextSecond(), TimeUnit.MILLISECONDS)) {
-        try {
+    while (closing.getCount() > 0) {
+      try {
+        if (!closing.await(untilNextSecond(), TimeUnit.MILLISECONDS)) {
           tick();
-        } catch (Throwable e) {
-          writes.failed("rejections are not recorded", e);
         }
+      } catch (InterruptedException ignored) {
+        // Some containers interrupt every thread that they did not start. Only closing ends this.
+      } catch (Throwable e) {
+        report(e);
       }
-      write(pending.takeAllBut(Long.MIN_VALUE));
-    } catch (InterruptedException e) {
-      writes.failed("its thread was interrupted, so rejections are not recorded");
+    }
+    write(floods.filter(pending.takeAllBut(Long.MIN_VALUE), clock.millis()));
+    write(floods.drain());
+  }
+
+  private void report(Throwable thrown) {
+    try {
+      writes.failed("rejections are not recorded", thrown);
+    } catch (Throwable ignored) {
+      // Out of memory. If this escaped, nothing would ever be written again.
     }
   }
 

@@ -66,6 +66,10 @@ public final class BlockRow {
     return texts.get(field.index());
   }
 
+  List<String> texts() {
+    return texts;
+  }
+
   public boolean shadow() {
     return shadow;
   }

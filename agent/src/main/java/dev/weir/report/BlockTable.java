@@ -30,6 +30,14 @@ final class BlockTable {
           + ROW
           + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
+  /** Fails where {@link #INSERT} would for want of a right, or in a read-only database. */
+  static final String INSERT_NOTHING =
+      "INSERT INTO weir_blocks (app, bytes, "
+          + ROW
+          + ") SELECT app, bytes, "
+          + ROW
+          + " FROM weir_blocks WHERE 1 = 0";
+
   private BlockTable() {}
 
   /** What reports filter and group by: an anonymous caller's user is the address. */
@@ -71,9 +79,11 @@ final class BlockTable {
         TEXTS.stream()
             .map(name -> name + " VARCHAR(1024) NOT NULL")
             .collect(Collectors.joining(", "));
+    String key = TableKey.column(product);
     return "CREATE TABLE weir_blocks (app VARCHAR(190) NOT NULL, time_ms BIGINT NOT NULL, "
         + texts
-        + ", shadow BOOLEAN NOT NULL, repeats BIGINT NOT NULL, bytes INTEGER NOT NULL)"
+        + ", shadow BOOLEAN NOT NULL, repeats BIGINT NOT NULL, bytes INTEGER NOT NULL"
+        + (key.isEmpty() ? ")" : ", " + key + ")")
         + collation(product);
   }
 

@@ -13,15 +13,20 @@ final class BlockTotals {
   static final long QUARTER_HOUR = 15 * Durations.MINUTE;
 
   private static final int MOST_SHOWN = 10_000;
-  private static final int MOST_HELD = 100_000;
+
+  /** Room for 100,000 groups with short names. Clients may choose long ones. */
+  private static final long MOST_BYTES = 14 << 20;
+
+  private static final int BYTES_BESIDE_NAME = 112;
   private static final Comparator<BlockGroup> LARGEST_FIRST =
       (a, b) -> Long.compare(b.count() + b.shadow(), a.count() + a.shadow());
 
   private final Map<String, BlockGroup> groups = new HashMap<>();
   private final Map<Long, String> days = new HashMap<>();
-  private final BlockGroup others = new BlockGroup("(others)");
+  private final BlockGroup others = new BlockGroup(RowTexts.OTHERS);
   private final BlockGroup.By by;
   private final BlockLimits limits;
+  private long bytes;
 
   BlockTotals(BlockGroup.By by, BlockLimits limits) {
     this.by = by;
@@ -33,10 +38,17 @@ final class BlockTotals {
   }
 
   void add(String group, boolean shadow, long count) {
-    groups.computeIfAbsent(group, BlockGroup::new).add(shadow ? 0 : count, shadow ? count : 0);
-    if (groups.size() > MOST_HELD) {
+    BlockGroup sum =
+        group.equals(RowTexts.OTHERS) ? others : groups.computeIfAbsent(group, this::newGroup);
+    sum.add(shadow ? 0 : count, shadow ? count : 0);
+    if (bytes > MOST_BYTES) {
       mergeSmallest();
     }
+  }
+
+  private BlockGroup newGroup(String name) {
+    bytes += bytesOf(name);
+    return new BlockGroup(name);
   }
 
   List<BlockGroup> result() {
@@ -53,9 +65,20 @@ final class BlockTotals {
   private void mergeSmallest() {
     List<BlockGroup> all = new ArrayList<>(groups.values());
     all.sort(LARGEST_FIRST);
-    for (BlockGroup small : all.subList(Math.min(MOST_SHOWN, all.size()), all.size())) {
-      others.add(small.count(), small.shadow());
-      groups.remove(small.group());
+    bytes = 0;
+    int kept = 0;
+    for (BlockGroup group : all) {
+      if (kept < MOST_SHOWN && bytes < MOST_BYTES / 3) {
+        kept++;
+        bytes += bytesOf(group.group());
+      } else {
+        others.add(group.count(), group.shadow());
+        groups.remove(group.group());
+      }
     }
+  }
+
+  private static long bytesOf(String name) {
+    return BYTES_BESIDE_NAME + 2L * name.length();
   }
 }

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.base.Health;
 import dev.weir.store.FileStore;
+import java.io.ByteArrayInputStream;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -28,7 +30,10 @@ public final class FileBlockLog extends LineLog {
 
   private final Path folder;
   private final Health health;
-  private final Set<Path> damaged = ConcurrentHashMap.newKeySet();
+  private final Set<Path> torn = ConcurrentHashMap.newKeySet();
+
+  /** The files with an alarm, and the {@link #stamp} that each had when it was last read. */
+  private final Map<Path, Long> foreign = new ConcurrentHashMap<>();
 
   public FileBlockLog(Path dataDir, String app, BlockLimits limits, Health health) {
     super(limits);
@@ -59,9 +64,10 @@ public final class FileBlockLog extends LineLog {
   @Override
   public void tidy() throws IOException {
     dropOldest();
-    for (Path path : damaged) {
-      if (!Files.exists(path)) {
-        repaired(path);
+    torn.removeIf(Files::notExists);
+    for (Map.Entry<Path, Long> file : foreign.entrySet()) {
+      if (stamp(file.getKey()) != file.getValue()) {
+        read(file.getKey(), new LineScan(new BlockQuery(), () -> 0L, (line, lines, at) -> {}));
       }
     }
     for (DayFile file : DayFile.in(folder)) {
@@ -73,17 +79,48 @@ public final class FileBlockLog extends LineLog {
   protected void scan(LineScan scan) throws IOException {
     for (DayFile file : DayFile.in(folder)) {
       if (scan.wants(file.earliest(), file.latest())) {
-        try (InputStream lines = Files.newInputStream(file.path)) {
-          long line = scan.read(lines);
-          if (line > 0) {
-            damaged(file.path, "line " + line);
-          } else if (!checkEnd(file)) {
-            repaired(file.path);
-          }
-        } catch (NoSuchFileException droppedMeanwhile) {
-          repaired(file.path);
-        }
+        read(file.path, scan);
+        checkEnd(file);
       }
+    }
+  }
+
+  private void read(Path path, LineScan scan) throws IOException {
+    long stamp = stamp(path);
+    scan.read(() -> open(path));
+    if (scan.firstTorn() > 0) {
+      torn(path, "line " + scan.firstTorn());
+    }
+    String alarm = "block log " + path;
+    if (scan.firstForeign() > 0) {
+      foreign.put(path, stamp);
+      health.error(
+          alarm,
+          "block log: line "
+              + scan.firstForeign()
+              + " of "
+              + path
+              + " is not a version 1 row. Reports skip it and read the rest;"
+              + " delete the line to clear this");
+    } else if (foreign.remove(path) != null) {
+      health.withdraw(alarm);
+    }
+  }
+
+  /** Changes when the file does. */
+  private static long stamp(Path path) {
+    return 31 * path.toFile().lastModified() + path.toFile().length();
+  }
+
+  /** Unlike Java 8's channels, this stream skips without reading. */
+  private static InputStream open(Path path) throws IOException {
+    try {
+      return new FileInputStream(path.toFile());
+    } catch (FileNotFoundException e) {
+      if (Files.notExists(path)) {
+        return new ByteArrayInputStream(new byte[0]);
+      }
+      throw e;
     }
   }
 
@@ -122,26 +159,22 @@ public final class FileBlockLog extends LineLog {
     boolean unfinished = file.endsMidLine();
     if (unfinished
         && Math.abs(limits.now() - file.path.toFile().lastModified()) > LONGEST_WRITE_MILLIS) {
-      damaged(file.path, "the last line");
+      torn(file.path, "the last line");
     }
     return unfinished;
   }
 
-  private void damaged(Path path, String line) {
-    damaged.add(path);
-    health.error(
-        "block log " + path,
-        "block log: "
-            + line
-            + " of "
-            + path
-            + " is torn or is not a version 1 row. Reports skip it and read the rest;"
-            + " delete the line to clear this");
-  }
-
-  private void repaired(Path path) {
-    if (damaged.remove(path)) {
-      health.withdraw("block log " + path);
+  /** It is a loss in the past, with nothing left to mend, and so raises no alarm. */
+  private void torn(Path path, String line) {
+    if (torn.add(path)) {
+      health
+          .log()
+          .warn(
+              "block log: "
+                  + line
+                  + " of "
+                  + path
+                  + " is torn, as by a full disk or a power cut. Reports skip it and read the rest");
     }
   }
 }

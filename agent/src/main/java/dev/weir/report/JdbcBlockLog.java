@@ -9,12 +9,14 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The block log in a table, which apps may share. Every value travels as a parameter. */
@@ -28,6 +30,11 @@ public final class JdbcBlockLog implements BlockLog {
   private final BlockLimits limits;
   private long bytesSinceMeasure;
   private long measured;
+
+  /** The table gets its key before the first tidy, and is looked at again after one that fails. */
+  private boolean tidied;
+
+  private long migrated;
 
   /** Loads no driver and makes no connection until it is used. */
   public JdbcBlockLog(JdbcSettings settings, String app, BlockLimits limits) {
@@ -43,6 +50,11 @@ public final class JdbcBlockLog implements BlockLog {
 
   @Override
   public void tidy() throws IOException {
+    if (!tidied && Math.abs(limits.now() - migrated) >= Durations.MINUTE) {
+      migrated = limits.now();
+      TableKey.migrate(database);
+    }
+    tidied = false;
     // Measuring reads every row, so it waits until enough has been written to matter.
     boolean measure =
         bytesSinceMeasure > limits.maxBytes() / MEASURES_PER_CAP
@@ -56,6 +68,7 @@ public final class JdbcBlockLog implements BlockLog {
             return delete.executeUpdate();
           }
         });
+    tidied = true;
     if (measure) {
       bytesSinceMeasure = 0;
       measured = limits.now();
@@ -63,16 +76,28 @@ public final class JdbcBlockLog implements BlockLog {
   }
 
   @Override
-  public List<BlockRow> rows(BlockQuery query) throws IOException {
+  public BlockRows read(BlockQuery query) throws IOException {
+    List<Object> values = new ArrayList<>();
+    String sql = "SELECT time_ms" + matching(query, values) + " ORDER BY time_ms DESC LIMIT ?";
+    values.add(query.offset() + query.limit());
+    LongStream.Builder times = LongStream.builder();
+    select(sql, values, result -> times.add(result.getLong(1)));
+    return new TableRows(
+        (earliest, latest, offset, limit) ->
+            slice(query.between(earliest, Math.min(latest, query.to() - 1)), offset, limit),
+        times.build().toArray(),
+        query.offset());
+  }
+
+  private List<BlockRow> slice(BlockQuery query, int offset, int limit) throws IOException {
     List<Object> values = new ArrayList<>();
     String sql =
         "SELECT "
             + BlockTable.ROW
             + matching(query, values)
-            + " ORDER BY time_ms DESC, node, rule_id, rule_key, path, user_name, ip"
+            + " ORDER BY time_ms DESC, node, rule_id, rule_key, path, user_name, ip, reason, shadow"
             + " LIMIT ? OFFSET ?";
-    values.add(query.limit());
-    values.add(query.offset());
+    Collections.addAll(values, limit, offset);
     List<BlockRow> rows = new ArrayList<>();
     select(sql, values, result -> rows.add(row(result)));
     return rows;
@@ -103,6 +128,11 @@ public final class JdbcBlockLog implements BlockLog {
 
   /** Gives the bytes that the rows would take in a file, which is what the cap counts. */
   private long insert(Connection connection, List<BlockRow> rows) throws SQLException {
+    if (rows.isEmpty()) {
+      try (Statement probe = connection.createStatement()) {
+        return probe.executeUpdate(BlockTable.INSERT_NOTHING);
+      }
+    }
     long total = 0;
     try (PreparedStatement insert = connection.prepareStatement(BlockTable.INSERT)) {
       for (BlockRow row : rows) {

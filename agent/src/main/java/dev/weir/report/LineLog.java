@@ -2,7 +2,6 @@ package dev.weir.report;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -22,31 +21,10 @@ public abstract class LineLog implements BlockLog {
   }
 
   @Override
-  public final List<BlockRow> rows(BlockQuery query) throws IOException {
-    BlockQuery page = query.offset() == 0 ? query : withoutSkippedRows(query);
-    NewestRows newest = new NewestRows(page, page.from(limits));
-    scan(new LineScan(page, newest::earliest, newest::offer));
+  public final BlockRows read(BlockQuery query) throws IOException {
+    NewestRows newest = new NewestRows(query, query.from(limits));
+    scan(new LineScan(query, newest::earliest, newest::offer));
     return newest.page();
-  }
-
-  /** Finds where a page begins from times alone, as the rows before it could fill the heap. */
-  private BlockQuery withoutSkippedRows(BlockQuery query) throws IOException {
-    PriorityQueue<Long> skipped = new PriorityQueue<>();
-    scan(
-        new LineScan(
-            query,
-            () -> skipped.size() < query.offset() ? query.from(limits) : skipped.element(),
-            line -> {
-              skipped.add(line.time());
-              if (skipped.size() > query.offset()) {
-                skipped.remove();
-              }
-            }));
-    if (skipped.isEmpty()) {
-      return query;
-    }
-    long last = skipped.element();
-    return query.upTo(last, (int) skipped.stream().filter(time -> time > last).count());
   }
 
   @Override
@@ -59,7 +37,7 @@ public abstract class LineLog implements BlockLog {
         new LineScan(
             query,
             () -> query.from(limits),
-            line -> totals.add(group.apply(line), line.shadow(), line.count())));
+            (line, stretch, offset) -> totals.add(group.apply(line), line.shadow(), line.count())));
     return totals.result();
   }
 }

@@ -4,18 +4,29 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** One report's pass over stored lines. It hands on the rows that match the query. */
 public final class LineScan {
+  /** Some lines in a row, such as a file. Once they are dropped it is empty. */
+  public interface Stretch {
+    InputStream open() throws IOException;
+  }
+
+  /** Hears of a row, and of where its line begins. */
+  interface Matches {
+    void accept(RowLine line, Stretch stretch, long offset);
+  }
+
   private final byte[] buffer = new byte[1 << 17];
   private final RowLine line = new RowLine();
   private final BlockQuery query;
-  private final Consumer<RowLine> matches;
+  private final Matches matches;
   private final Supplier<Long> from;
+  private long firstTorn;
+  private long firstForeign;
 
-  LineScan(BlockQuery query, Supplier<Long> from, Consumer<RowLine> matches) {
+  LineScan(BlockQuery query, Supplier<Long> from, Matches matches) {
     this.query = query;
     this.from = from;
     this.matches = matches;
@@ -26,20 +37,34 @@ public final class LineScan {
     return latest >= from.get() && earliest < query.to();
   }
 
-  /** Reads every line that is ended, and gives the number of the first that is no row, or 0. */
-  public long read(InputStream lines) throws IOException {
+  /** Reads every line that is ended, and says whether all were rows. */
+  public boolean read(Stretch stretch) throws IOException {
+    firstTorn = 0;
+    firstForeign = 0;
+    try (InputStream lines = stretch.open()) {
+      read(stretch, lines);
+    }
+    return firstTorn == 0 && firstForeign == 0;
+  }
+
+  private void read(Stretch stretch, InputStream lines) throws IOException {
     long earliest = from.get();
     long number = 0;
-    long firstDamaged = 0;
+    long total = 0;
     int filled = 0;
     int read;
     while ((read = lines.read(buffer, filled, buffer.length - filled)) > 0) {
       filled += read;
+      total += read;
       int start = 0;
       for (int end = lineEnd(0, filled); end < filled; end = lineEnd(start, filled)) {
         number++;
-        if (end > start + 1 && !take(start, end, earliest) && firstDamaged == 0) {
-          firstDamaged = number;
+        if (end > start + 1) {
+          if (!line.read(buffer, start, end)) {
+            noteDamage(number);
+          } else if (line.time() >= earliest && line.time() < query.to() && passesFilters()) {
+            matches.accept(line, stretch, total - filled + start);
+          }
         }
         start = end + 1;
       }
@@ -47,7 +72,24 @@ public final class LineScan {
       filled = filled - start == buffer.length ? 2 : filled - start;
       System.arraycopy(buffer, start, buffer, 0, filled);
     }
-    return firstDamaged;
+  }
+
+  /** The number of the first line in the last stretch that is part of a row, or 0. */
+  long firstTorn() {
+    return firstTorn;
+  }
+
+  /** The number of the first line in the last stretch that never was a row, or 0. */
+  long firstForeign() {
+    return firstForeign;
+  }
+
+  private void noteDamage(long number) {
+    if (line.isTorn()) {
+      firstTorn = firstTorn == 0 ? number : firstTorn;
+    } else if (firstForeign == 0) {
+      firstForeign = number;
+    }
   }
 
   private int lineEnd(int start, int filled) {
@@ -57,16 +99,6 @@ public final class LineScan {
       }
     }
     return filled;
-  }
-
-  private boolean take(int start, int end, long earliest) {
-    if (!line.read(buffer, start, end)) {
-      return false;
-    }
-    if (line.time() >= earliest && line.time() < query.to() && passesFilters()) {
-      matches.accept(line);
-    }
-    return true;
   }
 
   private boolean passesFilters() {

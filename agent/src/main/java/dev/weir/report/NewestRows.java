@@ -1,18 +1,29 @@
 package dev.weir.report;
 
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Keeps the newest rows that it is shown. Rows of one time have a fixed order, so pages agree. */
+/**
+ * Remembers where the newest lines that it is shown lie, and then reads them again a few at a time.
+ * Rows of one time keep the order in which they are stored, so pages agree.
+ */
 final class NewestRows {
-  private static final Comparator<BlockRow> OLDEST_FIRST =
-      Comparator.comparingLong(BlockRow::time).thenComparing(NewestRows::compareTexts);
+  private static final Comparator<Position> NEWEST_FIRST =
+      Comparator.<Position>comparingLong(line -> -line.time).thenComparingLong(line -> line.order);
 
-  private final PriorityQueue<BlockRow> rows = new PriorityQueue<>(OLDEST_FIRST);
+  private final PriorityQueue<Position> kept = new PriorityQueue<>(NEWEST_FIRST.reversed());
   private final BlockQuery query;
   private long earliest;
+  private long offered;
 
   NewestRows(BlockQuery query, long earliest) {
     this.query = query;
@@ -24,29 +35,79 @@ final class NewestRows {
     return earliest;
   }
 
-  void offer(RowLine line) {
+  void offer(RowLine line, LineScan.Stretch stretch, long offset) {
     if (line.time() >= earliest) {
-      rows.add(line.row());
-      if (rows.size() > query.offset() + query.limit()) {
-        earliest = rows.remove().time();
+      kept.add(new Position(line, offered++, stretch, offset));
+      if (kept.size() > query.offset() + query.limit()) {
+        earliest = kept.remove().time;
       }
     }
   }
 
-  List<BlockRow> page() {
-    return rows.stream()
-        .sorted(OLDEST_FIRST.reversed())
-        .skip(query.offset())
-        .collect(Collectors.toList());
+  BlockRows page() {
+    return new Page(
+        kept.stream().sorted(NEWEST_FIRST).skip(query.offset()).collect(Collectors.toList()));
   }
 
-  private static int compareTexts(BlockRow a, BlockRow b) {
-    for (BlockRow.Field field : BlockRow.Field.values()) {
-      int order = a.text(field).compareTo(b.text(field));
-      if (order != 0) {
-        return order;
+  private static final class Page implements BlockRows {
+    private final List<Position> lines;
+    private final RowLine line = new RowLine();
+    private int done;
+
+    Page(List<Position> lines) {
+      this.lines = lines;
+    }
+
+    @Override
+    public List<BlockRow> next() throws IOException {
+      Map<Position, BlockRow> rows = new TreeMap<>(NEWEST_FIRST);
+      while (rows.isEmpty() && done < lines.size()) {
+        int end = Math.min(done + MOST_AT_ONCE, lines.size());
+        Map<LineScan.Stretch, List<Position>> stretches =
+            lines.subList(done, end).stream()
+                .sorted(Comparator.comparingLong(each -> each.order))
+                .collect(
+                    Collectors.groupingBy(
+                        each -> each.stretch, LinkedHashMap::new, Collectors.toList()));
+        for (Map.Entry<LineScan.Stretch, List<Position>> stretch : stretches.entrySet()) {
+          read(stretch.getKey(), stretch.getValue(), rows);
+        }
+        done = end;
+      }
+      return new ArrayList<>(rows.values());
+    }
+
+    private void read(LineScan.Stretch stretch, List<Position> wanted, Map<Position, BlockRow> rows)
+        throws IOException {
+      try (DataInputStream in = new DataInputStream(stretch.open())) {
+        long at = 0;
+        for (Position position : wanted) {
+          byte[] bytes = new byte[position.length];
+          at += in.skip(position.offset - at) + bytes.length;
+          in.readFully(bytes);
+          if (line.read(bytes, 0, bytes.length) && line.time() == position.time) {
+            rows.put(position, line.row());
+          }
+        }
+      } catch (EOFException droppedMeanwhile) {
+        // The retention or the cap has taken these rows since they were found.
       }
     }
-    return 0;
+  }
+
+  private static final class Position {
+    final long time;
+    final long order;
+    final LineScan.Stretch stretch;
+    final long offset;
+    final int length;
+
+    Position(RowLine line, long order, LineScan.Stretch stretch, long offset) {
+      this.time = line.time();
+      this.order = order;
+      this.stretch = stretch;
+      this.offset = offset;
+      this.length = line.length();
+    }
   }
 }

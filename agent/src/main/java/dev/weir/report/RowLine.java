@@ -33,6 +33,7 @@ final class RowLine {
   private final int[] ends = new int[FIELDS.length];
   private final boolean[] escaped = new boolean[FIELDS.length];
   private byte[] data = {};
+  private int start;
   private int at;
   private int end;
   private byte[] minuteText = bytes("1970-01-01T00:00:");
@@ -48,6 +49,7 @@ final class RowLine {
   /** Moves to the line in this range, and says whether it is a whole row. */
   boolean read(byte[] data, int start, int end) {
     this.data = data;
+    this.start = start;
     this.at = start;
     this.end = data[end - 1] == '\r' ? end - 1 : end;
     try {
@@ -66,6 +68,21 @@ final class RowLine {
     } catch (DateTimeException | JsonParseException notARow) {
       return false;
     }
+  }
+
+  /** In bytes, without the line break. */
+  int length() {
+    return end - start;
+  }
+
+  /** Whether a line that is no row is what a full disk or a power cut leaves of one. */
+  boolean isTorn() {
+    for (int i = 0; i < Math.min(length(), TIME.length) && data[start + i] != 0; i++) {
+      if (data[start + i] != TIME[i]) {
+        return false;
+      }
+    }
+    return true;
   }
 
   long time() {

@@ -40,6 +40,11 @@ public final class BlockLogSettings {
     return jdbc == null && store.type() == StoreSettings.Type.REDIS ? 32L << 20 : 512L << 20;
   }
 
+  /** Whether the cap is the operator's, and not the default. */
+  public boolean sizeIsChosen() {
+    return maxBytes > 0;
+  }
+
   public @Nullable JdbcSettings jdbc() {
     return jdbc;
   }

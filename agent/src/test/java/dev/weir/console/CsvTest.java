@@ -25,8 +25,8 @@ class CsvTest {
   @ParameterizedTest
   @MethodSource("cells")
   void aCellStaysOneCellOfText(String value, String written) {
-    assertThat(
-            Csv.of(List.of("user", "count"), List.of(Json.object("user", value).and("count", 2))))
+    List<String> columns = List.of("user", "count");
+    assertThat(Csv.heading(columns) + Csv.row(columns, Json.object("user", value).and("count", 2)))
         .isEqualTo("user,count\r\n" + written + ",2\r\n");
   }
 }

@@ -49,7 +49,8 @@ class StoredRedisTest extends StoredCountsContract {
   @Test
   void theBlockLogIsRead() throws IOException {
     StoredReports.assertBlocks(
-        new RedisBlockLog(backend.redis, "rl:", "shop", StoredReports.limits(bed)));
+        new RedisBlockLog(
+            backend.redis, "rl:", "shop", StoredReports.limits(bed), false, bed.health.log()));
   }
 
   @Test

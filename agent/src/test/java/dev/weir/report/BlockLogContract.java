@@ -175,6 +175,30 @@ public abstract class BlockLogContract {
     assertThat(kept.get(kept.size() - 1).time()).isEqualTo(NOW + total - kept.size());
   }
 
+  @Test
+  protected void aLongPageComesAFewRowsAtATimeWhileOthersAreAdded() throws IOException {
+    for (int jvm = 0; jvm < 3; jvm++) {
+      int first = jvm;
+      log.append(
+          IntStream.range(0, 300).mapToObj(i -> row(NOW + i / 90, "u" + (3 * i + first))).toList());
+    }
+    List<String> all = users(new BlockQuery().page(0, 900));
+    assertThat(all).hasSize(900).doesNotHaveDuplicates();
+
+    BlockRows rows = log.read(new BlockQuery().page(130, 700));
+    List<BlockRow> seen = new ArrayList<>();
+    for (List<BlockRow> few = rows.next(); !few.isEmpty(); few = rows.next()) {
+      assertThat(few).hasSizeLessThanOrEqualTo(BlockRows.MOST_AT_ONCE);
+      seen.addAll(few);
+      log.append(List.of(row(NOW + 5_000, "later")));
+    }
+
+    assertThat(seen)
+        .isSortedAccordingTo((a, b) -> Long.compare(b.time(), a.time()))
+        .extracting(row -> row.text(BlockRow.Field.USER))
+        .isEqualTo(all.subList(130, 830));
+  }
+
   protected static BlockRow row(long time, String user) {
     return new BlockRow(time, texts(user, "search"), false, 1);
   }

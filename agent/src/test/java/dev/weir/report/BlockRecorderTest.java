@@ -2,22 +2,30 @@ package dev.weir.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.base.Clock;
 import dev.weir.base.Durations;
 import dev.weir.base.TestBed;
+import dev.weir.it.harness.Await;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BlockRecorderTest {
+  private static final List<List<String>> SAME_CLIENT =
+      IntStream.range(0, 3_000).mapToObj(i -> BlockLogContract.texts("u" + i, "search")).toList();
+
+  private int depth;
   private final TestBed bed = new TestBed();
   private boolean enabled = true;
   private BlockLog log;
@@ -56,8 +64,8 @@ class BlockRecorderTest {
 
   @Test
   void aFullQueueCountsItsLossAndStillFolds() {
-    IntStream.range(0, PendingRows.CAPACITY + 7).forEach(i -> reject("user" + i));
-    reject("user0");
+    IntStream.range(0, PendingRows.CAPACITY + 7).forEach(this::rejectClient);
+    rejectClient(0);
     tickAfter(1_000);
     assertThat(recorder.lost()).isEqualTo(7);
     assertThat(recorder.written()).isEqualTo(PendingRows.CAPACITY + 1);
@@ -132,8 +140,70 @@ class BlockRecorderTest {
     assertThat(counts()).containsExactly(1L);
   }
 
+  @Test
+  void aStackOverflowAtAnyStepLeavesNothingHeld() throws Exception {
+    Thread deep = new Thread(null, this::rejectOnTheWayBack, "deep", 256 << 10);
+    deep.start();
+    deep.join();
+    tickAfter(1_000);
+    tickAfter(3_000);
+    long before = recorder.written();
+
+    IntStream.range(0, 5_000).forEach(this::rejectClient);
+    tickAfter(1_000);
+
+    assertThat(before).isPositive();
+    assertThat(recorder.written()).isEqualTo(before + 5_000);
+  }
+
+  /** Each frame has a little more stack than the last, so the Error strikes at every depth. */
+  private void rejectOnTheWayBack() {
+    try {
+      rejectOnTheWayBack();
+    } catch (StackOverflowError expected) {
+      // The frames above go on.
+    }
+    recorder.record(TestBed.START, SAME_CLIENT.get(depth++ % SAME_CLIENT.size()), false);
+  }
+
+  @Test
+  void neitherAnErrorNorAnInterruptEndsTheWriter() {
+    AtomicInteger faults = new AtomicInteger();
+    Clock faulty =
+        new Clock() {
+          @Override
+          public long millis() {
+            if (faults.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
+              Thread.currentThread().interrupt();
+              throw new OutOfMemoryError("injected");
+            }
+            return bed.millis();
+          }
+
+          @Override
+          public void sleep(long millis) {}
+        };
+    recorder = new BlockRecorder(log, "web:1", () -> true, faulty, bed.health);
+    faults.set(3);
+    recorder.start();
+    Await.until(() -> faults.get() == 0, () -> "The writer has ended");
+
+    reject("ann");
+    bed.advance(1_000);
+    Await.until(() -> recorder.written() == 1, () -> "The writer has ended");
+    recorder.close();
+
+    assertThat(bed.health.degraded()).isFalse();
+  }
+
   private void reject(String user) {
     recorder.record(bed.millis(), BlockLogContract.texts(user, "search"), false);
+  }
+
+  private void rejectClient(int client) {
+    List<String> texts = new ArrayList<>(BlockLogContract.texts("ann", "search"));
+    texts.set(BlockRow.Field.IP.index(), "10.0." + client / 256 + "." + client % 256);
+    recorder.record(bed.millis(), texts, false);
   }
 
   private void tickAfter(long millis) {

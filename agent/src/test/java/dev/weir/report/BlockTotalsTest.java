@@ -24,4 +24,18 @@ class BlockTotalsTest {
     assertThat(groups.get(10_000).group()).isEqualTo("(others)");
     assertThat(groups.stream().mapToLong(BlockGroup::count).sum()).isEqualTo(300_000);
   }
+
+  @Test
+  void longNamesMakeFewerGroupsAndTheSameSum() {
+    BlockLimits limits = new BlockLimits(1, 1, () -> ZoneOffset.UTC, new TestBed());
+    BlockTotals totals = new BlockTotals(BlockGroup.By.USER, limits);
+    for (int i = 0; i < 50_000; i++) {
+      totals.add("u".repeat(1_000) + i, false, 1);
+    }
+    totals.add("(others)", false, 7);
+
+    List<BlockGroup> groups = totals.result();
+    assertThat(groups).hasSizeLessThan(2_500).extracting(BlockGroup::group).doesNotHaveDuplicates();
+    assertThat(groups.stream().mapToLong(BlockGroup::count).sum()).isEqualTo(50_007);
+  }
 }

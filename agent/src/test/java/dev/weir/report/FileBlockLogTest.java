@@ -2,6 +2,7 @@ package dev.weir.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.base.Durations;
 import dev.weir.base.Stored;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,7 +43,7 @@ class FileBlockLogTest extends BlockLogContract {
   }
 
   @Test
-  void aLineTornAnywhereIsReportedAndTheRestIsRead() throws IOException {
+  void aLineTornAnywhereIsOneWarningAndNoAlarm() throws IOException {
     log.append(List.of(row(NOW, "ann")));
     String whole = Files.readString(today());
     String next = RowLine.of(row(NOW + 1, "b\"\0\1"));
@@ -50,15 +51,40 @@ class FileBlockLogTest extends BlockLogContract {
       Files.writeString(today(), whole + next.substring(0, cut));
       today().toFile().setLastModified(NOW - 5_000);
       log.tidy();
-      assertThat(bed.health.problems()).singleElement().asString().contains("the last line of");
+      assertThat(bed.health.problems()).isEmpty();
       log.append(List.of(row(NOW + 2, "cy")));
       assertThat(users(new BlockQuery())).containsExactly("cy", "ann");
-      assertThat(bed.health.problems()).singleElement().asString().contains("line 2 of " + today());
+      assertThat(bed.health.problems()).isEmpty();
     }
-    assertThat(bed.log()).singleElement().asString().contains("ERROR");
-    Files.writeString(today(), whole);
+    assertThat(bed.log())
+        .singleElement()
+        .asString()
+        .contains("WARN", "the last line of " + today());
+  }
+
+  @Test
+  void aLineThatNeverWasARowIsAnAlarmUntilItIsGone() throws IOException {
+    log.append(List.of(row(NOW, "ann")));
+    String whole = Files.readString(today());
+    Files.writeString(today(), whole + "{\"v\": 2}\n");
     assertThat(users(new BlockQuery())).containsExactly("ann");
+    log.tidy();
+    assertThat(bed.health.problems()).singleElement().asString().contains("line 2 of " + today());
+    Files.writeString(today(), whole);
+    log.tidy();
     assertThat(bed.health.problems()).isEmpty();
+  }
+
+  @Test
+  void aFileThatIsDroppedDuringAReportIsLeftOut() throws IOException {
+    log.append(List.of(row(NOW - Durations.DAY, "ann")));
+    log.append(Collections.nCopies(2 * BlockRows.MOST_AT_ONCE, row(NOW, "bo")));
+    BlockRows rows = log.read(new BlockQuery().page(0, 1_000));
+
+    Files.delete(today());
+
+    assertThat(rows.next()).singleElement().asString().contains("ann");
+    assertThat(rows.next()).isEmpty();
   }
 
   @Test
@@ -75,7 +101,7 @@ class FileBlockLogTest extends BlockLogContract {
     log.append(List.of(row(NOW, "ann")));
     Files.writeString(today(), "\0".repeat(300_000) + "\n" + Files.readString(today()));
     assertThat(users(new BlockQuery())).containsExactly("ann");
-    assertThat(bed.health.problems()).singleElement().asString().contains("line 1 of");
+    assertThat(bed.log()).singleElement().asString().contains("line 1 of", "torn");
   }
 
   @Test

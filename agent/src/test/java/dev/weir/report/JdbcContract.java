@@ -21,7 +21,7 @@ import org.junit.jupiter.api.TestInstance;
 /** The block log on a real database, which a subclass starts. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class JdbcContract extends BlockLogContract {
-  private DatabaseServer server;
+  DatabaseServer server;
 
   abstract DatabaseServer start() throws IOException;
 
@@ -56,13 +56,65 @@ abstract class JdbcContract extends BlockLogContract {
 
   @Test
   void aStoredTableIsReadAndAddedTo() throws Exception {
+    makeTheStoredTable();
+    StoredReports.assertBlocks(log);
+    log.append(List.of(row(NOW, "ann")));
+    assertThat(users(new BlockQuery())).containsExactly("", "zoë \"z\"", "ann");
+  }
+
+  @Test
+  void aNewTableHasAKeyAndAStoredOneGetsIt() throws Exception {
+    log.append(List.of(row(NOW, "ann")));
+    server.execute("SELECT id FROM weir_blocks");
+    makeTheStoredTable();
+
+    log.tidy();
+
+    StoredReports.assertBlocks(log);
+    assertThatThrownBy(() -> server.execute("INSERT INTO weir_blocks SELECT * FROM weir_blocks"))
+        .hasMessageFindingMatch("(?i)duplicate");
+    server.execute(
+        "INSERT INTO weir_blocks (app, bytes, time_ms, node, rule_id, reason, rule_limit, endpoint,"
+            + " path, user_name, ip, rule_key, shadow, repeats)"
+            + " VALUES ('shop', 1, "
+            + NOW
+            + ", '', '', '', '', '', '', 'as 1.0 does', '', '', false, 1)");
+    assertThat(users(new BlockQuery())).endsWith("as 1.0 does");
+  }
+
+  @Test
+  void aRoleThatMayNotAlterTheTableWorksAsBefore() throws Exception {
+    makeTheStoredTable();
+    String clerk = createRole("clerk");
+    server.execute("GRANT SELECT, DELETE ON weir_blocks TO " + clerk);
+    JdbcSettings settings = new JdbcSettings(server.url(), "clerk", "word", server.driver());
+    try (BlockLog theirs = new JdbcBlockLog(settings, "shop", limits)) {
+      assertThatThrownBy(() -> theirs.append(List.of())).hasMessageContaining("denied");
+      server.execute("GRANT INSERT ON weir_blocks TO " + clerk);
+
+      theirs.append(List.of());
+      assertRetentionWorks(theirs);
+    }
+    assertThatThrownBy(() -> server.execute("SELECT id FROM weir_blocks"))
+        .isInstanceOf(SQLException.class);
+  }
+
+  /** Makes an account with the password "word", and gives its name as GRANT takes it. */
+  abstract String createRole(String name) throws SQLException;
+
+  final void assertRetentionWorks(BlockLog home) throws IOException {
+    bed.advance(2 * RETENTION);
+    home.append(List.of(row(NOW, "old"), row(bed.millis(), "new")));
+    home.tidy();
+    bed.advance(-2 * RETENTION);
+    assertThat(users(new BlockQuery())).containsExactly("new");
+  }
+
+  final void makeTheStoredTable() throws Exception {
     server.execute("DROP TABLE IF EXISTS weir_blocks");
     for (String statement : Files.readAllLines(Stored.file(sample()))) {
       server.execute(statement);
     }
-    StoredReports.assertBlocks(log);
-    log.append(List.of(row(NOW, "ann")));
-    assertThat(users(new BlockQuery())).containsExactly("", "zoë \"z\"", "ann");
   }
 
   @Test

@@ -119,7 +119,7 @@ class ReleasedIT {
       StringBuilder rules =
           new StringBuilder(SETTINGS.formatted(Build.newRunFolder(), startStore(), TOKEN));
       ALGORITHMS.forEach(algorithm -> rules.append(RULES.replace("NAME", algorithm)));
-      released = Node.start(releasedJar(), rules.toString());
+      released = Node.start(Build.releasedJar(), rules.toString());
       store(released, "old");
       today = Node.start(Build.agentJar(), rules.toString());
     }
@@ -166,7 +166,8 @@ class ReleasedIT {
       String key = "killed-" + old;
       Node doomed =
           Node.start(
-              old ? releasedJar() : Build.agentJar(), Files.readString(today.app.rulesFile()));
+              old ? Build.releasedJar() : Build.agentJar(),
+              Files.readString(today.app.rulesFile()));
       try (App app = doomed.app) {
         inBackground(doomed, get("/do/end?how=async-hold").with("X-brief", key));
         eventually(() -> assertThat(app.send(get("/do/held")).body()).isEqualTo("1"));
@@ -255,14 +256,6 @@ class ReleasedIT {
     FutureTask<Response> answer = new FutureTask<>(() -> node.app.send(request));
     new Thread(answer).start();
     return answer;
-  }
-
-  private static Path releasedJar() {
-    String jar = System.getenv().getOrDefault("WEIR_RELEASED_JAR", "");
-    assertThat(Files.isRegularFile(Path.of(jar)))
-        .as("WEIR_RELEASED_JAR must name the released jar. Set it, or run scripts/test, which does")
-        .isTrue();
-    return Path.of(jar);
   }
 
   private record Node(App app, Api api) {

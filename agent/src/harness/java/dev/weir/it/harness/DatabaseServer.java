@@ -46,7 +46,7 @@ public final class DatabaseServer implements AutoCloseable {
         Files.writeString(
             server.folder.resolve("grants.sql"),
             "CREATE DATABASE IF NOT EXISTS weir;\n"
-                + "GRANT ALL ON weir.* TO %s@'127.0.0.1' IDENTIFIED BY '%s';\n"
+                + "GRANT ALL ON *.* TO %s@'127.0.0.1' IDENTIFIED BY '%s' WITH GRANT OPTION;\n"
                     .formatted(USER, PASSWORD));
     server.setUp(server.mariadbCommand("mariadb-install-db", "--skip-test-db"));
     server.command =

@@ -13,6 +13,16 @@ public final class Build {
     return path("it.agent");
   }
 
+  /** The jar of the last release. */
+  public static Path releasedJar() {
+    Path jar = Path.of(System.getenv().getOrDefault("WEIR_RELEASED_JAR", ""));
+    if (!Files.isRegularFile(jar)) {
+      throw new IllegalStateException(
+          "WEIR_RELEASED_JAR must name the released jar. Set it, or run scripts/test, which does.");
+    }
+    return jar.toAbsolutePath();
+  }
+
   /** A new folder under target/runs. It stays, so that a failed test's output can be read. */
   public static Path newRunFolder() throws IOException {
     return Files.createTempDirectory(Files.createDirectories(target("runs")), "");
