@@ -161,6 +161,38 @@ abstract class RedisContract extends StoreContract {
     assertThat(takeBanning(other).banned()).isTrue();
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void permitOfTheFirstReleaseIsPendingUntilItsWindowEnds(Algorithm algorithm) {
+    Quota quota = quota("r", algorithm, 3);
+    Charge lost = takePending(quota);
+    String times = new CounterKeys("rl:", app).pending(lost);
+    assertThat(backend().redis.<Long>control(redis -> redis.pttl(times))).isPositive();
+    // 1.0 writes the count and the ban's value, and no more.
+    backend().redis.control(redis -> redis.del(times));
+    store.keep(takePending(quota));
+    store.keep(takePending(quota));
+    assertThat(takePending(quota).banned()).isFalse();
+
+    for (int step = 0; step < 6; step++) {
+      bed.advance(MINUTE / 6);
+      Charge charge = takePending(quota);
+      if (charge.taken()) {
+        store.keep(charge);
+      }
+    }
+
+    admitted(quota, "a", 3);
+    assertThat(takePending(quota).banned()).isTrue();
+  }
+
+  private Charge takePending(Quota quota) {
+    Charges charges = new Charges();
+    Charge charge = charges.add(quota, "a").withBan(10 * MINUTE, true);
+    store.take(charges);
+    return charge;
+  }
+
   private Charge takeBanning(Quota quota) {
     Charges charges = new Charges();
     Charge charge = charges.add(quota, "a").withBan(10 * MINUTE, false);
