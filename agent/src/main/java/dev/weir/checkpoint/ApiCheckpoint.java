@@ -44,7 +44,7 @@ public final class ApiCheckpoint {
       health.recovered();
       return answer;
     } catch (Throwable e) {
-      health.failed("cannot answer RateLimiter's " + operation + ", so calls go through", e);
+      health.callFailed("cannot answer RateLimiter's " + operation + ", so calls go through", e);
       return numbers != null ? answer(true, (long) numbers[0], 0, true) : stats("none", 0, 0, 0);
     }
   }

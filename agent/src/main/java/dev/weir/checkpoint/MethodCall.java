@@ -58,6 +58,11 @@ final class MethodCall extends Call {
     return request != null && request.userIsSecret();
   }
 
+  @Override
+  protected boolean isOver() {
+    return frame.isOver();
+  }
+
   /** A call that is not charged must not stand for the calls inside it. */
   @Override
   protected void skippedBy(Binding binding) {

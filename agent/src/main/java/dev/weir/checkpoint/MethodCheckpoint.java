@@ -57,27 +57,34 @@ public final class MethodCheckpoint {
   /**
    * Decides a call.
    *
-   * @return null to run the method; a token to run it and then complete; or, in place of running
-   *     it, an {@link Optional} of the exception to throw or the value to return
+   * @return null to run the method; a {@link MethodFrame#token} to run it and then complete; or, in
+   *     place of running it, an {@link Optional} of the exception to throw or the value to return
    */
   public @Nullable Object enter(
       String method, Class<?> owner, @Nullable Object @Nullable [] arguments) {
     MethodSite site = sites.get(method);
-    MethodFrame outer = innermost.get();
+    MethodFrame outer = MethodFrame.underWay(innermost.get());
     if (site == null || (outer != null && outer.deciding())) {
       return null;
     }
     MethodFrame frame = new MethodFrame(innermost, outer, health);
     Object answer = null;
-    innermost.set(frame);
     try {
-      answer = decide(frame, guards(site), owner, arguments);
+      try {
+        innermost.set(frame);
+        answer = decide(frame, guards(site), owner, arguments);
+      } finally {
+        if (answer != frame.token) {
+          frame.token[0] = null;
+          frame.leave();
+        }
+      }
       health.recovered();
     } catch (Throwable e) {
-      health.failed("calls to " + site + " pass unchecked", e);
-    } finally {
-      if (!(answer instanceof MethodFrame)) {
-        frame.leave();
+      try {
+        health.callFailed("calls to " + site + " pass unchecked", e);
+      } catch (Throwable outOfStack) {
+        health.failedUnheard = true;
       }
     }
     return answer;
@@ -98,7 +105,7 @@ public final class MethodCheckpoint {
     Decision decision = engine.check(new MethodCall(frame, request, arguments), frame.bindings);
     if (!decision.rejected()) {
       frame.admit(decision);
-      return frame;
+      return frame.token;
     }
     frame.reject();
     if (request != null) {

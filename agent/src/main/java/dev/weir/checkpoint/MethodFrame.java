@@ -10,9 +10,12 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A limited call that is under way on a thread. It is also the token that ends the call. */
+/** A limited call that is under way on a thread. It also hears how the call ends. */
 final class MethodFrame implements BiConsumer<@Nullable Object, @Nullable Throwable> {
   final List<Binding> bindings = new ArrayList<>(2);
+
+  /** What woven code keeps: this frame until the call is over, and then null. */
+  final @Nullable Object[] token = {this};
 
   private final ThreadLocal<@Nullable MethodFrame> innermost;
   private final @Nullable MethodFrame outer;
@@ -27,6 +30,21 @@ final class MethodFrame implements BiConsumer<@Nullable Object, @Nullable Throwa
     this.health = health;
   }
 
+  /**
+   * That frame or the nearest around it that is not over, as an Error can keep one from leaving.
+   */
+  static @Nullable MethodFrame underWay(@Nullable MethodFrame from) {
+    MethodFrame frame = from;
+    while (frame != null && frame.isOver()) {
+      frame = frame.outer;
+    }
+    return frame;
+  }
+
+  boolean isOver() {
+    return token[0] == null;
+  }
+
   /** Whether the method has yet to start, so that any call now is Weir's own, to read a key. */
   boolean deciding() {
     return admitted == null;
@@ -38,12 +56,14 @@ final class MethodFrame implements BiConsumer<@Nullable Object, @Nullable Throwa
 
   /** Whether this call, or one around it, has been charged to the rule. */
   boolean covers(String ruleId) {
-    for (int i = 0; i < bindings.size(); i++) {
-      if (bindings.get(i).rule().id().equals(ruleId)) {
-        return true;
+    for (MethodFrame frame = this; frame != null; frame = frame.outer) {
+      for (int i = 0; i < frame.bindings.size(); i++) {
+        if (frame.bindings.get(i).rule().id().equals(ruleId)) {
+          return true;
+        }
       }
     }
-    return outer != null && outer.covers(ruleId);
+    return false;
   }
 
   /** Keeps the calls around this one, which is rejected, from resetting their keys. */
@@ -67,14 +87,18 @@ final class MethodFrame implements BiConsumer<@Nullable Object, @Nullable Throwa
 
   @Override
   public void accept(@Nullable Object returned, @Nullable Throwable thrown) {
-    leave();
     try {
+      leave();
       if (admitted != null && admitted.needsOutcome()) {
         admitted.complete(
             isRejection(thrown) ? Outcome.REJECTED : Outcome.method(returned, thrown));
       }
     } catch (Throwable e) {
-      health.failed("cannot read how a call ended, so it stays counted", e);
+      try {
+        health.callFailed("cannot read how a call ended, so it stays counted", e);
+      } catch (Throwable outOfStack) {
+        health.failedUnheard = true;
+      }
     }
   }
 

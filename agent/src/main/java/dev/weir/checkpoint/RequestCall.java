@@ -58,10 +58,14 @@ final class RequestCall extends Call {
   private boolean routedBySpring;
   private @Nullable String address;
   private boolean userIsSecret;
-  private @Nullable RequestEnding ending;
+  private volatile @Nullable RequestEnding ending;
   private @Nullable Stopwatch stopwatch;
   private @Nullable Snapshot entryRules;
   private @Nullable Decision entryDecision;
+
+  /** Whether no dispatch is serving it, and no listener awaits its end. */
+  boolean over;
+
   private long toldLimit = -1;
   private long toldRemaining;
   private long toldReset;
@@ -90,6 +94,12 @@ final class RequestCall extends Call {
   /** Notes the request as the latest filter, servlet or handler has received it. */
   void see(Object wrapped) {
     request = wrapped;
+  }
+
+  /** A filter may have changed the verb, as those for a hidden {@code _method} field do. */
+  String verbOf(Object wrapped) {
+    String changed = wrapped == entryRequest ? null : ServletApi.METHOD.text(wrapped);
+    return changed != null ? changed : verb;
   }
 
   /** Sends a method rule's response, if its rejection is what was thrown. */
@@ -197,6 +207,12 @@ final class RequestCall extends Call {
     endpointMethod = method;
     routedBySpring = bySpring;
     return stage;
+  }
+
+  @Override
+  protected boolean isOver() {
+    RequestEnding followed = ending;
+    return over || (followed != null && followed.hasEnded());
   }
 
   @Override

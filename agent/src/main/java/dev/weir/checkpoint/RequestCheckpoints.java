@@ -3,7 +3,6 @@ package dev.weir.checkpoint;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
 import dev.weir.checkpoint.RequestCall.State;
-import dev.weir.engine.Call;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.report.Latency;
@@ -14,12 +13,14 @@ import org.jspecify.annotations.Nullable;
  * The entry and handler checkpoints, as woven filters, servlets and Spring's adapters call them.
  *
  * <p>Each {@code enter} answers null to run the method, {@code Boolean.FALSE} to skip it because
- * the rejection is written, or a token to run it and then pass to {@link #exit}. None throws.
+ * the rejection is written, or a {@link RequestToken} to run it and then end. None throws.
  *
  * <p>The outermost method of a dispatch gets the token, and the request's state stays on the thread
  * until that method ends. Only a request that has gone async keeps it longer, in an attribute.
  */
 public final class RequestCheckpoints {
+  private static final String UNCHECKED = "requests pass unchecked";
+
   private final Engine engine;
   private final RequestCall.Context context;
   private final Layer entryHealth;
@@ -29,8 +30,10 @@ public final class RequestCheckpoints {
   private final Health health;
   private volatile @Nullable Discovery discovery;
 
+  /** Holds the request in an array of one, which can be emptied without a call that might fail. */
   @SuppressWarnings("ThreadLocalUsage") // A restarted Weir must not see its forerunner's requests.
-  private final ThreadLocal<@Nullable RequestCall> current = new ThreadLocal<>();
+  private final ThreadLocal<@Nullable Object[]> current =
+      ThreadLocal.withInitial(() -> new Object[1]);
 
   public RequestCheckpoints(Engine engine, Health health) {
     this.engine = engine;
@@ -64,7 +67,7 @@ public final class RequestCheckpoints {
   /** Answers null to call the endpoint, or else the router's stand-in for its result. */
   public @Nullable Object enterRouted(Router router, Object invoker, Object operand) {
     try {
-      RequestCall call = current.get();
+      RequestCall call = currentCall();
       if (call == null || call.state() == State.UNCOUNTED) {
         return null;
       }
@@ -74,7 +77,7 @@ public final class RequestCheckpoints {
       if (type == null || method == null || !Dispatch.of(request).canBeRejected()) {
         return null;
       }
-      Stage stage = call.reach(verbOf(request, call), invoker, type, method, router.isSpring());
+      Stage stage = call.reach(call.verbOf(request), invoker, type, method, router.isSpring());
       // The container's own response: a wrapper that buffers would not stay sealed.
       if (call.state() == State.OPEN && admits(call, stage, request, call.entryResponse())) {
         time(call, router.kind(), type, method);
@@ -92,7 +95,7 @@ public final class RequestCheckpoints {
   /** Comes before the application's exception handlers, which never see a method's rejection. */
   public @Nullable Object enterSpringException(Object request, Object response, Throwable thrown) {
     try {
-      RequestCall call = current.get();
+      RequestCall call = currentCall();
       if (call == null) {
         return null;
       }
@@ -112,8 +115,8 @@ public final class RequestCheckpoints {
   }
 
   /** The request that this thread is serving, if any. */
-  @Nullable Call currentCall() {
-    return current.get();
+  @Nullable RequestCall currentCall() {
+    return (RequestCall) current.get()[0];
   }
 
   /**
@@ -131,12 +134,12 @@ public final class RequestCheckpoints {
    *
    * @return whether the client has been answered for {@code thrown}, which must then go no further
    */
-  public boolean exit(Object token, @Nullable Throwable thrown) {
-    RequestCall call = (RequestCall) token;
+  boolean exit(Object token, @Nullable Throwable thrown) {
+    RequestToken dispatch = (RequestToken) token;
+    RequestCall call = dispatch.call;
+    dispatch.serving[0] = null;
     boolean answered = false;
     try {
-      // Not remove(): the next request would have to allocate the thread's entry again.
-      current.set(null);
       answered = thrown != null && call.answer(thrown, call.entryRequest(), call.entryResponse());
       if (ServletApi.ASYNC_STARTED.holds(call.entryRequest())) {
         ParkedRequest.park(call.entryRequest(), call);
@@ -150,9 +153,7 @@ public final class RequestCheckpoints {
     }
     try {
       RequestEnding ending = call.ending();
-      if (ending != null) {
-        ending.dispatchEnded(call.entryRequest(), thrown);
-      }
+      dispatch.goesOn = ending != null && ending.dispatchEnded(call.entryRequest(), thrown);
     } catch (Throwable failure) {
       report(outcomeHealth, failure);
     }
@@ -161,9 +162,10 @@ public final class RequestCheckpoints {
 
   private @Nullable Object enter(
       Object request, Object response, @Nullable Object handler, boolean bySpring) {
-    RequestCall token = null;
+    RequestToken token = null;
     try {
-      RequestCall call = current.get();
+      @Nullable Object[] serving = current.get();
+      RequestCall call = (RequestCall) serving[0];
       if (call == null) {
         String verb = ServletApi.METHOD.text(request);
         if (verb == null) {
@@ -171,8 +173,9 @@ public final class RequestCheckpoints {
         }
         Dispatch dispatch = Dispatch.of(request);
         call = begin(request, response, verb, dispatch);
-        current.set(call);
-        token = call;
+        token = new RequestToken(this, call, serving);
+        serving[0] = call;
+        call.over = false;
         if (dispatch == Dispatch.REQUEST && !admitsAtEntry(call, request, response)) {
           return skip(token);
         }
@@ -182,14 +185,20 @@ public final class RequestCheckpoints {
         return skip(token);
       }
     } catch (Throwable failure) {
-      report(entryHealth, failure);
+      // The token must get back to the advice, or nothing would end this dispatch.
+      try {
+        entryHealth.callFailed(UNCHECKED, failure);
+      } catch (Throwable outOfStack) {
+        entryHealth.failedUnheard = true;
+      }
     }
     return token;
   }
 
-  private Boolean skip(@Nullable RequestCall begunHere) {
+  private static Boolean skip(@Nullable RequestToken begunHere) {
     if (begunHere != null) {
-      current.set(null);
+      begunHere.serving[0] = null;
+      begunHere.call.over = true;
     }
     return Boolean.FALSE;
   }
@@ -228,7 +237,7 @@ public final class RequestCheckpoints {
       if (type == null) {
         return true;
       }
-      String verb = verbOf(request, call);
+      String verb = call.verbOf(request);
       String method =
           bySpring ? SpringHandlers.methodName(handler) : ServletClasses.method(type, verb);
       if (method == null || !Dispatch.of(request).canBeRejected()) {
@@ -257,12 +266,6 @@ public final class RequestCheckpoints {
     }
   }
 
-  /** A filter may have changed the verb, as those for a hidden {@code _method} field do. */
-  private static String verbOf(Object request, RequestCall call) {
-    String verb = request == call.entryRequest() ? null : ServletApi.METHOD.text(request);
-    return verb != null ? verb : call.verb();
-  }
-
   private boolean admits(RequestCall call, Stage stage, Object request, Object response) {
     Decision decision = call.check(stage);
     call.follow(decision, outcomeHealth);
@@ -275,7 +278,7 @@ public final class RequestCheckpoints {
         if (!ServletApi.COMMITTED.holds(response)) {
           throw failure;
         }
-        entryHealth.failed("a rejection was cut short", failure);
+        entryHealth.callFailed("a rejection was cut short", failure);
       }
       call.reject();
       return false;
@@ -286,9 +289,9 @@ public final class RequestCheckpoints {
 
   private static void report(Layer layer, Throwable failure) {
     try {
-      layer.failed("requests pass unchecked", failure);
-    } catch (Throwable ignored) {
-      // Out of stack or memory: the request matters more than the report.
+      layer.callFailed(UNCHECKED, failure);
+    } catch (Throwable outOfStack) {
+      layer.failedUnheard = true;
     }
   }
 }

@@ -41,20 +41,27 @@ final class RequestEnding {
   /**
    * Ends the request with its dispatch, unless it goes on asynchronously. Containers may call their
    * listeners after the client has its answer, so the last dispatch does not wait for that.
+   *
+   * @return whether it goes on
    */
-  void dispatchEnded(Object request, @Nullable Throwable escaping) {
+  boolean dispatchEnded(Object request, @Nullable Throwable escaping) {
     try {
       Object async = escaping == null ? ServletApi.asyncContext(request) : null;
       if (async != null) {
         AsyncEnd.listen(async, () -> end(null), this::brokenOff);
-        return;
+        return true;
       }
     } catch (Throwable failure) {
       brokenOff();
-      health.failed(
+      health.callFailed(
           "cannot follow an async request, so it stays counted and frees its place", failure);
     }
     end(escaping);
+    return false;
+  }
+
+  boolean hasEnded() {
+    return ended.get();
   }
 
   /** Ends a request that Weir itself has answered. */
@@ -73,7 +80,7 @@ final class RequestEnding {
       outcome = read(escaping);
       health.recovered();
     } catch (Throwable failure) {
-      health.failed("cannot read how a request ended, so it stays counted", failure);
+      health.callFailed("cannot read how a request ended, so it stays counted", failure);
     } finally {
       decision.complete(outcome);
     }

@@ -25,7 +25,7 @@ final class Admission {
 
   Admission(Ledger ledger, Tally tally, Verdicts verdicts, Clock clock, Health health) {
     this.ledger = ledger;
-    this.waiting = new Waiting(ledger, clock);
+    this.waiting = new Waiting(ledger, clock, health);
     this.tally = tally;
     this.verdicts = verdicts;
     this.clock = clock;
@@ -37,6 +37,12 @@ final class Admission {
     if (identity.keysWholeAddresses()) {
       wholeAddressesWereKeys = true;
     }
+  }
+
+  /** Clears away what calls have left behind when an Error cut them short. */
+  void sweep() {
+    ledger.sweep();
+    waiting.sweep();
   }
 
   /** Decides on the call's matches from index {@code first} on. */
@@ -134,13 +140,13 @@ final class Admission {
             .placed(rule.local(), rule.onFailure());
       }
       if (rule.concurrency() > 0) {
-        decision.add(new Place(binding, key, hasKey));
+        decision.add(new Place(call, binding, key, hasKey));
       }
       keyHealth.recovered();
       return key;
     } catch (Throwable e) {
       tally.of(rule).failedOpen.increment();
-      keyHealth.failed(
+      keyHealth.callFailed(
           "cannot read the key of rule " + rule.id() + ", so it lets calls through", e);
       return null;
     }

@@ -46,18 +46,23 @@ final class BusyKeys {
   private boolean add(int index, int hash, String key, int allowed, int rejected) {
     Slot slot = slots[index];
     slot.lock();
-    if (hashes[index] == 0) {
-      hashes[index] = hash;
-      slot.key = key;
+    try {
+      if (hashes[index] == 0) {
+        hashes[index] = hash;
+        slot.key = key;
+      }
+      boolean mine = slot.key.equals(key);
+      if (mine) {
+        slot.allowed = Math.max(0, slot.allowed + allowed);
+        slot.rejected += rejected;
+        slot.weight++;
+      }
+      slot.unlock();
+      return mine;
+    } catch (Throwable e) {
+      slot.state = Latch.FREE;
+      throw e;
     }
-    boolean mine = slot.key.equals(key);
-    if (mine) {
-      slot.allowed = Math.max(0, slot.allowed + allowed);
-      slot.rejected += rejected;
-      slot.weight++;
-    }
-    slot.unlock();
-    return mine;
   }
 
   private void challenge(int first, int hash, String key, int allowed, int rejected) {
@@ -75,7 +80,7 @@ final class BusyKeys {
         slot.rejected = rejected;
         slot.weight = SAMPLE;
       }
-      slot.unlock();
+      slot.state = Latch.FREE;
     }
   }
 
@@ -86,7 +91,7 @@ final class BusyKeys {
       for (Slot slot : slots) {
         slot.lock();
         slot.weight /= 2;
-        slot.unlock();
+        slot.state = Latch.FREE;
       }
     }
   }
@@ -98,7 +103,7 @@ final class BusyKeys {
       try {
         keys.add(new Stats.Key(slot.key, slot.allowed, slot.rejected));
       } finally {
-        slot.unlock();
+        slot.state = Latch.FREE;
       }
     }
     return keys.stream()

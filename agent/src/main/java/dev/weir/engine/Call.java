@@ -27,6 +27,14 @@ public abstract class Call implements Routed {
     return false;
   }
 
+  /**
+   * Whether the call has ended, so that a place that it still holds may be taken back. Any thread
+   * may ask.
+   */
+  protected boolean isOver() {
+    return false;
+  }
+
   /** See {@link Decision#noteRejectionInside}. */
   public final void noteRejectionInside() {
     decisionOrNew().noteRejectionInside();

@@ -50,6 +50,7 @@ public final class Engine {
 
   /** Reports rules that are refusing calls, or cannot do their job. Call every few seconds. */
   public synchronized void reviewRules() {
+    admission.sweep();
     tally.review(snapshot, clock.millis());
   }
 

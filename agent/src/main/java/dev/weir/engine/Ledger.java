@@ -39,9 +39,13 @@ final class Ledger {
       return passes;
     } catch (Throwable e) {
       charges.leaveUnanswered();
-      health.failed("cannot count, so calls go through unlimited", e);
+      health.callFailed("cannot count, so calls go through unlimited", e);
       return true;
     }
+  }
+
+  void sweep() {
+    inFlight.sweep();
   }
 
   Shortcut shortcut(Binding binding, boolean byAddress, RuleOutcomes outcomes, Clock clock) {
@@ -102,7 +106,7 @@ final class Ledger {
     try {
       storeCall.run();
     } catch (Throwable e) {
-      health.failed("cannot read or correct a count, so it stays as it is", e);
+      health.callFailed("cannot read or correct a count, so it stays as it is", e);
     }
   }
 }

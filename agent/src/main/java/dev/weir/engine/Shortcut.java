@@ -1,6 +1,7 @@
 package dev.weir.engine;
 
 import dev.weir.base.Clock;
+import dev.weir.base.Latch;
 import dev.weir.base.Layer;
 import dev.weir.limit.Meter;
 import dev.weir.limit.Quota;
@@ -69,19 +70,29 @@ final class Shortcut {
     if (!meter.tryLock()) {
       return false;
     }
+    boolean passes;
     try {
-      long now = clock.millis();
-      meter.advance(quota, now);
-      int remaining = quota.capacity() - meter.used() - 1;
-      if (remaining < 0 || meter.mustGrow()) {
-        return false;
-      }
-      long receipt = meter.take(quota, now);
-      decision.pass(rule, key, quota, receipt, remaining, meter.resetAt(quota, now));
-    } finally {
+      passes = take(meter, key, decision);
       meter.unlock();
+    } catch (Throwable e) {
+      meter.state = Latch.FREE;
+      throw e;
     }
-    storeHealth.recovered();
+    if (passes) {
+      storeHealth.recovered();
+    }
+    return passes;
+  }
+
+  private boolean take(Meter meter, String key, Decision decision) {
+    long now = clock.millis();
+    meter.advance(quota, now);
+    int remaining = quota.capacity() - meter.used() - 1;
+    if (remaining < 0 || meter.mustGrow()) {
+      return false;
+    }
+    long receipt = meter.take(quota, now);
+    decision.pass(rule, key, quota, receipt, remaining, meter.resetAt(quota, now));
     return true;
   }
 

@@ -1,6 +1,8 @@
 package dev.weir.engine;
 
 import dev.weir.base.Clock;
+import dev.weir.base.Health;
+import dev.weir.base.Layer;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 
@@ -12,8 +14,10 @@ final class Waiting {
   private final WaitingLines lines = new WaitingLines();
   private final Ledger ledger;
   private final Clock clock;
+  private final Layer health;
 
-  Waiting(Ledger ledger, Clock clock) {
+  Waiting(Ledger ledger, Clock clock, Health health) {
+    this.health = health.layer("wait");
     this.ledger = ledger;
     this.clock = clock;
   }
@@ -22,22 +26,34 @@ final class Waiting {
    * As {@link Ledger#take}, leaving the last answers in the decision. An interrupt ends the wait.
    */
   void take(Decision decision, String line, long maxMillis) {
+    Sleeper sleeper = new Sleeper(clock);
     try {
-      lines.queue(line, maxMillis, left -> tryFor(decision, maxMillis - left, left));
+      lines.queue(
+          line, maxMillis, sleeper, left -> tryFor(decision, sleeper, maxMillis - left, left));
     } catch (InterruptedException e) {
       ledger.take(decision);
       Thread.currentThread().interrupt();
     }
+    if (sleeper.gaveWay()) {
+      health.callFailed(
+          "calls that wait inside synchronized are rejected early, as they keep every other virtual"
+              + " thread from running; wait outside the lock, or use Java 24 or later",
+          null);
+    }
   }
 
-  private void tryFor(Decision decision, long queued, long left) throws InterruptedException {
+  void sweep() {
+    lines.sweep();
+  }
+
+  private void tryFor(Decision decision, Sleeper sleeper, long queued, long left)
+      throws InterruptedException {
     long slept = 0;
     while (!ledger.take(decision)) {
       long pause = pause(decision, queued + slept);
-      if (slept + pause > left || pause == 0) {
+      if (slept + pause > left || pause == 0 || !sleeper.sleep(pause)) {
         return;
       }
-      clock.sleep(pause);
       slept += pause;
       // Each try may wait for the store as long as a first one.
       decision.charges.addWaited(-decision.charges.waitedNanos());

@@ -14,6 +14,7 @@ import dev.weir.rule.Config;
 import dev.weir.rule.Snapshot;
 import dev.weir.weave.MethodWeaver;
 import dev.weir.weave.Weaver;
+import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -35,6 +36,7 @@ public final class Agent {
   private static final long REVIEW_MILLIS = 2_000;
 
   private final Path file;
+  private final File jar;
   private final Health health;
   private final Weaver weaver;
   private final Housekeeping housekeeping;
@@ -46,8 +48,9 @@ public final class Agent {
   private final AtomicLong reloads = new AtomicLong();
   private volatile @Nullable LiveRules running;
 
-  private Agent(Path file, Health health, Weaver weaver) {
+  private Agent(Path file, File jar, Health health, Weaver weaver) {
     this.file = file;
+    this.jar = jar;
     this.health = health;
     this.weaver = weaver;
     this.housekeeping = new Housekeeping("housekeeping", health);
@@ -55,14 +58,14 @@ public final class Agent {
   }
 
   /** Starts Weir on a rules file, valid or not. Returns null if one already runs in this JVM. */
-  static @Nullable Agent start(Path file, Instrumentation instrumentation, Log log)
+  static @Nullable Agent start(Path file, File jar, Instrumentation instrumentation, Log log)
       throws IOException, ReflectiveOperationException {
     Health health = new Health(log, Clock.SYSTEM);
     Weaver weaver = Weaver.install(instrumentation, health);
     if (weaver == null) {
       return null;
     }
-    Agent agent = new Agent(file, health, weaver);
+    Agent agent = new Agent(file, jar, health, weaver);
     try {
       agent.watch();
     } catch (RuntimeException | Error e) {
@@ -127,6 +130,7 @@ public final class Agent {
   private LiveRules enforce(Config config) {
     Stores stores = new Stores(config, health, housekeeping);
     closers.add(stores::close);
+    housekeeping.once("class loading", () -> EarlyClasses.initialise(jar, stores.redis() != null));
     LiveRules rules = new LiveRules(config, stores, health);
     // A file is read before the app's first request. Redis could keep the app from starting.
     if (config.store().redis() == null) {

@@ -29,6 +29,19 @@ final class Housekeeping {
     executor.scheduleWithFixedDelay(() -> run(job, layer), millis, millis, MILLISECONDS);
   }
 
+  /** Runs a job soon, and not again. */
+  void once(String name, Runnable job) {
+    Layer layer = health.layer(name);
+    executor.execute(
+        () -> {
+          try {
+            job.run();
+          } catch (Throwable e) {
+            layer.callFailed("background work failed", e);
+          }
+        });
+  }
+
   /** Runs a job out of turn, and waits for it this long at most. */
   void runNow(long millis, String name, Runnable job) {
     Layer layer = health.layer(name);

@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** Starts Weir as the JVM's switches say, once the launcher has made its class loader. */
 public final class Startup {
   private final Options options;
+  private final File jar;
 
   /** {@code rules} is the path that the user gave, if any. */
   public Startup(@Nullable String rules, File jar) {
     options = new Options(rules, System::getProperty, System::getenv, jar);
+    this.jar = jar;
   }
 
   /** Called by the launcher, by name. Returns what stops this Weir, or null if it did not start. */
@@ -34,7 +36,7 @@ public final class Startup {
     Log log = Logs.open(options);
     Agent agent = null;
     try {
-      agent = Agent.start(options.rules(), instrumentation, log);
+      agent = Agent.start(options.rules(), jar, instrumentation, log);
       return agent;
     } finally {
       closeUnlessKept(log, agent);
@@ -63,7 +65,7 @@ public final class Startup {
     }
     Agent agent = null;
     try {
-      agent = Agent.start(options.rules(), instrumentation, log);
+      agent = Agent.start(options.rules(), jar, instrumentation, log);
       if (agent == null) {
         log.warn("Weir already runs in this JVM; ignoring the second, for " + options.rules());
         return null;

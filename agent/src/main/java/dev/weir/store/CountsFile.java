@@ -2,6 +2,7 @@ package dev.weir.store;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Latch;
+import dev.weir.base.StackRoom;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -12,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CountsFile {
   private static final long WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final long CLOSE_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final long RECHECK_MILLIS = 1_000;
   private static final int LONGEST_BACK_OFF = 1_000;
 
@@ -35,7 +36,7 @@ final class CountsFile {
   private final Path path;
   private final long maxBytes;
   private final Clock clock;
-  private final ReentrantLock turn = new ReentrantLock();
+  private final Turn turn = new Turn();
 
   /** Once one wait has run out, nobody waits until the lock is had again. */
   private volatile boolean stalled;
@@ -45,6 +46,9 @@ final class CountsFile {
   private @Nullable Object fileKey;
   private @Nullable Buckets buckets;
   private long checkedAt;
+
+  /** Whether this JVM may hold the file's lock. Between turns, that means a release has failed. */
+  private boolean mayHoldLock;
 
   /** Thrown again until the next check, so that calls do not each try to make a large file. */
   private @Nullable StoreException ioFailure;
@@ -57,10 +61,40 @@ final class CountsFile {
 
   /** Throws StoreException if the file is unusable, or stays locked for too long. */
   <T> T locked(Work<T> work) {
+    StackRoom.require();
     long deadline = System.nanoTime() + (stalled ? 0 : WAIT_NANOS);
-    awaitTurn(deadline);
+    T result = turn.take(deadline, () -> inTurnOrThrow(work, deadline));
+    if (result == null) {
+      throw stall("is slow to answer");
+    }
+    return result;
+  }
+
+  void close() {
+    closed = true;
+    if (turn.take(System.nanoTime() + CLOSE_NANOS, this::closeInTurn) == null) {
+      throw stall("cannot be closed");
+    }
+  }
+
+  private boolean closeInTurn() {
     try {
-      return inTurn(work, deadline);
+      letGo();
+      return true;
+    } catch (IOException e) {
+      throw new StoreException("cannot close " + path + ": " + e);
+    }
+  }
+
+  private <T> T inTurnOrThrow(Work<T> work, long deadline) {
+    try {
+      try {
+        return inTurn(work, deadline);
+      } finally {
+        if (mayHoldLock) {
+          letGo();
+        }
+      }
     } catch (EOFException e) {
       buckets = null;
       throw FileHeader.damaged(path, "it is cut short");
@@ -68,26 +102,15 @@ final class CountsFile {
       buckets = null;
       ioFailure = new StoreException("cannot use " + path + ": " + e);
       throw ioFailure;
-    } finally {
-      turn.unlock();
-    }
-  }
-
-  void close() {
-    closed = true;
-    turn.lock();
-    try {
-      letGo();
-    } catch (IOException e) {
-      throw new StoreException("cannot close " + path + ": " + e);
-    } finally {
-      turn.unlock();
     }
   }
 
   private <T> T inTurn(Work<T> work, long deadline) throws IOException {
     if (closed) {
       throw new StoreException(path + " is closed");
+    }
+    if (mayHoldLock) {
+      letGo();
     }
     long now = clock.millis();
     boolean due = Math.abs(now - checkedAt) >= RECHECK_MILLIS;
@@ -111,6 +134,7 @@ final class CountsFile {
       return work.on(buckets);
     } finally {
       lock.release();
+      mayHoldLock = false;
     }
   }
 
@@ -128,41 +152,24 @@ final class CountsFile {
 
   /** Closing drops every lock that this process has on the file, so it happens only in turn. */
   private void letGo() throws IOException {
+    buckets = null;
     RandomAccessFile open = file;
     file = null;
-    buckets = null;
+    mayHoldLock = false;
     if (open != null) {
       open.close();
     }
   }
 
-  private void awaitTurn(long deadline) {
-    boolean interrupted = false;
-    try {
-      while (true) {
-        try {
-          if (turn.tryLock(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
-            return;
-          }
-          throw stall("is slow to answer");
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
-
   private FileLock awaitLock(RandomAccessFile open, long deadline) throws IOException {
     for (int attempt = 0; ; attempt++) {
+      mayHoldLock = true;
       FileLock lock = tryLock(open);
       if (lock != null) {
         stalled = false;
         return lock;
       }
+      mayHoldLock = false;
       if (System.nanoTime() - deadline >= 0) {
         throw stall("is locked by another process");
       }

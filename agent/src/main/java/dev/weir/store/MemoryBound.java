@@ -2,9 +2,9 @@ package dev.weir.store;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
+import dev.weir.base.Latch;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * Keeps the memory store within its size.
@@ -19,7 +19,7 @@ final class MemoryBound {
   private final Clock clock;
   private final AtomicLong bytes = new AtomicLong();
   private final Evictions evictions;
-  private final ReentrantLock sweeping = new ReentrantLock();
+  private final Latch sweeping = new Latch() {};
 
   MemoryBound(long maxBytes, ConcurrentMap<String, MeterTable> tables, Clock clock, Health health) {
     this.maxBytes = maxBytes;
@@ -32,11 +32,22 @@ final class MemoryBound {
     bytes.addAndGet(more);
   }
 
+  /** Notes that a key now takes more room, and makes that room. */
+  void grow(int more) {
+    if (more > 0) {
+      add(more);
+      enforce();
+    }
+  }
+
   long evictions() {
     return evictions.total();
   }
 
-  /** Makes room if the store is full. Other threads go on meanwhile, unless they get far ahead. */
+  /**
+   * Makes room if the store is full. Other threads go on meanwhile. Those that get far ahead wait
+   * for a second at most, and then throw.
+   */
   void enforce() {
     long held = bytes.get();
     if (held <= maxBytes) {
@@ -52,17 +63,20 @@ final class MemoryBound {
         evictDownTo(maxBytes - maxBytes / 8);
       }
     } finally {
-      sweeping.unlock();
+      sweeping.state = Latch.FREE;
     }
   }
 
   void cleanUp() {
-    sweeping.lock();
+    // A sweep that is under way drops the expired keys too.
+    if (!sweeping.tryLock()) {
+      return;
+    }
     try {
       sweep(Worth.EXPIRED, Long.MAX_VALUE);
       evictions.report();
     } finally {
-      sweeping.unlock();
+      sweeping.state = Latch.FREE;
     }
   }
 
@@ -93,17 +107,21 @@ final class MemoryBound {
             if (!meter.tryLock()) {
               return;
             }
-            int its = Worth.of(meter, clock.millis());
-            int size = MeterTable.entryBytes(meter);
-            if (its < worth || (its == worth && left[0] > 0)) {
-              left[0] -= its == worth ? size : 0;
-              evictions.dropped(its);
-              table.remove(meter);
-              bytes.addAndGet(-size);
-              meter.retire();
-            } else {
-              kept[its] += size;
-              meter.unlock();
+            int after = Latch.FREE;
+            try {
+              int its = Worth.of(meter, clock.millis());
+              int size = MeterTable.entryBytes(meter);
+              if (its < worth || (its == worth && left[0] > 0)) {
+                left[0] -= its == worth ? size : 0;
+                table.remove(meter);
+                after = Latch.RETIRED;
+                bytes.addAndGet(-size);
+                evictions.dropped(its);
+              } else {
+                kept[its] += size;
+              }
+            } finally {
+              meter.state = after;
             }
           });
       table.shrink();

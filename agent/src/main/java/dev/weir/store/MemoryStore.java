@@ -32,21 +32,38 @@ public final class MemoryStore implements Store {
     int from = charges.batchStart();
     int to = charges.size();
     Meter[] meters = charges.meters;
-    for (int attempt = 0; !tryLockAll(charges); attempt++) {
-      Latch.backOff(attempt);
-    }
-    int grown = 0;
-    try {
-      int before = bytes(meters, from, to);
-      boolean passes = Meters.takeAll(charges, clock.millis());
-      grown = bytes(meters, from, to) - before;
-      return passes;
-    } finally {
-      unlock(meters, from, to);
-      if (grown > 0) {
-        bound.add(grown);
-        bound.enforce();
+    for (int attempt = 0; ; attempt++) {
+      // All look-ups come first: one may sweep, or fail, and must not do so holding a lock.
+      for (int i = from; i < to; i++) {
+        meters[i] = meter(charges.get(i));
       }
+      int locked = from;
+      boolean answered;
+      boolean passes = false;
+      int grown = 0;
+      try {
+        while (locked < to && meters[locked].tryLock()) {
+          locked++;
+        }
+        answered = locked == to;
+        if (answered) {
+          int before = bytes(meters, from, to);
+          passes = Meters.takeAll(charges, clock.millis());
+          grown = bytes(meters, from, to) - before;
+        }
+        for (; locked > from; locked--) {
+          meters[locked - 1].unlock();
+        }
+      } finally {
+        for (; locked > from; locked--) {
+          meters[locked - 1].state = Latch.FREE;
+        }
+      }
+      if (answered) {
+        bound.grow(grown);
+        return passes;
+      }
+      Latch.backOff(attempt);
     }
   }
 
@@ -65,7 +82,7 @@ public final class MemoryStore implements Store {
       Meters.ask(meter, charge, now, false);
       Meters.report(meter, charge, now);
     } finally {
-      meter.unlock();
+      meter.state = Latch.FREE;
     }
   }
 
@@ -87,8 +104,11 @@ public final class MemoryStore implements Store {
   private void clear(Counter counter, String key) {
     Meter meter = lockExisting(counter, key);
     if (meter != null) {
-      meter.clear();
-      meter.unlock();
+      try {
+        meter.clear();
+      } finally {
+        meter.state = Latch.FREE;
+      }
     }
   }
 
@@ -131,24 +151,9 @@ public final class MemoryStore implements Store {
       try {
         Meters.settle(meter, charge, clock.millis(), refund);
       } finally {
-        meter.unlock();
+        meter.state = Latch.FREE;
       }
     }
-  }
-
-  private boolean tryLockAll(Charges charges) {
-    int from = charges.batchStart();
-    // All look-ups come first: one may sweep, or fail, and must not do so holding a lock.
-    for (int i = from; i < charges.size(); i++) {
-      charges.meters[i] = meter(charges.get(i));
-    }
-    for (int i = from; i < charges.size(); i++) {
-      if (!charges.meters[i].tryLock()) {
-        unlock(charges.meters, from, i);
-        return false;
-      }
-    }
-    return true;
   }
 
   private static int bytes(Meter[] meters, int from, int to) {
@@ -157,12 +162,6 @@ public final class MemoryStore implements Store {
       bytes += Meters.bytes(meters[i]);
     }
     return bytes;
-  }
-
-  private static void unlock(Meter[] meters, int from, int to) {
-    for (int i = from; i < to; i++) {
-      meters[i].unlock();
-    }
   }
 
   private Meter meter(Charge charge) {

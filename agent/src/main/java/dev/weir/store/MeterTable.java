@@ -61,26 +61,28 @@ final class MeterTable implements KnownMeters {
     Meter known = get(key);
     if (known == null) {
       meter.assignTo(key);
-      if (++size > slots.length() / 8 * 3) {
+      if (size >= slots.length() / 8 * 3) {
         resize(2 * slots.length());
       }
       place(meter, slots);
+      size++;
     }
     return known;
   }
 
   @SuppressWarnings("ReferenceEquality")
   synchronized void remove(Meter meter) {
-    size--;
     int home = home(meter.keyHash(), slots);
     for (int way = 0; way < WAYS; way++) {
       int slot = (home + way) & (slots.length() - 1);
       if (slots.get(slot) == meter) {
         slots.set(slot, null);
+        size--;
         return;
       }
     }
     overflow.remove(meter.key());
+    size--;
   }
 
   synchronized int size() {

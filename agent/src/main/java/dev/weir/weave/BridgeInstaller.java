@@ -6,6 +6,7 @@ import static java.util.Collections.singleton;
 import static java.util.Collections.singletonMap;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.base.Carriers;
 import dev.weir.base.Health;
 import java.io.File;
 import java.io.FileOutputStream;
@@ -30,6 +31,10 @@ final class BridgeInstaller {
   /** Defines the bridge, unless an earlier Weir has. */
   static void install(Instrumentation instrumentation)
       throws IOException, ReflectiveOperationException {
+
+    if (Carriers.CAN_BE_PINNED) {
+      watchCarriers(instrumentation);
+    }
     if (!isVisibleFrom(null)) {
       if (System.getProperty("java.specification.version").startsWith("1.")) {
         appendToBootPath(instrumentation, resource("/bridge.jar"));
@@ -41,6 +46,17 @@ final class BridgeInstaller {
     if (!version.equals(VERSION)) {
       throw new IllegalStateException(
           "another version of Weir has run in this JVM; restart the JVM to use this one");
+    }
+  }
+
+  private static void watchCarriers(Instrumentation instrumentation)
+      throws ReflectiveOperationException {
+    open(instrumentation, "java.lang");
+    open(instrumentation, Carriers.INTERNALS);
+    try {
+      Carriers.watch();
+    } catch (ReflectiveOperationException ignored) {
+      // A JVM with other internals. Its threads wait as if none were pinned.
     }
   }
 
@@ -64,11 +80,11 @@ final class BridgeInstaller {
   }
 
   /** Java 9 and later, by reflection. Only Weir's own loader gains access to the package. */
-  private static void defineInJavaBase(Instrumentation instrumentation, byte[] classFile)
+  private static void open(Instrumentation instrumentation, String jdkPackage)
       throws ReflectiveOperationException {
     Object javaBase = Class.class.getMethod("getModule").invoke(Object.class);
     Object weir = Class.class.getMethod("getModule").invoke(BridgeInstaller.class);
-    Map<String, Set<Object>> opens = singletonMap("java.lang", singleton(weir));
+    Map<String, Set<Object>> opens = singletonMap(jdkPackage, singleton(weir));
     Instrumentation.class
         .getMethod(
             "redefineModule",
@@ -79,6 +95,11 @@ final class BridgeInstaller {
             Set.class,
             Map.class)
         .invoke(instrumentation, javaBase, emptySet(), emptyMap(), opens, emptySet(), emptyMap());
+  }
+
+  private static void defineInJavaBase(Instrumentation instrumentation, byte[] classFile)
+      throws ReflectiveOperationException {
+    open(instrumentation, "java.lang");
     Object lookup =
         MethodHandles.class
             .getMethod("privateLookupIn", Class.class, MethodHandles.Lookup.class)

@@ -42,11 +42,11 @@ final class Dispatcher extends WeirBridge {
     }
     switch (site) {
       case Sites.FILTER:
-        return forAdvice(current, current.enterFilter(request, response));
+        return current.enterFilter(request, response);
       case Sites.SERVLET:
-        return forAdvice(current, current.enterServlet(target, request, response));
+        return current.enterServlet(target, request, response);
       case Sites.SPRING_HANDLER:
-        return forAdvice(current, current.enterSpringHandler(request, response, handler));
+        return current.enterSpringHandler(request, response, handler);
       case Sites.JERSEY:
         return current.enterRouted(Router.JERSEY, target, request);
       case Sites.JERSEY_1:
@@ -95,14 +95,5 @@ final class Dispatcher extends WeirBridge {
     return site == Sites.METHOD_QUERY
         ? current.wantsArguments(method)
         : current.checkpoint().enter(method, (Class<?>) owner, (Object[]) arguments);
-  }
-
-  /** Gives a token the JDK type through which the bridge completes it. */
-  private static @Nullable Object forAdvice(
-      RequestCheckpoints checkpoints, @Nullable Object answer) {
-    if (answer == null || answer instanceof Boolean) {
-      return answer;
-    }
-    return new RequestToken(checkpoints, answer);
   }
 }

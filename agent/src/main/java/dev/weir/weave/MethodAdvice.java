@@ -42,7 +42,11 @@ final class MethodAdvice {
         returned = result;
       }
     } else if (answer != null) {
-      WeirBridge.exit(answer, returned, thrown);
+      // With the stack used up, the call below fails. Emptying the token cannot, and also tells.
+      @Nullable Object[] token = (Object[]) answer;
+      Object frame = token[0];
+      token[0] = null;
+      WeirBridge.exit(frame, returned, thrown);
     }
   }
 }

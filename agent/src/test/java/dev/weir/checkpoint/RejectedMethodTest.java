@@ -40,7 +40,7 @@ class RejectedMethodTest {
   @ValueSource(strings = {"", ", return: null", ", throw: java.lang.IllegalStateException"})
   void aRejectionInsideAMethodResetsNothing(String effect) {
     loadAround("{method: a.B#outer, limit: 1/h, reset-when: {returns: true}}", effect);
-    var outer = (MethodFrame) enter("outer");
+    var outer = frame(enter("outer"));
     enter("inner");
     outer.accept(true, null);
     assertThat(enter("outer")).isInstanceOf(Optional.class);
@@ -75,9 +75,13 @@ class RejectedMethodTest {
   @Test
   void aSkippedCallDoesNotHideTheCallsInsideIt() {
     app.load("rules: [{method: a.B#bill, limit: 1/h, by: 'arg:0', if-missing: skip}]");
-    assertThat(enter("bill")).isInstanceOf(MethodFrame.class);
-    ((MethodFrame) enter("bill", "a")).accept(null, null);
+    assertThat(frame(enter("bill"))).isNotNull();
+    frame(enter("bill", "a")).accept(null, null);
     assertThat(enter("bill", "a")).isInstanceOf(Optional.class);
+  }
+
+  private static MethodFrame frame(Object token) {
+    return (MethodFrame) ((Object[]) token)[0];
   }
 
   private int requestThatCallsInner() {

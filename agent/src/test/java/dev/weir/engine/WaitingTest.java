@@ -48,6 +48,7 @@ class WaitingTest extends EngineFixture {
     lines.queue(
         "line",
         60_000,
+        new Sleeper(bed),
         left -> {
           for (int i = 0; i < 5; i++) {
             int number = i;
@@ -55,7 +56,8 @@ class WaitingTest extends EngineFixture {
                 new Thread(
                     new java.util.concurrent.FutureTask<>(
                         () -> {
-                          lines.queue("line", 60_000, stillLeft -> served.add(number));
+                          lines.queue(
+                              "line", 60_000, new Sleeper(bed), stillLeft -> served.add(number));
                           return null;
                         }));
             callers.add(caller);

@@ -1,6 +1,5 @@
-package dev.weir.weave;
+package dev.weir.checkpoint;
 
-import dev.weir.checkpoint.RequestCheckpoints;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -11,18 +10,32 @@ import org.jspecify.annotations.Nullable;
  */
 final class RequestToken
     implements BiConsumer<@Nullable Object, @Nullable Throwable>, BooleanSupplier {
+  final RequestCall call;
+
+  /** Where the dispatch's thread keeps the request that it is serving. */
+  final @Nullable Object[] serving;
+
+  /** Set once the dispatch has ended, if something will still hear of the request's end. */
+  boolean goesOn;
+
   private final RequestCheckpoints checkpoints;
-  private final Object dispatch;
   private boolean answered;
 
-  RequestToken(RequestCheckpoints checkpoints, Object dispatch) {
+  RequestToken(RequestCheckpoints checkpoints, RequestCall call, @Nullable Object[] serving) {
     this.checkpoints = checkpoints;
-    this.dispatch = dispatch;
+    this.call = call;
+    this.serving = serving;
   }
 
   @Override
   public void accept(@Nullable Object returned, @Nullable Throwable thrown) {
-    answered = checkpoints.exit(dispatch, thrown);
+    try {
+      answered = checkpoints.exit(this, thrown);
+    } finally {
+      // Plain writes, which no Error can stop, free the thread and the request's places.
+      serving[0] = null;
+      call.over = !goesOn;
+    }
   }
 
   @Override
