@@ -7,13 +7,17 @@ import static dev.weir.console.Json.time;
 import dev.weir.base.Words;
 import dev.weir.config.SettingsJson;
 import dev.weir.console.Tokens.Role;
+import dev.weir.engine.Endings;
+import dev.weir.engine.RuleOutcomes;
 import dev.weir.engine.Stats;
 import dev.weir.report.Change;
 import dev.weir.report.NodeReport;
 import dev.weir.report.Step;
 import dev.weir.rule.Snapshot;
 import dev.weir.rule.StoreSettings;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -58,6 +62,7 @@ final class StatusApi {
             .and("log_enabled", rules.logEnabled() && weir.atStart.blockLog().enabled())
             .and("degraded", weir.health.degraded())
             .and("problems", weir.health.problems())
+            .and("outcomes", outcomes())
             .and("hooks", hooks)
             .and(
                 "store",
@@ -67,6 +72,21 @@ final class StatusApi {
             .and("role", Words.of(role))
             .and("timezone", rules.config().timezoneName())
             .and("nodes", each(nodes, StatusApi::node)));
+  }
+
+  private List<Json> outcomes() {
+    List<Json> outcomes = new ArrayList<>();
+    for (Map.Entry<String, RuleOutcomes> rule : weir.engine.outcomes().entrySet()) {
+      Endings endings = rule.getValue().endings();
+      if (endings != null) {
+        outcomes.add(
+            object("rule", rule.getKey())
+                .and("calls", endings.byKind())
+                .and("count_when", endings.countWhenMatches())
+                .and("reset_when", endings.resetWhenMatches()));
+      }
+    }
+    return outcomes;
   }
 
   private static Json node(NodeReport node) {

@@ -31,8 +31,8 @@ public final class Engine {
   public Engine(Store store, Clock clock, Health health) {
     this.store = store;
     this.clock = clock;
-    this.ledger = new Ledger(store, health);
     this.tally = new Tally(health);
+    this.ledger = new Ledger(store, tally, health);
     this.verdicts = new Verdicts(tally, clock, health);
     this.admission = new Admission(ledger, tally, verdicts, clock, health);
   }
@@ -88,7 +88,7 @@ public final class Engine {
     int first = matches.size();
     rules.match(call, stage, matches);
     Rule awaited = stage == Stage.ENTRY ? matches.awaited() : null;
-    if ((matches.size() == first && awaited == null) || Exemptions.cover(call, stage, rules)) {
+    if ((matches.size() == first && awaited == null) || isExempt(call, first, stage, rules)) {
       return call.decisionSoFar();
     }
     Decision decision = admission.decide(call, first, rules.identity());
@@ -105,9 +105,17 @@ public final class Engine {
     for (int i = 0; i < bindings.size(); i++) {
       call.matches.add(bindings.get(i));
     }
-    return Exemptions.cover(call, Stage.HANDLER, rules)
+    return isExempt(call, first, Stage.HANDLER, rules)
         ? call.decisionSoFar()
         : admission.decide(call, first, rules.identity());
+  }
+
+  private boolean isExempt(Call call, int firstMatch, Stage stage, Snapshot rules) {
+    boolean exempt = Exemptions.cover(call, stage, rules);
+    if (exempt) {
+      tally.countExempt(call, firstMatch, rules);
+    }
+    return exempt;
   }
 
   /** Charges one key to a quota that belongs to no rule. */

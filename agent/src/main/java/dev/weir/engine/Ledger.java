@@ -14,9 +14,11 @@ import dev.weir.store.Store;
 final class Ledger {
   private final Store store;
   private final InFlight inFlight = new InFlight();
+  private final Tally tally;
   private final Layer health;
 
-  Ledger(Store store, Health health) {
+  Ledger(Store store, Tally tally, Health health) {
+    this.tally = tally;
     this.store = store;
     this.health = health.layer("store");
   }
@@ -82,6 +84,7 @@ final class Ledger {
     } finally {
       inFlight.leave(decision.places());
     }
+    tally.countEnding(decision, outcome);
   }
 
   private void settle(Decision decision, Charge charge, Outcome outcome) {

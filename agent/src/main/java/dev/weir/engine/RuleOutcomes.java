@@ -1,6 +1,7 @@
 package dev.weir.engine;
 
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** What one rule has decided since start. It is kept by id, so it outlives a reload. */
 public final class RuleOutcomes {
@@ -25,7 +26,17 @@ public final class RuleOutcomes {
   /** Requests that matched at entry, and went on towards the handler where the rule is checked. */
   final LongAdder awaited = new LongAdder();
 
+  /** Calls that it matched, but which were exempt. */
+  final LongAdder exempt = new LongAdder();
+
+  volatile @Nullable Endings endings;
+
   RuleOutcomes() {}
+
+  /** Null unless the rule has {@code count-when} or {@code reset-when}. */
+  public @Nullable Endings endings() {
+    return endings;
+  }
 
   public long allowed() {
     return allowed.sum() + allowedAlone.sum();

@@ -2,10 +2,12 @@ package dev.weir.engine;
 
 import dev.weir.base.Health;
 import dev.weir.rule.Rule;
+import org.jspecify.annotations.Nullable;
 
 /** Watches one rule's counts, and says when it is refusing calls or cannot do its job. */
 final class RuleReview {
   private static final int MIN_SAMPLE = 5;
+  private static final int MANY_EXEMPT = 100;
   private static final long REPORT_MILLIS = 30_000;
 
   final RuleOutcomes counts = new RuleOutcomes();
@@ -13,12 +15,18 @@ final class RuleReview {
   private final Health health;
   private final String keyWarning;
   private final String checkpointWarning;
+  private final String exemptionWarning;
   private final Sample missingKeys = new Sample();
   private final Sample arrivals = new Sample();
+  private long checkedBefore;
+  private long exemptBefore;
   private long refusalsReported;
   private long reportedAt = Long.MIN_VALUE / 2;
 
-  RuleReview(String ruleId, Health health) {
+  RuleReview(Rule rule, Health health) {
+    String ruleId = rule.id();
+    this.counts.endings = Endings.of(rule);
+    this.exemptionWarning = "exemptions of " + ruleId;
     this.health = health;
     this.keyWarning = "key of " + ruleId;
     this.checkpointWarning = "checkpoint of " + ruleId;
@@ -51,11 +59,49 @@ final class RuleReview {
     } else if (arrived > 50) {
       health.withdraw(checkpointWarning);
     }
+    reviewExemptions(rule);
+    Endings endings = counts.endings;
+    if (endings != null) {
+      endings.review(health, now);
+    }
     reportRefusals(rule, now);
   }
 
+  /** A proxy's address under {@code exempt.ips} would exempt all its clients. */
+  private void reviewExemptions(Rule rule) {
+    if (counts.checked() > checkedBefore) {
+      health.withdraw(exemptionWarning);
+    } else if (counts.exempt.sum() - exemptBefore >= MANY_EXEMPT
+        && (rule.counts() || rule.concurrency() > 0)) {
+      health.warn(
+          exemptionWarning,
+          "rule "
+              + rule.id()
+              + ": all its calls have been exempt, so it has limited nothing; check"
+              + " exempt, and behind a proxy identity.trusted-proxies");
+    }
+  }
+
+  /**
+   * Takes the rule as a reload left it, or null if it is gone. Its endings last until it changes.
+   */
+  void follow(@Nullable Rule next) {
+    forget();
+    Endings endings = counts.endings;
+    if (endings != null && next != null && endings.describe(next)) {
+      return;
+    }
+    if (endings != null) {
+      endings.withdraw(health);
+    }
+    counts.endings = next == null ? null : Endings.of(next);
+  }
+
   /** Starts afresh, as what was seen under the earlier rules says nothing of the new ones. */
-  void forget() {
+  private void forget() {
+    checkedBefore = counts.checked();
+    exemptBefore = counts.exempt.sum();
+    health.withdraw(exemptionWarning);
     missingKeys.restart(counts.keyMissing.sum(), counts.checked());
     arrivals.restart(counts.checked(), counts.awaited.sum());
     health.withdraw(keyWarning);

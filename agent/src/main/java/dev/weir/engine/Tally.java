@@ -1,16 +1,17 @@
 package dev.weir.engine;
 
 import dev.weir.base.Health;
+import dev.weir.rule.Outcome;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Snapshot;
+import dev.weir.store.Charges;
 import dev.weir.store.Store;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.Collectors;
 
 /** What this JVM has decided since start: in all, for each rule, and for the busiest keys. */
 final class Tally {
@@ -31,7 +32,7 @@ final class Tally {
     RuleReview review = reviews.get(rule.id());
     return (review != null
             ? review
-            : reviews.computeIfAbsent(rule.id(), id -> new RuleReview(id, health)))
+            : reviews.computeIfAbsent(rule.id(), id -> new RuleReview(rule, health)))
         .counts;
   }
 
@@ -59,6 +60,30 @@ final class Tally {
     busyKeys.count(key, 1, 0);
   }
 
+  /** Counts how an admitted call has ended, once for each rule that tests its outcome. */
+  void countEnding(Decision decision, Outcome outcome) {
+    Charges charges = decision.charges;
+    for (int i = 0; i < charges.size() && !decision.rejected(); i++) {
+      if (i == 0 || charges.get(i).group() != charges.get(i - 1).group()) {
+        RuleReview review = reviews.get(decision.ruleOf(charges.get(i)).id());
+        Endings endings = review == null ? null : review.counts.endings;
+        if (endings != null) {
+          endings.count(outcome);
+        }
+      }
+    }
+  }
+
+  /** Counts an exempt call for its matches from index {@code first} on. */
+  void countExempt(Call call, int first, Snapshot rules) {
+    // A path is exempt by design, and its health checks may be all that a quiet app gets.
+    if (!rules.exemptsPath(call, call.matches)) {
+      for (int i = first; i < call.matches.size(); i++) {
+        of(call.matches.get(i).rule()).exempt.increment();
+      }
+    }
+  }
+
   synchronized long allowed() {
     long total = allowed.sum();
     for (RuleReview review : reviews.values()) {
@@ -79,11 +104,12 @@ final class Tally {
 
   /** Keeps the counts of the rules that remain, and judges them afresh. */
   synchronized void carryOver(Snapshot next) {
-    reviews.values().forEach(RuleReview::forget);
-    Set<String> kept = next.rules().stream().map(Rule::id).collect(Collectors.toSet());
+    Map<String, Rule> kept = new HashMap<>();
+    next.rules().forEach(rule -> kept.put(rule.id(), rule));
     reviews.forEach(
         (id, review) -> {
-          if (!kept.contains(id) && reviews.remove(id, review)) {
+          review.follow(kept.get(id));
+          if (!kept.containsKey(id) && reviews.remove(id, review)) {
             allowed.add(review.counts.allowedAlone.sum());
           }
         });

@@ -38,4 +38,15 @@ public final class Outcome {
   public static Outcome method(@Nullable Object value, @Nullable Throwable thrown) {
     return new Outcome(0, null, thrown, thrown != null ? null : When.Returned.of(value));
   }
+
+  /** A few words for how it ended, with nothing of the application's or the client's in them. */
+  public String kind() {
+    if (this == UNKNOWN || this == REJECTED) {
+      return this == UNKNOWN ? "unknown" : "rejected";
+    } else if (status != 0) {
+      // An application can set any number, and kinds are kept.
+      return status >= 100 && status < 600 ? "status " + status : "status other";
+    }
+    return thrown != null ? "exception" : "returns " + (returned == null ? "other" : returned);
+  }
 }

@@ -42,6 +42,7 @@ class ApiIT {
           - {id: ban, uri: /ban, limit: 1/365d, ban: 1h}
           - {id: log, uri: /log, limit: 0/s, by: "header:X-Key"}
           - {id: folded, uri: /folded, limit: 1/365d, by: "query:u", key-ignore-case: true}
+          - {id: deaf, uri: /deaf, limit: 5/365d, count-when: {redirect: "*error*"}}
           - {id: tuned, uri: /tuned, limit: 5/min}
           - {id: wide, name: stock.*, limit: 100/min, mode: shadow}
         """;
@@ -60,6 +61,26 @@ class ApiIT {
     assertThat(status.getAsJsonArray("hooks")).isNotEmpty();
     assertThat(api.find("/api/settings", "key", "console.token").get(0).get("value").getAsString())
         .isEqualTo("****");
+  }
+
+  @Test
+  void theStatusShowsATestThatNeverMatchesUntilItsRuleChanges() throws IOException {
+    assertThat(app.statuses(50, get("/deaf"))).containsOnly(200);
+
+    app.log().await("WARN", "rule deaf: count-when has matched none of the last 50 calls");
+    JsonObject status = api.get("/api/status").getAsJsonObject();
+    assertThat(status.get("problems").toString()).contains("rule deaf");
+    assertThat(status.get("outcomes"))
+        .isEqualTo(
+            JsonParser.parseString(
+                "[{rule: deaf, calls: {'status 200': 50}, count_when: 0, reset_when: null}]"));
+
+    api.send("PUT", "/api/dynamic/rule.deaf", "off");
+    eventually(
+        () ->
+            assertThat(api.get("/api/status").getAsJsonObject().get("problems").toString())
+                .doesNotContain("rule deaf"));
+    api.send("DELETE", "/api/dynamic/rule.deaf", "");
   }
 
   @Test
