@@ -35,8 +35,13 @@ final class BridgeInstaller {
     if (Carriers.CAN_BE_PINNED) {
       watchCarriers(instrumentation);
     }
+    boolean java8 = System.getProperty("java.specification.version").startsWith("1.");
+    if (!java8) {
+      // So that looking up Redis's host can leave the choice of a resolver to the app.
+      open(instrumentation, "java.net");
+    }
     if (!isVisibleFrom(null)) {
-      if (System.getProperty("java.specification.version").startsWith("1.")) {
+      if (java8) {
         appendToBootPath(instrumentation, resource("/bridge.jar"));
       } else {
         defineInJavaBase(instrumentation, resource("/java/lang/WeirBridge.class"));
