@@ -10,9 +10,18 @@ import org.jspecify.annotations.Nullable;
 /** Finds a request's client: the socket's peer, or whom the trusted proxies say they speak for. */
 final class ClientAddresses {
   private final ProxyWatch proxyWatch;
+  private @Nullable Identity reviewed;
 
   ClientAddresses(Health health) {
     this.proxyWatch = new ProxyWatch(health);
+  }
+
+  /** Call from one thread only. */
+  void review(Identity identity) {
+    if (reviewed != null && reviewed != identity) {
+      proxyWatch.restart();
+    }
+    reviewed = identity;
   }
 
   /** The address in canonical text, or null if the socket has none, as a Unix socket does not. */

@@ -51,10 +51,10 @@ public final class Discovery implements Inventory {
   public void scan(Clock clock) {
     deployments.scan(clock.millis());
     List<Declared> declared = deployments.declared();
-    if (traffic != null && !declared.equals(lastScan)) {
+    if (!declared.equals(lastScan)) {
       Set<String> classes =
           declared.stream().map(each -> each.className).collect(Collectors.toSet());
-      lastScan.stream().filter(each -> !classes.contains(each.className)).forEach(traffic::forget);
+      lastScan.stream().filter(each -> !classes.contains(each.className)).forEach(this::forget);
     }
     lastScan = declared;
   }
@@ -71,16 +71,16 @@ public final class Discovery implements Inventory {
 
   @Override
   public List<Endpoint> endpoints() {
-    EndpointNames resolver = rules.get().names();
+    Snapshot snapshot = rules.get();
     Map<String, Endpoint> byName = new TreeMap<>();
     for (Declared declared : deployments.declared()) {
-      Endpoint endpoint = named(resolver, declared);
+      Endpoint endpoint = named(snapshot, declared);
       byName.merge(endpoint.name(), endpoint, Endpoint::merge);
     }
     if (traffic != null) {
       traffic.forEach(
           (called, latency) -> {
-            Endpoint bare = named(resolver, called);
+            Endpoint bare = named(snapshot, called);
             Endpoint known = byName.getOrDefault(bare.name(), bare);
             byName.put(bare.name(), known.merge(known.with(latency)));
           });
@@ -88,10 +88,19 @@ public final class Discovery implements Inventory {
     return new ArrayList<>(byName.values());
   }
 
-  private Endpoint named(EndpointNames resolver, Declared declared) {
+  private void forget(Declared gone) {
+    names.forget();
+    if (traffic != null) {
+      traffic.forget(gone);
+    }
+  }
+
+  private Endpoint named(Snapshot snapshot, Declared declared) {
+    String name = names.name(snapshot, declared.className, declared.method);
+    boolean route = name.startsWith(EndpointNames.ROUTES + ".");
     return new Endpoint(
-        names.name(resolver, declared.className, declared.method),
-        resolver.moduleOf(declared.className),
+        name,
+        route ? EndpointNames.ROUTES : snapshot.names().moduleOf(declared.className),
         declared.kind,
         declared.verbs,
         declared.uris);

@@ -41,6 +41,10 @@ public final class MethodCheckpoint {
   /** Warns of rules that do not suit their methods, without waiting for a call. */
   public void review() {
     misfits.review(engine.snapshot());
+    if (engine.snapshot().methodRules().isEmpty()) {
+      // No call will come to show that the failure is over.
+      health.recovered();
+    }
     sites.values().forEach(this::guards);
   }
 

@@ -62,6 +62,12 @@ final class ProxyWatch {
     }
   }
 
+  /** Starts afresh under new rules, which may trust the proxy or no longer read addresses. */
+  void restart() {
+    nextTurn = 0;
+    health.withdraw(WARNING);
+  }
+
   private void count() {
     List<@Nullable String> cast = Arrays.asList(votes);
     for (String vote : cast) {

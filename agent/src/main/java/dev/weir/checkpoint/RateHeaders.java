@@ -1,6 +1,8 @@
 package dev.weir.checkpoint;
 
 import dev.weir.engine.Decision;
+import java.util.Collections;
+import java.util.Set;
 
 /** Tells a client how much of its tightest limit is left. */
 final class RateHeaders {
@@ -8,6 +10,8 @@ final class RateHeaders {
   static final String REMAINING = "X-RateLimit-Remaining";
   static final String RESET = "X-RateLimit-Reset";
   static final String RETRY_AFTER = "Retry-After";
+  static final Set<String> FIGURES =
+      Collections.unmodifiableSet(ResponseHeaders.named(LIMIT, REMAINING, RESET));
 
   private RateHeaders() {}
 

@@ -14,15 +14,11 @@ final class RejectedMethod {
    * Sends the rule's response. Half an answer that is already sent cannot be replaced, and only the
    * exception makes the container break it off.
    */
-  boolean answer(Object request, Object response) {
+  boolean answer(RequestAnswer answer, Object request, Object response, Object ownResponse) {
     if (ServletApi.COMMITTED.holds(response)) {
       return false;
     }
-    // An export names its file before it runs its query.
-    if (ServletApi.CONTAINS_HEADER.holds(response, "Content-Disposition")) {
-      ServletApi.SET_HEADER.call(response, "Content-Disposition", "inline");
-    }
-    Rejection.send(decision, request, response);
+    answer.reject(decision, request, response, ownResponse);
     Object async = ServletApi.asyncContext(request);
     if (async != null) {
       ServletApi.COMPLETE_ASYNC.call(async);

@@ -12,9 +12,9 @@ import java.util.Objects;
 /**
  * Answers a rejected request.
  *
- * <p>It calls neither {@code reset} nor {@code sendError}, which would drop the filters' headers
- * and run the application's error page. Nor does it commit the response: the container still has to
- * see whether an unread request body lets it keep the connection.
+ * <p>It keeps the filters' headers, and never calls {@code sendError}, which would run the
+ * application's error page. Nor does it commit the response: the container still has to see whether
+ * an unread request body lets it keep the connection.
  */
 final class Rejection {
   private static final int UNAVAILABLE = 503;
@@ -38,6 +38,7 @@ final class Rejection {
     }
     ResponseSpec spec = decision.rule().response();
     RejectionBody body = new RejectionBody(decision, ServletApi.HEADER.text(request, "Accept"));
+    BodyHeaders.clear(response);
     ServletApi.RESET_BUFFER.call(response);
     ServletApi.SET_STATUS.call(response, status);
     if (!decision.unavailable()) {
@@ -58,10 +59,6 @@ final class Rejection {
 
   /** Ends the response, so that a framework which goes on to write its own changes nothing. */
   static void seal(Object response) {
-    // A compressing filter may have announced itself, but the rejection went past its wrapper.
-    if (ServletApi.CONTAINS_HEADER.holds(response, "Content-Encoding")) {
-      ServletApi.SET_HEADER.call(response, "Content-Encoding", "identity");
-    }
     Object output;
     try {
       output = ServletApi.OUTPUT_STREAM.call(response);

@@ -27,6 +27,12 @@ final class RequestCall extends Call {
       this.addresses = addresses;
       this.endpoints = endpoints;
     }
+
+    /** Withdraws the warnings that a change of the rules may have answered. */
+    void review(Snapshot rules) {
+      endpoints.review(rules);
+      addresses.review(rules.identity());
+    }
   }
 
   /** Whether the request's limits are still to be checked. */
@@ -41,12 +47,12 @@ final class RequestCall extends Call {
   private String verb;
 
   // Read at once: some containers change the same request object in a forward.
-  private final String path;
+  private String path;
 
   /** As the container made it. A filter's wrapper may hide the socket and forwarding headers. */
-  private final Object entryRequest;
+  private Object entryRequest;
 
-  private final Object entryResponse;
+  private Object entryResponse;
 
   /** As the filters so far have wrapped it, which is where the user is. */
   private Object request;
@@ -66,9 +72,7 @@ final class RequestCall extends Call {
   /** Whether no dispatch is serving it, and no listener awaits its end. */
   boolean over;
 
-  private long toldLimit = -1;
-  private long toldRemaining;
-  private long toldReset;
+  private final RequestAnswer answer = new RequestAnswer();
 
   RequestCall(Context context, Object request, Object response, String verb) {
     this.context = context;
@@ -77,6 +81,16 @@ final class RequestCall extends Call {
     this.entryRequest = request;
     this.entryResponse = response;
     this.request = request;
+  }
+
+  /** Takes the request as the app gets it, since the container's login may have changed it. */
+  void afterLogin(Object admitted, Object response, String admittedVerb) {
+    verb = admittedVerb;
+    path = RequestPath.of(admitted);
+    entryRequest = admitted;
+    entryResponse = response;
+    request = admitted;
+    address = null;
   }
 
   Object entryRequest() {
@@ -105,7 +119,12 @@ final class RequestCall extends Call {
   /** Sends a method rule's response, if its rejection is what was thrown. */
   boolean answer(Throwable thrown, Object wrappedRequest, Object wrappedResponse) {
     RejectedMethod rejection = context.rejections.behind(thrown);
-    boolean answered = rejection != null && rejection.answer(wrappedRequest, wrappedResponse);
+    if (answer.sealed()) {
+      return rejection != null || answer.caused(thrown);
+    }
+    boolean answered =
+        rejection != null
+            && rejection.answer(answer, wrappedRequest, wrappedResponse, entryResponse);
     if (answered) {
       reject();
     }
@@ -135,23 +154,8 @@ final class RequestCall extends Call {
     }
   }
 
-  /**
-   * Sets an admitted request's rate headers. Most handlers would only repeat those of the entry,
-   * which is needless unless the application has reset the response since.
-   */
-  void tell(Decision decision, Object response) {
-    if (!decision.limited() || !decision.rule().response().rateHeaders()) {
-      return;
-    }
-    if (decision.limit() != toldLimit
-        || decision.remaining() != toldRemaining
-        || decision.resetSeconds() != toldReset
-        || !ServletApi.CONTAINS_HEADER.holds(response, RateHeaders.LIMIT)) {
-      RateHeaders.set(decision, response);
-      toldLimit = decision.limit();
-      toldRemaining = decision.remaining();
-      toldReset = decision.resetSeconds();
-    }
+  RequestAnswer answer() {
+    return answer;
   }
 
   /** Null where no rule cares how or when the request ends. */
@@ -229,7 +233,7 @@ final class RequestCall extends Call {
   public @Nullable String endpoint() {
     return endpointClass == null
         ? null
-        : context.endpoints.name(context.engine.snapshot().names(), endpointClass, endpointMethod);
+        : context.endpoints.name(context.engine.snapshot(), endpointClass, endpointMethod);
   }
 
   @Override

@@ -1,11 +1,14 @@
 package dev.weir.checkpoint;
 
+import static dev.weir.checkpoint.Enforcement.report;
+
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
 import dev.weir.checkpoint.RequestCall.State;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
-import dev.weir.report.Latency;
+import dev.weir.rule.Rule;
+import dev.weir.rule.Snapshot;
 import dev.weir.rule.Stage;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * until that method ends. Only a request that has gone async keeps it longer, in an attribute.
  */
 public final class RequestCheckpoints {
-  private static final String UNCHECKED = "requests pass unchecked";
 
   private final Engine engine;
   private final RequestCall.Context context;
@@ -27,6 +29,9 @@ public final class RequestCheckpoints {
   private final Layer handlerHealth;
   private final Layer outcomeHealth;
   private final Endpoints endpoints;
+  private final Enforcement enforcement;
+  private final HandlerCheckpoint handlers;
+  private final LoginCheckpoint logins;
   private final Health health;
   private volatile @Nullable Discovery discovery;
 
@@ -43,12 +48,31 @@ public final class RequestCheckpoints {
     this.entryHealth = health.layer("entry checkpoint");
     this.handlerHealth = health.layer("handler checkpoint");
     this.outcomeHealth = health.layer("request outcomes");
+    this.enforcement = new Enforcement(entryHealth, outcomeHealth);
+    this.handlers = new HandlerCheckpoint(enforcement, handlerHealth);
+    this.logins = new LoginCheckpoint(engine, this, enforcement, health);
+  }
+
+  public LoginCheckpoint logins() {
+    return logins;
+  }
+
+  /**
+   * Ends the alarms that the rules in force no longer give cause for. Call from one thread only.
+   */
+  public void review() {
+    Snapshot rules = engine.snapshot();
+    context.review(rules);
+    if (rules.rules().stream().noneMatch(Rule::needsOutcome)) {
+      outcomeHealth.recovered();
+    }
   }
 
   /** Starts an inventory, to which requests show their application and, if timed, their calls. */
   public Discovery discover(boolean timed) {
     Discovery started = new Discovery(engine::snapshot, endpoints, timed, health);
     discovery = started;
+    handlers.timeInto(started.traffic());
     return started;
   }
 
@@ -68,28 +92,26 @@ public final class RequestCheckpoints {
   public @Nullable Object enterRouted(Router router, Object invoker, Object operand) {
     try {
       RequestCall call = currentCall();
-      if (call == null || call.state() == State.UNCOUNTED) {
-        return null;
-      }
-      Object request = call.latestRequest();
-      Class<?> type = router.endpointClass(invoker, operand);
-      String method = router.methodName(invoker, operand);
-      if (type == null || method == null || !Dispatch.of(request).canBeRejected()) {
-        return null;
-      }
-      Stage stage = call.reach(call.verbOf(request), invoker, type, method, router.isSpring());
-      // The container's own response: a wrapper that buffers would not stay sealed.
-      if (call.state() == State.OPEN && admits(call, stage, request, call.entryResponse())) {
-        time(call, router.kind(), type, method);
-        handlerHealth.recovered();
-        return null;
-      }
-      Rejection.seal(call.entryResponse());
-      return router.standIn(operand);
+      return call == null ? null : handlers.enterRouted(call, router, invoker, operand);
     } catch (Throwable failure) {
       report(handlerHealth, failure);
       return null;
     }
+  }
+
+  /** Keeps a method's rejection from a JSP's error page, unless it is too late to answer it. */
+  public @Nullable Object enterErrorPage(Throwable thrown) {
+    try {
+      RequestCall call = currentCall();
+      if (call != null
+          && context.rejections.behind(thrown) != null
+          && (call.answer().sealed() || !ServletApi.COMMITTED.holds(call.entryResponse()))) {
+        return false;
+      }
+    } catch (Throwable failure) {
+      report(handlerHealth, failure);
+    }
+    return null;
   }
 
   /** Comes before the application's exception handlers, which never see a method's rejection. */
@@ -181,18 +203,26 @@ public final class RequestCheckpoints {
         }
       }
       call.see(request);
-      if (handler != null && !admitsAtHandler(call, request, response, handler, bySpring)) {
+      if (handler != null && !handlers.admits(call, request, response, handler, bySpring)) {
         return skip(token);
+      }
+      if (token == null && entersEncoder(call, response)) {
+        return new EncoderGuard(call, request, response, entryHealth);
       }
     } catch (Throwable failure) {
       // The token must get back to the advice, or nothing would end this dispatch.
       try {
-        entryHealth.callFailed(UNCHECKED, failure);
+        entryHealth.callFailed(Enforcement.UNCHECKED, failure);
       } catch (Throwable outOfStack) {
         entryHealth.failedUnheard = true;
       }
     }
     return token;
+  }
+
+  private boolean entersEncoder(RequestCall call, Object response) {
+    return !engine.snapshot().methodRules().isEmpty()
+        && call.answer().entersEncoder(response, call.entryResponse());
   }
 
   private static Boolean skip(@Nullable RequestToken begunHere) {
@@ -203,17 +233,26 @@ public final class RequestCheckpoints {
     return Boolean.FALSE;
   }
 
+  RequestCall newCall(Object request, Object response, String verb) {
+    return new RequestCall(context, request, response, verb);
+  }
+
   private RequestCall begin(Object request, Object response, String verb, Dispatch dispatch) {
     boolean continues = dispatch == Dispatch.ASYNC || dispatch == Dispatch.FORWARD;
     RequestCall call = continues ? ParkedRequest.resume(request) : null;
     if (call == null) {
-      call = new RequestCall(context, request, response, verb);
+      // A container may forward before any filter has run, as it does to a login page.
+      boolean first = dispatch == Dispatch.REQUEST || dispatch == Dispatch.FORWARD;
+      call = first ? logins.handOver(request) : null;
+      if (call != null) {
+        call.afterLogin(request, response, verb);
+      } else {
+        call = newCall(request, response, verb);
+      }
       Discovery inventory = discovery;
       if (inventory != null) {
         inventory.deployments().serving(request);
       }
-      // A container may forward before any filter has run, as it does to a login page.
-      boolean first = dispatch == Dispatch.REQUEST || dispatch == Dispatch.FORWARD;
       if (!first || Cors.isPreflight(request, verb)) {
         call.leaveUncounted();
       }
@@ -222,76 +261,10 @@ public final class RequestCheckpoints {
   }
 
   private boolean admitsAtEntry(RequestCall call, Object request, Object response) {
-    boolean admitted = call.state() != State.OPEN || admits(call, Stage.ENTRY, request, response);
+    boolean admitted =
+        call.state() != State.OPEN
+            || enforcement.admits(call, call.check(Stage.ENTRY), request, response);
     entryHealth.recovered();
     return admitted;
-  }
-
-  private boolean admitsAtHandler(
-      RequestCall call, Object request, Object response, Object handler, boolean bySpring) {
-    if (call.state() == State.UNCOUNTED || (call.state() == State.OPEN && call.isAt(handler))) {
-      return true;
-    }
-    try {
-      Class<?> type = bySpring ? SpringHandlers.endpointClass(handler) : handler.getClass();
-      if (type == null) {
-        return true;
-      }
-      String verb = call.verbOf(request);
-      String method =
-          bySpring ? SpringHandlers.methodName(handler) : ServletClasses.method(type, verb);
-      if (method == null || !Dispatch.of(request).canBeRejected()) {
-        return true;
-      }
-      boolean admitted =
-          call.state() == State.OPEN
-              && admits(call, call.reach(verb, handler, type, method, bySpring), request, response);
-      if (admitted && discovery != null) {
-        time(call, bySpring ? SpringEndpoints.KIND : ServletEndpoints.kindOf(type), type, method);
-      }
-      handlerHealth.recovered();
-      return admitted;
-    } catch (Throwable failure) {
-      report(handlerHealth, failure);
-      return true;
-    }
-  }
-
-  private void time(RequestCall call, String kind, Class<?> type, String method) {
-    Discovery inventory = discovery;
-    Traffic traffic = inventory == null ? null : inventory.traffic();
-    Latency latency = traffic == null ? null : traffic.of(kind, type, method);
-    if (latency != null) {
-      call.time(latency);
-    }
-  }
-
-  private boolean admits(RequestCall call, Stage stage, Object request, Object response) {
-    Decision decision = call.check(stage);
-    call.follow(decision, outcomeHealth);
-    if (decision.rejected()) {
-      try {
-        Rejection.send(decision, request, response);
-      } catch (Throwable failure) {
-        // The decision stands, so a later checkpoint would reject the request all over again.
-        call.leaveUncounted();
-        if (!ServletApi.COMMITTED.holds(response)) {
-          throw failure;
-        }
-        entryHealth.callFailed("a rejection was cut short", failure);
-      }
-      call.reject();
-      return false;
-    }
-    call.tell(decision, response);
-    return true;
-  }
-
-  private static void report(Layer layer, Throwable failure) {
-    try {
-      layer.callFailed(UNCHECKED, failure);
-    } catch (Throwable outOfStack) {
-      layer.failedUnheard = true;
-    }
   }
 }

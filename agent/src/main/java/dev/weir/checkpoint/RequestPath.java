@@ -18,6 +18,13 @@ public final class RequestPath {
   static String of(Object request) {
     String servletPath = ServletApi.SERVLET_PATH.text(request);
     String pathInfo = ServletApi.PATH_INFO.text(request);
+    if (servletPath == null && pathInfo == null) {
+      // Tomcat's login also sees a request that no servlet is mapped to.
+      String uri = ServletApi.REQUEST_URI.text(request);
+      if (uri != null && uri.startsWith("/")) {
+        return ofTarget(uri);
+      }
+    }
     return normalize(join(join(contextPath(request), servletPath), pathInfo));
   }
 

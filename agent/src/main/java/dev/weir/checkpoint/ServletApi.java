@@ -25,6 +25,7 @@ enum ServletApi {
   COOKIES("http.HttpServletRequest", "getCookies"),
   SESSION("http.HttpServletRequest", "getSession", boolean.class),
   PRINCIPAL("http.HttpServletRequest", "getUserPrincipal"),
+  AUTH_TYPE("http.HttpServletRequest", "getAuthType"),
   REMOTE_ADDRESS("ServletRequest", "getRemoteAddr"),
   PARAMETER("ServletRequest", "getParameter", String.class),
   ATTRIBUTE("ServletRequest", "getAttribute", String.class),

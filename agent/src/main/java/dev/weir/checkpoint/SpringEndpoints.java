@@ -33,6 +33,7 @@ final class SpringEndpoints implements EndpointKind {
       Property.entries(mapping, "handlerMap")
           .forEach((path, handler) -> addBean(servlet, mapping, path, handler, found));
       addBean(servlet, mapping, "/", Property.read(mapping, "rootHandler"), found);
+      SpringRoutes.list(servlet, mapping, found);
     }
     return !mappings.isEmpty();
   }

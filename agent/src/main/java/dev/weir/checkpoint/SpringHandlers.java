@@ -10,6 +10,10 @@ final class SpringHandlers {
   private static final String MATCHED_PATTERN =
       "org.springframework.web.servlet.HandlerMapping.bestMatchingPattern";
   private static final String ANY_SUFFIX = ".*";
+
+  /** The one method of a functional route's handler. */
+  static final String FUNCTION = "handle";
+
   private static final String HANDLER_METHOD = "HandlerMethod";
 
   /** Static files, Spring's own answers, and the two kinds that are named when they are called. */
@@ -42,7 +46,7 @@ final class SpringHandlers {
             return HANDLER_METHOD;
           }
           return Types.isA(type, name -> name.endsWith("servlet.function.HandlerFunction"))
-              ? "handle"
+              ? FUNCTION
               : "handleRequest";
         }
       };
@@ -70,6 +74,19 @@ final class SpringHandlers {
   static String methodName(Object handler) {
     Object method = isHandlerMethod(handler) ? Property.read(handler, "method") : null;
     return method instanceof Method ? ((Method) method).getName() : KIND.get(handler.getClass());
+  }
+
+  /**
+   * As {@link #methodName}, but a functional route has no method of its own and gives its pattern.
+   */
+  static String methodOrRoute(Object handler, Object request) {
+    Object pattern =
+        FUNCTION.equals(KIND.get(handler.getClass()))
+            ? ServletApi.ATTRIBUTE.call(request, MATCHED_PATTERN)
+            : null;
+    return pattern instanceof String
+        ? RequestPath.normalize((String) pattern)
+        : methodName(handler);
   }
 
   /**

@@ -100,12 +100,17 @@ public final class Engine {
 
   /** Charges a method call to these rules. It may block, where one of them says {@code wait}. */
   public Decision check(Call call, List<Binding> bindings) {
+    return check(call, Stage.HANDLER, bindings);
+  }
+
+  /** Charges a call to these rules alone, with the exemptions that hold at this stage. */
+  public Decision check(Call call, Stage stage, List<Binding> bindings) {
     Snapshot rules = snapshot;
     int first = call.matches.size();
     for (int i = 0; i < bindings.size(); i++) {
       call.matches.add(bindings.get(i));
     }
-    return isExempt(call, first, Stage.HANDLER, rules)
+    return isExempt(call, first, stage, rules)
         ? call.decisionSoFar()
         : admission.decide(call, first, rules.identity());
   }
@@ -116,6 +121,11 @@ public final class Engine {
       tally.countExempt(call, firstMatch, rules);
     }
     return exempt;
+  }
+
+  /** Notes a request that the rule matched, but that was answered before it could be checked. */
+  public void noteUnreached(Rule rule) {
+    tally.of(rule).awaited.increment();
   }
 
   /** Charges one key to a quota that belongs to no rule. */

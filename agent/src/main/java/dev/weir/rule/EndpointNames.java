@@ -8,6 +8,9 @@ import java.util.regex.Pattern;
  * alike.
  */
 public final class EndpointNames {
+  /** The module of the routes that have no method of their own. */
+  public static final String ROUTES = "route";
+
   private static final String PAGES = "jsp";
   private static final Pattern LAYER_WORD =
       Pattern.compile(
@@ -31,6 +34,18 @@ public final class EndpointNames {
     }
     String simpleName = className.substring(dot + 1).replaceFirst("^.*\\$(?=[^0-9$])", "");
     return moduleOf(className) + "." + simpleName + "." + methodName;
+  }
+
+  /** The name of a route, from its pattern: {@code /orders/{id}} is {@code route.orders.id}. */
+  public static String ofRoute(String pattern) {
+    StringBuilder name = new StringBuilder(ROUTES);
+    for (String segment : pattern.split("/", -1)) {
+      if (!segment.isEmpty()) {
+        String word = segment.replaceAll("[{}]", "").replaceAll("\\*+", "any");
+        name.append('.').append(word.replaceAll("[\\s#(),?]", "_"));
+      }
+    }
+    return name.length() > ROUTES.length() ? name.toString() : ROUTES + ".root";
   }
 
   /** The first part of the names of this class's methods. */

@@ -150,6 +150,7 @@ public final class Agent {
     rules.book.onChange(snapshot -> methods.followRules());
     housekeeping.every(TICK_MILLIS, "method review", methods::review);
 
+    housekeeping.every(TICK_MILLIS, "request review", requests::review);
     housekeeping.every(TICK_MILLIS, "hook review", () -> weaver.review(engine.snapshot()));
     housekeeping.every(REVIEW_MILLIS, "rule review", engine::reviewRules);
     Inventory inventory = Stocktaking.start(config, requests, weaver, health, closers::add);

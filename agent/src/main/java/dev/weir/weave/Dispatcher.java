@@ -1,17 +1,39 @@
 package dev.weir.weave;
 
 import dev.weir.checkpoint.ApiCheckpoint;
+import dev.weir.checkpoint.ContainerLogin;
 import dev.weir.checkpoint.Deployments;
+import dev.weir.checkpoint.JettyCoreLogin;
+import dev.weir.checkpoint.JettyLogin;
+import dev.weir.checkpoint.LoginCheckpoint;
 import dev.weir.checkpoint.RequestCheckpoints;
 import dev.weir.checkpoint.Router;
+import dev.weir.checkpoint.TomcatLogin;
+import dev.weir.checkpoint.UndertowLogin;
 import org.jspecify.annotations.Nullable;
 
 /** Hands the bridge's calls to the checkpoints, which contain and report their own failures. */
 final class Dispatcher extends WeirBridge {
+  private static final ContainerLogin TOMCAT = new TomcatLogin();
+  private static final ContainerLogin JETTY = new JettyLogin();
+  private static final ContainerLogin JETTY_CORE = new JettyCoreLogin();
+  private static final ContainerLogin UNDERTOW = new UndertowLogin();
+
+  private final MissingHooks missing;
   private volatile @Nullable RequestCheckpoints checkpoints;
   private volatile @Nullable ApiCheckpoint api;
   private volatile @Nullable MethodWeaver methods;
   private volatile @Nullable Deployments deployments;
+
+  Dispatcher(MissingHooks missing) {
+    this.missing = missing;
+  }
+
+  /** Whether the container has signed somebody in where Weir could not see it. */
+  boolean missesLogins() {
+    RequestCheckpoints current = checkpoints;
+    return current != null && current.logins().missesLogins();
+  }
 
   void sendTo(Deployments deployments) {
     this.deployments = deployments;
@@ -42,8 +64,10 @@ final class Dispatcher extends WeirBridge {
     }
     switch (site) {
       case Sites.FILTER:
+        missing.requestSeen();
         return current.enterFilter(request, response);
       case Sites.SERVLET:
+        missing.requestSeen();
         return current.enterServlet(target, request, response);
       case Sites.SPRING_HANDLER:
         return current.enterSpringHandler(request, response, handler);
@@ -59,12 +83,30 @@ final class Dispatcher extends WeirBridge {
         return current.enterRouted(Router.MULTI_ACTION, target, request);
       case Sites.SPRING_EXCEPTION:
         return current.enterSpringException(request, response, (Throwable) handler);
+      case Sites.ERROR_PAGE:
+        return current.enterErrorPage((Throwable) request);
       case Sites.APP_RUNNING:
       case Sites.APP_STOPPING:
         announce(site, target);
         return null;
       case Sites.API:
         return callApi((String) target, (String) request, (double[]) response);
+      default:
+        return enterLogin(current.logins(), site, target, request, response);
+    }
+  }
+
+  private static @Nullable Object enterLogin(
+      LoginCheckpoint logins, int site, Object login, Object first, Object second) {
+    switch (site) {
+      case Sites.TOMCAT_LOGIN:
+        return logins.enter(TOMCAT, login, first, second);
+      case Sites.JETTY_LOGIN:
+        return logins.enter(JETTY, login, first, second);
+      case Sites.JETTY_CORE_LOGIN:
+        return logins.enter(JETTY_CORE, login, first, second);
+      case Sites.UNDERTOW_LOGIN:
+        return logins.enter(UNDERTOW, login, first, second);
       default:
         return null;
     }

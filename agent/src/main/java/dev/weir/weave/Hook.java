@@ -74,7 +74,38 @@ enum Hook {
       StrutsAdvice.class,
       ".DefaultActionInvocation",
       "invokeAction",
-      "(Ljava/lang/Object;L*config/entities/ActionConfig;)Ljava/lang/String;");
+      "(Ljava/lang/Object;L*config/entities/ActionConfig;)Ljava/lang/String;"),
+  ERROR_PAGE(
+      Kind.PAGES,
+      ErrorPageAdvice.class,
+      ".runtime.PageContextImpl",
+      "handlePageException",
+      "(Ljava/lang/Throwable;)V"),
+  TOMCAT_LOGIN(
+      Kind.LOGINS,
+      TomcatLoginAdvice.class,
+      "catalina.authenticator.AuthenticatorBase",
+      "invoke",
+      "(L*connector/Request;L*connector/Response;)V"),
+  JETTY_LOGIN(
+      Kind.LOGINS,
+      JettyLoginAdvice.class,
+      ".security.SecurityHandler",
+      "handle",
+      "(Ljava/lang/String;L*jetty/*/Request;L*servlet/http/HttpServletRequest;"
+          + "L*servlet/http/HttpServletResponse;)V"),
+  JETTY_CORE_LOGIN(
+      Kind.LOGINS,
+      JettyCoreLoginAdvice.class,
+      "jetty.security.SecurityHandler",
+      "handle",
+      "(L*server/Request;L*server/Response;L*util/Callback;)Z"),
+  UNDERTOW_LOGIN(
+      Kind.LOGINS,
+      UndertowLoginAdvice.class,
+      "handlers.security.ServletAuthenticationCallHandler",
+      "handleRequest",
+      "(L*server/HttpServerExchange;)V");
 
   private final Kind kind;
   private final Class<?> advice;
@@ -104,6 +135,11 @@ enum Hook {
   /** How the name of the type that introduces this method ends. */
   String typeEnd() {
     return typeEnd;
+  }
+
+  /** Whether only the named type is advised, because many others have a method of this shape. */
+  boolean inOneClass() {
+    return kind == Kind.PAGES || kind == Kind.LOGINS;
   }
 
   /** The bytes that end a constant of every class that declares this method. */

@@ -1,5 +1,6 @@
 package dev.weir.weave;
 
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
@@ -14,20 +15,38 @@ import org.jspecify.annotations.Nullable;
  * application seconds of start-up; the constant pool rules out nearly all of them in microseconds.
  */
 final class HookFinder {
-  private final Hook[] hooks = Hook.values();
-  private final byte[][] descriptorEnds = new byte[hooks.length][];
-
-  HookFinder() {
-    for (int i = 0; i < hooks.length; i++) {
-      descriptorEnds[i] = hooks[i].descriptorEnd();
-    }
-  }
+  private final Hook[] inAnyClass = hooks(false);
+  private final Hook[] inOneClass = hooks(true);
+  private final byte[][] descriptorEnds =
+      Arrays.stream(inAnyClass).map(Hook::descriptorEnd).toArray(byte[][]::new);
 
   /** Returns the hooks whose methods the class implements. Calling one does not count. */
   Set<Hook> hooksIn(byte[] classFile) {
-    if (!ConstantPool.hasTextEndingWith(classFile, descriptorEnds)) {
-      return Collections.emptySet();
+    return ConstantPool.hasTextEndingWith(classFile, descriptorEnds)
+        ? declared(inAnyClass, classFile)
+        : Collections.emptySet();
+  }
+
+  /** The same, with the hooks that belong to the class of this name alone. */
+  Set<Hook> hooksIn(String name, byte[] classFile) {
+    Set<Hook> found = hooksIn(classFile);
+    for (Hook hook : inOneClass) {
+      if (name.endsWith(hook.typeEnd())) {
+        Set<Hook> more = declared(new Hook[] {hook}, classFile);
+        more.addAll(found);
+        found = more;
+      }
     }
+    return found;
+  }
+
+  private static Hook[] hooks(boolean inOneClass) {
+    return Arrays.stream(Hook.values())
+        .filter(hook -> hook.inOneClass() == inOneClass)
+        .toArray(Hook[]::new);
+  }
+
+  private static Set<Hook> declared(Hook[] hooks, byte[] classFile) {
     Set<Hook> found = EnumSet.noneOf(Hook.class);
     ClassVisitor methods =
         new ClassVisitor(OpenedClassReader.ASM_API) {

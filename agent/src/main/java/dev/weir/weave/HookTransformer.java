@@ -41,7 +41,7 @@ final class HookTransformer implements ClassFileTransformer {
     String name = internalName.replace('/', '.');
     try {
       missing.see(internalName);
-      Set<Hook> hooks = finder.hooksIn(classFile);
+      Set<Hook> hooks = finder.hooksIn(name, classFile);
       byte[] advised = hooks.isEmpty() ? null : weave(name, classFile, loader, hooks);
       failures.passed(name);
       return advised;

@@ -11,7 +11,11 @@ final class LoadedHooks {
   /** Asks the supertypes first: listing a class's methods loads every type that they name. */
   static boolean anyIn(Class<?> type) {
     for (Hook hook : Hook.values()) {
-      if (inherits(type, hook.typeEnd()) && declares(type, hook)) {
+      boolean candidate =
+          hook.inOneClass()
+              ? type.getName().endsWith(hook.typeEnd())
+              : inherits(type, hook.typeEnd());
+      if (candidate && declares(type, hook)) {
         return true;
       }
     }

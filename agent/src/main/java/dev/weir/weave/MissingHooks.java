@@ -9,7 +9,7 @@ import dev.weir.weave.WovenClasses.Kind;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 
-/** Warns while there are rules for requests, but no filter or servlet in which to check them. */
+/** Warns while there are rules for requests, but no hook in which to check them. */
 final class MissingHooks {
   /** An application may take this long to start its container. */
   private static final long GRACE_MILLIS = 60_000;
@@ -17,6 +17,7 @@ final class MissingHooks {
   private static final String WARNING = "no request hook";
 
   private final Set<String> otherServers = new ConcurrentSkipListSet<>();
+  private final UnhookedLogin login;
   private final WovenClasses woven;
   private final Health health;
   private final Clock clock;
@@ -26,6 +27,7 @@ final class MissingHooks {
   private volatile boolean requestSeen;
 
   MissingHooks(WovenClasses woven, Health health, Clock clock) {
+    this.login = new UnhookedLogin(woven, health);
     this.woven = woven;
     this.health = health;
     this.clock = clock;
@@ -38,6 +40,7 @@ final class MissingHooks {
 
   /** Notes a class that is loading, or was loaded before Weir started. */
   void see(String internalName) {
+    login.see(internalName);
     UnhookedServer server = UnhookedServer.of(internalName);
     if (server != null) {
       otherServers.add(server.title());
@@ -55,7 +58,8 @@ final class MissingHooks {
     }
   }
 
-  void review(Snapshot rules) {
+  void review(Snapshot rules, boolean containerSignsIn) {
+    login.review(rules, containerSignsIn);
 
     boolean waiting = otherServers.isEmpty() && clock.millis() - startedAt < GRACE_MILLIS;
     if (hooked() || waiting || !limitsRequests(rules)) {

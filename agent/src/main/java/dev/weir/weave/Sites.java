@@ -11,6 +11,11 @@ final class Sites {
   static final int MULTI_ACTION = 7;
   static final int JERSEY_1 = 8;
   static final int SPRING_EXCEPTION = 9;
+  static final int ERROR_PAGE = 10;
+  static final int TOMCAT_LOGIN = 11;
+  static final int JETTY_LOGIN = 12;
+  static final int JETTY_CORE_LOGIN = 13;
+  static final int UNDERTOW_LOGIN = 14;
   static final int METHOD_QUERY = 20;
   static final int METHOD = 21;
   static final int APP_RUNNING = 30;

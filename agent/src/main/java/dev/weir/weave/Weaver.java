@@ -59,7 +59,7 @@ public final class Weaver {
     WovenClasses woven = new WovenClasses();
     MissingHooks missing = new MissingHooks(woven, health, Clock.SYSTEM);
     HookTransformer transformer = new HookTransformer(writer, woven, missing, health);
-    Dispatcher dispatcher = new Dispatcher();
+    Dispatcher dispatcher = new Dispatcher(missing);
     if (!dispatcher.connect()) {
       return null;
     }
@@ -106,7 +106,7 @@ public final class Weaver {
 
   /** Warns of rules that no hook can check, and ends the alarms whose cause has gone. */
   public void review(Snapshot rules) {
-    missing.review(rules);
+    missing.review(rules, dispatcher.missesLogins());
     failures.forEach(WeaveFailures::review);
     retransformer.review();
   }

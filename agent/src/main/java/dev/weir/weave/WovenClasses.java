@@ -17,6 +17,8 @@ final class WovenClasses {
     SPRING("Spring MVC classes"),
     JAX_RS("JAX-RS classes"),
     STRUTS("Struts classes"),
+    PAGES("JSP classes"),
+    LOGINS("Container logins"),
     METHODS("Classes with limited methods");
 
     private final String title;

@@ -76,6 +76,20 @@ class ClientAddressesTest {
   }
 
   @Test
+  void theWarningGoesWithANewRulesFileThoughNoRequestFollows() {
+    var app = new Guarded(RULE);
+    app.checkpoints.review();
+    send(app, ProxyWatch.SAMPLE, i -> via("192.0.2." + i));
+    app.checkpoints.review();
+    assertThat(app.health.problems()).hasSize(1);
+
+    app.load(RULE + "identity: {trusted-proxies: [127.0.0.1]}");
+    app.checkpoints.review();
+
+    assertThat(app.health.problems()).isEmpty();
+  }
+
+  @Test
   void warnsOfAnUntrustedProxyBehindATrustedOne() {
     var app = new Guarded(RULE + "identity: {trusted-proxies: [127.0.0.1]}");
     send(app, ProxyWatch.SAMPLE, i -> via("192.0.2." + i + ", 10.0.0.9"));

@@ -18,6 +18,7 @@ class MissingHooksTest {
   private final TestBed bed = new TestBed();
   private final WovenClasses woven = new WovenClasses();
   private final MissingHooks missing = new MissingHooks(woven, bed.health, bed);
+  private boolean containerSignsIn;
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -65,8 +66,32 @@ class MissingHooksTest {
     assertThat(problems(rules)).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLoginThatIsNotHookedIsWarnedOf(boolean seenInARequest) throws Exception {
+    missing.requestSeen();
+    woven.add(WovenClasses.Kind.SERVLETS, "a.Servlet");
+    assertThat(settledProblems(URI_RULE)).isEmpty();
+
+    containerSignsIn = seenInARequest;
+    String rules = seenInARequest ? URI_RULE : "rules: [{uri: /j_security_check, limit: 1/h}]";
+    assertThat(settledProblems(rules)).singleElement().asString().contains("form login");
+
+    woven.add(WovenClasses.Kind.LOGINS, "a.Authenticator");
+    assertThat(problems(rules)).isEmpty();
+  }
+
+  private List<String> settledProblems(String rules) throws Exception {
+    for (int i = 0; i < UnhookedLogin.SETTLE_REVIEWS; i++) {
+      problems(rules);
+    }
+    return problems(rules);
+  }
+
   private List<String> problems(String rules) throws Exception {
-    missing.review(Snapshot.of(RulesFile.load(Files.writeString(folder.resolve("r.yaml"), rules))));
+    missing.review(
+        Snapshot.of(RulesFile.load(Files.writeString(folder.resolve("r.yaml"), rules))),
+        containerSignsIn);
     return bed.health.problems();
   }
 }

@@ -130,7 +130,7 @@ class RecipesIT {
   }
 
   /** The first YAML block under the heading that starts so. */
-  private static String recipe(String heading) throws IOException {
+  static String recipe(String heading) throws IOException {
     Matcher block =
         Pattern.compile("## " + heading + ".*?```yaml(.*?)```", Pattern.DOTALL)
             .matcher(Files.readString(Build.projectFile("docs/recipes.md")));

@@ -54,6 +54,14 @@ public final class Stacks {
             BOOT_4));
   }
 
+  /** Those of {@link #all} that can host any war. */
+  public static List<EmbeddedContainer> containers() {
+    return all().stream()
+        .filter(EmbeddedContainer.class::isInstance)
+        .map(EmbeddedContainer.class::cast)
+        .toList();
+  }
+
   /** One stack for each family of containers. Tomcat's is the one that has Spring on top. */
   public static List<Program> families() {
     return choose(List.of(BOOT_3), List.of(JETTY_12, UNDERTOW_2_2));

@@ -1,0 +1,46 @@
+package dev.weir.checkpoint;
+
+import dev.weir.base.Layer;
+import dev.weir.engine.Decision;
+
+/** Acts on a decision about a request, at whichever checkpoint it was made. */
+final class Enforcement {
+  static final String UNCHECKED = "requests pass unchecked";
+
+  private final Layer entryHealth;
+  private final Layer outcomeHealth;
+
+  Enforcement(Layer entryHealth, Layer outcomeHealth) {
+    this.entryHealth = entryHealth;
+    this.outcomeHealth = outcomeHealth;
+  }
+
+  /** Answers whether the request may go on. If not, its rejection is written. */
+  boolean admits(RequestCall call, Decision decision, Object request, Object response) {
+    call.follow(decision, outcomeHealth);
+    if (decision.rejected()) {
+      try {
+        call.answer().reject(decision, request, response, call.entryResponse());
+      } catch (Throwable failure) {
+        // The decision stands, so a later checkpoint would reject the request all over again.
+        call.leaveUncounted();
+        if (!ServletApi.COMMITTED.holds(response)) {
+          throw failure;
+        }
+        entryHealth.callFailed("a rejection was cut short", failure);
+      }
+      call.reject();
+      return false;
+    }
+    call.answer().tell(decision, response);
+    return true;
+  }
+
+  static void report(Layer layer, Throwable failure) {
+    try {
+      layer.callFailed(UNCHECKED, failure);
+    } catch (Throwable outOfStack) {
+      layer.failedUnheard = true;
+    }
+  }
+}

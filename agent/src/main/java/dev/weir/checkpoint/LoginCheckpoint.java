@@ -1,0 +1,178 @@
+package dev.weir.checkpoint;
+
+import dev.weir.base.Health;
+import dev.weir.base.Layer;
+import dev.weir.engine.Engine;
+import dev.weir.rule.Binding;
+import dev.weir.rule.KeyPart;
+import dev.weir.rule.Matches;
+import dev.weir.rule.Rule;
+import dev.weir.rule.Stage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks entry rules ahead of a container's own login, which answers a wrong password before any
+ * filter runs.
+ *
+ * <p>Only rules whose keys are known so early are charged here. If the container lets the request
+ * in, the entry checkpoint takes the same call over and charges the rest. If not, the call ends
+ * here.
+ */
+public final class LoginCheckpoint {
+  private static final String FORM_ACTION = "/j_security_check";
+
+  private final Engine engine;
+  private final RequestCheckpoints requests;
+  private final Enforcement enforcement;
+  private final Layer health;
+  private volatile boolean hookRuns;
+  private volatile boolean signedInUnseen;
+
+  @SuppressWarnings("ThreadLocalUsage") // A restarted Weir must not see its forerunner's requests.
+  private final ThreadLocal<@Nullable Attempt> waiting = new ThreadLocal<>();
+
+  LoginCheckpoint(
+      Engine engine, RequestCheckpoints requests, Enforcement enforcement, Health health) {
+    this.enforcement = enforcement;
+    this.engine = engine;
+    this.requests = requests;
+    this.health = health.layer("login checkpoint");
+  }
+
+  /** Answers null to run the login, false to skip it, or a token to run it and then complete. */
+  public @Nullable Object enter(
+      ContainerLogin container, Object login, Object first, Object second) {
+    Object answer = null;
+    try {
+      if (!hookRuns) {
+        hookRuns = true;
+      }
+      Object request = container.request(login, first);
+      Object response = request == null ? null : container.response(login, first, second);
+      Attempt attempt = request == null || response == null ? null : attempt(request, response);
+      answer = attempt;
+      if (attempt != null && attempt.admit()) {
+        waiting.set(attempt);
+      } else if (attempt != null) {
+        answer = false;
+        attempt.call.over = true;
+        container.answered(first, second, attempt.call.entryResponse());
+      }
+      health.recovered();
+    } catch (Throwable failure) {
+      // The token must get back to the advice, or nothing would end this attempt.
+      try {
+        health.callFailed(Enforcement.UNCHECKED, failure);
+      } catch (Throwable outOfStack) {
+        health.failedUnheard = true;
+      }
+    }
+    return answer;
+  }
+
+  /** Whether a container that Weir has no such hook for has signed somebody in. */
+  public boolean missesLogins() {
+    return signedInUnseen && !hookRuns;
+  }
+
+  /** The call that was begun ahead of the login, now that its request has reached the app. */
+  @Nullable RequestCall handOver(Object request) {
+    if (!hookRuns) {
+      signedInUnseen = signedInUnseen || ServletApi.AUTH_TYPE.call(request) != null;
+      return null;
+    }
+    Attempt attempt = waiting.get();
+    if (attempt == null || attempt.call.over) {
+      return null;
+    }
+    waiting.set(null);
+    attempt.handedOver = true;
+    return attempt.call;
+  }
+
+  /** Null where no rule matches, or the request is better left to the entry checkpoint. */
+  private @Nullable Attempt attempt(Object request, Object response) {
+    String verb = ServletApi.METHOD.text(request);
+    if (verb == null
+        || Dispatch.of(request) != Dispatch.REQUEST
+        || requests.currentCall() != null) {
+      return null;
+    }
+    RequestCall call = requests.newCall(request, response, verb);
+    Matches matches = new Matches();
+    engine.snapshot().match(call, Stage.ENTRY, matches);
+    if (matches.size() == 0 && matches.awaited() == null) {
+      return null;
+    }
+    boolean form = call.path().contains(FORM_ACTION);
+    boolean password = form || ServletApi.HEADER.call(request, "Authorization") != null;
+    // With a session and no password it is no guess, and the block log can then name its user.
+    if (!password
+        && (Cors.isPreflight(request, verb) || ServletApi.SESSION.call(request, false) != null)) {
+      return null;
+    }
+    return new Attempt(call, matches, form, password);
+  }
+
+  /** Reading a parameter would use up a body that the container has yet to save for the app. */
+  private static boolean keyIsKnown(Rule rule, boolean form) {
+    return form || rule.by().stream().noneMatch(part -> part.kind() == KeyPart.Kind.PARAM);
+  }
+
+  /** A request on its way through the login. It is also the token that ends that step. */
+  private final class Attempt implements BiConsumer<@Nullable Object, @Nullable Throwable> {
+    final RequestCall call;
+    boolean handedOver;
+    private final List<Binding> early = new ArrayList<>(2);
+    private final List<Rule> later = new ArrayList<>(0);
+    private final boolean password;
+
+    Attempt(RequestCall call, Matches matches, boolean form, boolean password) {
+      this.call = call;
+      this.password = password;
+      for (int i = 0; i < matches.size(); i++) {
+        if (keyIsKnown(matches.get(i).rule(), form)) {
+          early.add(matches.get(i));
+        } else {
+          later.add(matches.get(i).rule());
+        }
+      }
+      Rule atHandler = matches.awaited();
+      if (atHandler != null) {
+        later.add(atHandler);
+      }
+    }
+
+    boolean admit() {
+      return early.isEmpty()
+          || enforcement.admits(
+              call,
+              engine.check(call, Stage.ENTRY, early),
+              call.entryRequest(),
+              call.entryResponse());
+    }
+
+    @Override
+    public void accept(@Nullable Object returned, @Nullable Throwable thrown) {
+      if (handedOver) {
+        return;
+      }
+      try {
+        waiting.set(null);
+        RequestEnding ending = call.ending();
+        if (ending != null) {
+          ending.end(thrown);
+        }
+      } finally {
+        // A plain write, which no Error can stop, frees the request's places.
+        call.over = true;
+      }
+      if (password) {
+        later.forEach(engine::noteUnreached);
+      }
+    }
+  }
+}

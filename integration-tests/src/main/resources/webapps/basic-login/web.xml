@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<web-app xmlns="http://java.sun.com/xml/ns/javaee" version="3.0" metadata-complete="true">
+  <absolute-ordering/>
+  <servlet>
+    <servlet-name>page</servlet-name>
+    <servlet-class>dev.weir.fixture.servlet.shop.PageServlet</servlet-class>
+    <async-supported>true</async-supported>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>page</servlet-name>
+    <url-pattern>/</url-pattern>
+  </servlet-mapping>
+  <servlet>
+    <servlet-name>actions</servlet-name>
+    <servlet-class>dev.weir.fixture.servlet.shop.ActionServlet</servlet-class>
+    <async-supported>true</async-supported>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>actions</servlet-name>
+    <url-pattern>/do/*</url-pattern>
+  </servlet-mapping>
+  <security-constraint>
+    <web-resource-collection>
+      <web-resource-name>staff</web-resource-name>
+      <url-pattern>/staff/*</url-pattern>
+      <url-pattern>/do/*</url-pattern>
+    </web-resource-collection>
+    <auth-constraint>
+      <role-name>staff</role-name>
+    </auth-constraint>
+  </security-constraint>
+  <login-config>
+    <auth-method>BASIC</auth-method>
+    <realm-name>staff</realm-name>
+  </login-config>
+  <security-role>
+    <role-name>staff</role-name>
+  </security-role>
+</web-app>

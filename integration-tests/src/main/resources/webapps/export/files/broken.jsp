@@ -1,0 +1,1 @@
+<%@ page errorPage="/sorry.jsp" %><%= Integer.parseInt("no number") %>

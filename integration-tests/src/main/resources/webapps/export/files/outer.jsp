@@ -1,0 +1,1 @@
+<%@ page errorPage="/sorry.jsp" %>Report: <jsp:include page="/rows.jsp"/>

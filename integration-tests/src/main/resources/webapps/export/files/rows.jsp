@@ -1,0 +1,1 @@
+<%@ page errorPage="/sorry.jsp" %>Rows: <%= dev.weir.fixture.export.Exports.rows() %>
