@@ -12,13 +12,19 @@ import org.jspecify.annotations.Nullable;
 final class AsyncEnd implements InvocationHandler {
   private final Runnable completed;
   private final Runnable brokenOff;
+  private volatile boolean failed;
 
   private AsyncEnd(Runnable completed, Runnable brokenOff) {
     this.completed = completed;
     this.brokenOff = brokenOff;
   }
 
-  static void listen(Object asyncContext, Runnable completed, Runnable brokenOff)
+  /** Whether an Error has kept it from passing an event on, which may have been the end. */
+  boolean failed() {
+    return failed;
+  }
+
+  static AsyncEnd listen(Object asyncContext, Runnable completed, Runnable brokenOff)
       throws ReflectiveOperationException {
     Class<?> api = Types.named(asyncContext.getClass(), "servlet.AsyncContext");
     if (api == null) {
@@ -27,14 +33,24 @@ final class AsyncEnd implements InvocationHandler {
     ClassLoader loader = api.getClassLoader();
     Class<?> listener =
         Class.forName(api.getName().replace("AsyncContext", "AsyncListener"), false, loader);
-    Object proxy =
-        Proxy.newProxyInstance(
-            loader, new Class<?>[] {listener}, new AsyncEnd(completed, brokenOff));
+    AsyncEnd end = new AsyncEnd(completed, brokenOff);
+    Object proxy = Proxy.newProxyInstance(loader, new Class<?>[] {listener}, end);
     api.getMethod("addListener", listener).invoke(asyncContext, proxy);
+    return end;
   }
 
   @Override
   public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) {
+    try {
+      return hear(proxy, method, arguments);
+    } catch (Throwable e) {
+      // The container must go on to its other listeners.
+      failed = true;
+      return null;
+    }
+  }
+
+  private @Nullable Object hear(Object proxy, Method method, Object[] arguments) {
     switch (method.getName()) {
       case "onComplete":
         completed.run();

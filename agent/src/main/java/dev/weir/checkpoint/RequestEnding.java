@@ -18,6 +18,7 @@ final class RequestEnding {
   private final Object response;
   private final Layer health;
   private final AtomicBoolean ended = new AtomicBoolean();
+  private volatile @Nullable AsyncEnd listener;
   private volatile boolean brokenOff;
   private volatile @Nullable Throwable thrownByHandler;
 
@@ -48,7 +49,7 @@ final class RequestEnding {
     try {
       Object async = escaping == null ? ServletApi.asyncContext(request) : null;
       if (async != null) {
-        AsyncEnd.listen(async, () -> end(null), this::brokenOff);
+        listener = AsyncEnd.listen(async, () -> end(null), this::brokenOff);
         return true;
       }
     } catch (Throwable failure) {
@@ -61,7 +62,8 @@ final class RequestEnding {
   }
 
   boolean hasEnded() {
-    return ended.get();
+    AsyncEnd latest = listener;
+    return ended.get() || (latest != null && latest.failed());
   }
 
   /** Ends a request that Weir itself has answered. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * advice then asks whether Weir has answered the exception, which must go no further.
  */
 final class RequestToken
-    implements BiConsumer<@Nullable Object, @Nullable Throwable>, BooleanSupplier {
+    implements BiConsumer<@Nullable Object, @Nullable Object>, BooleanSupplier {
   final RequestCall call;
 
   /** Where the dispatch's thread keeps the request that it is serving. */
@@ -27,10 +27,11 @@ final class RequestToken
     this.serving = serving;
   }
 
+  /** Takes an Object, as a Throwable would put a generated method, and so a call, before this. */
   @Override
-  public void accept(@Nullable Object returned, @Nullable Throwable thrown) {
+  public void accept(@Nullable Object returned, @Nullable Object thrown) {
     try {
-      answered = checkpoints.exit(this, thrown);
+      answered = checkpoints.exit(this, (Throwable) thrown);
     } finally {
       // Plain writes, which no Error can stop, free the thread and the request's places.
       serving[0] = null;

@@ -48,7 +48,9 @@ final class WaitingLines {
     private final Sleeper sleeper;
     private volatile @Nullable Caller ahead;
     private volatile @Nullable Sleeper behind;
-    private volatile boolean gone;
+
+    /** Not private, since Java 8 would then write it through a generated method. */
+    volatile boolean gone;
 
     Caller(Sleeper sleeper) {
       this.sleeper = sleeper;
