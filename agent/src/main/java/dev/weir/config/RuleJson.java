@@ -24,6 +24,11 @@ public final class RuleJson {
   private RuleJson() {}
 
   public static JsonObject of(Rule rule) {
+    return new Gson().toJsonTree(members(rule)).getAsJsonObject();
+  }
+
+  /** The same as plain values. An override's keys are a view, made as they are read. */
+  public static Map<String, Object> members(Rule rule) {
     RuleSpec spec = rule.spec();
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("id", rule.id());
@@ -37,7 +42,7 @@ public final class RuleJson {
     json.put(Field.MODE.name(), rule.mode().toString());
     spec.values().forEach((field, value) -> json.putIfAbsent(field.name(), plain(rule, value)));
     json.put("scope", rule.storeType().scope());
-    return new Gson().toJsonTree(json).getAsJsonObject();
+    return json;
   }
 
   private static Object plain(Rule rule, Object value) {

@@ -96,7 +96,7 @@ final class BlocksApi {
     return out -> {
       for (List<BlockRow> few = first; !few.isEmpty(); few = rows.next()) {
         for (BlockRow row : few) {
-          out.write(new Json(row.toJson()));
+          out.write(new Json(row.toJson().asMap()));
         }
       }
     };

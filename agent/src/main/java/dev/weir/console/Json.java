@@ -3,11 +3,16 @@ package dev.weir.console;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonSerializer;
+import com.google.gson.TypeAdapter;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonWriter;
+import java.io.Writer;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -17,22 +22,22 @@ final class Json {
   private static final Gson GSON =
       new GsonBuilder()
           .serializeNulls()
-          .registerTypeAdapter(
-              Json.class, (JsonSerializer<Json>) (json, type, context) -> json.members)
+          .registerTypeAdapter(Json.class, new Members().nullSafe())
           .create();
 
-  private final JsonObject members;
+  /** Plain values, which become JSON only as they are written, so that a long list is no burden. */
+  private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
 
-  Json(JsonObject members) {
-    this.members = members;
+  Json(Map<String, ?> members) {
+    this.members.putAll(members);
   }
 
   static Json object(String name, @Nullable Object value) {
-    return new Json(new JsonObject()).and(name, value);
+    return new Json(Collections.emptyMap()).and(name, value);
   }
 
   Json and(String name, @Nullable Object value) {
-    members.add(name, GSON.toJsonTree(value));
+    members.put(name, value);
     return this;
   }
 
@@ -43,12 +48,16 @@ final class Json {
 
   /** A member that is no list or object, as plain text. */
   String text(String name) {
-    JsonElement value = members.get(name);
-    return value == null || value.isJsonNull() ? "" : value.getAsString();
+    JsonElement value = GSON.toJsonTree(members.get(name));
+    return value.isJsonNull() ? "" : value.getAsString();
   }
 
   static String write(Object value) {
     return GSON.toJson(value);
+  }
+
+  static void write(Object value, Writer out) {
+    GSON.toJson(value, out);
   }
 
   static <T, R> List<R> each(Collection<T> items, Function<T, R> shape) {
@@ -57,5 +66,17 @@ final class Json {
 
   static String time(long epochMillis) {
     return Instant.ofEpochMilli(epochMillis).toString();
+  }
+
+  private static final class Members extends TypeAdapter<Json> {
+    @Override
+    public void write(JsonWriter out, Json json) {
+      GSON.toJson(json.members, Map.class, out);
+    }
+
+    @Override
+    public Json read(JsonReader in) {
+      throw new UnsupportedOperationException("the API's objects are only written");
+    }
   }
 }

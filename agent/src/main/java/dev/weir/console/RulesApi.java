@@ -33,10 +33,14 @@ final class RulesApi {
   }
 
   void addTo(Routes routes) {
-    routes.read(
-        "GET", "/api/rules", (request, role) -> Reply.json(each(weir.rules().rules(), ruleView())));
+    routes.read("GET", "/api/rules", (request, role) -> rules());
     routes.read("GET", "/api/endpoints", (request, role) -> endpoints());
     routes.read("POST", "/api/preview", (request, role) -> preview(request.body()));
+  }
+
+  private Reply rules() {
+    List<Json> rules = each(weir.rules().rules(), ruleView());
+    return Reply.streamed("application/json", out -> Json.write(rules, out), () -> {});
   }
 
   private Function<Rule, Json> ruleView() {
@@ -49,7 +53,7 @@ final class RulesApi {
       }
     }
     return rule ->
-        new Json(RuleJson.of(rule))
+        new Json(RuleJson.members(rule))
             .and("layers", each(rule.spec().layers(), Object::toString))
             .and("field", fields.getOrDefault(rule.id(), "rule." + rule.id()))
             .and("counts", counts(outcomes.getOrDefault(rule.id(), Outcomes.NONE)));

@@ -4,7 +4,6 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -130,18 +129,7 @@ public final class Rule {
   /** A tier's keys with those that may be secrets replaced by their digests. */
   public List<String> shownKeys(Tier tier) {
     UnaryOperator<String> shown = tier.rekeyed() ? keyFormat::masked : keyFormat::shown;
-    // A view, as the digests of a long list take several times its memory.
-    return new AbstractList<String>() {
-      @Override
-      public String get(int index) {
-        return shown.apply(tier.keys().get(index));
-      }
-
-      @Override
-      public int size() {
-        return tier.keys().size();
-      }
-    };
+    return tier.keysAs(shown);
   }
 
   public At at() {

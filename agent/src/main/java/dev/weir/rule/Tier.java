@@ -4,6 +4,7 @@ import dev.weir.limit.Rate;
 import dev.weir.net.Network;
 import java.util.AbstractList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** One entry of {@code overrides}: another limit for some keys. */
 public final class Tier {
@@ -38,6 +39,11 @@ public final class Tier {
     return keys;
   }
 
+  /** A view, as the digests of a long list take several times its memory. */
+  List<String> keysAs(UnaryOperator<String> shown) {
+    return new Shown(keys, shown);
+  }
+
   /** Whether it lists anything but addresses and networks. */
   boolean namesValues() {
     return keys.stream().anyMatch(key -> Network.tryParse(key) == null);
@@ -45,6 +51,27 @@ public final class Tier {
 
   public List<Rate> rates() {
     return rates;
+  }
+
+  /** Not anonymous, since Gson would write that as null. */
+  private static final class Shown extends AbstractList<String> {
+    private final List<String> keys;
+    private final UnaryOperator<String> shown;
+
+    Shown(List<String> keys, UnaryOperator<String> shown) {
+      this.keys = keys;
+      this.shown = shown;
+    }
+
+    @Override
+    public String get(int index) {
+      return shown.apply(keys.get(index));
+    }
+
+    @Override
+    public int size() {
+      return keys.size();
+    }
   }
 
   /** Texts kept end to end in one, which takes a third of the memory of a string each. */
