@@ -51,7 +51,7 @@ public final class Stats {
   /**
    * Counts the keys in use.
    *
-   * @return their number
+   * @return their number; or -1 where the store could not count them
    */
   public long activeKeys() {
     return activeKeys;
@@ -74,7 +74,7 @@ public final class Stats {
         + " allowed, "
         + totalRejected
         + " rejected, "
-        + activeKeys
+        + (activeKeys < 0 ? "unknown" : String.valueOf(activeKeys))
         + " keys";
   }
 

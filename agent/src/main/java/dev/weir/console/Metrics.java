@@ -78,7 +78,7 @@ public final class Metrics {
         gauge("weir_rules", "Rules in force.", engine.snapshot().rules().size()),
         counter("weir_reloads", "Reloads of the rules file that took effect.", reloads),
         gauge("weir_store_up", "1 while the store answers.", storeIsUp()),
-        gauge("weir_store_keys", "Counts that the store holds.", store.keys()),
+        gauge("weir_store_keys", "Counts that the store holds.", keys()),
         counter("weir_store_evictions", "Live keys dropped for want of room.", store::evictions),
         counter("weir_log_dropped", "Lines that the log could not take.", health.log()::dropped),
         counter("weir_block_log_written", "Rejections written to the block log.", logWritten),
@@ -122,6 +122,11 @@ public final class Metrics {
     return failures.build();
   }
 
+  private double keys() {
+    long keys = store.keys();
+    return keys == Store.UNKNOWN ? Double.NaN : keys;
+  }
+
   private boolean storeIsUp() {
     return health.layers().stream()
         .filter(layer -> layer.name().equals("redis") || layer.name().equals(FileStore.LAYER))
@@ -161,11 +166,11 @@ public final class Metrics {
     return gauge(name, help, value ? 1 : 0);
   }
 
-  private static MetricSnapshot gauge(String name, String help, long value) {
+  private static MetricSnapshot gauge(String name, String help, double value) {
     return GaugeSnapshot.builder()
         .name(name)
         .help(help)
-        .dataPoint(GaugeDataPointSnapshot.builder().value((double) value).build())
+        .dataPoint(GaugeDataPointSnapshot.builder().value(value).build())
         .build();
   }
 }

@@ -15,6 +15,7 @@ import dev.weir.report.NodeReport;
 import dev.weir.report.Step;
 import dev.weir.rule.Snapshot;
 import dev.weir.rule.StoreSettings;
+import dev.weir.store.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -108,7 +109,7 @@ final class StatusApi {
         object("type", stats.type())
             .and("total_allowed", stats.totalAllowed())
             .and("total_rejected", stats.totalRejected())
-            .and("active_keys", stats.activeKeys())
+            .and("active_keys", stats.activeKeys() == Store.UNKNOWN ? null : stats.activeKeys())
             .and("top_keys", each(stats.topKeys(), k -> key(k.key(), k.allowed(), k.rejected()))));
   }
 

@@ -2,6 +2,7 @@ package dev.weir.redis;
 
 import dev.weir.base.Log;
 import dev.weir.base.Threads;
+import dev.weir.store.Store;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,7 +22,8 @@ final class KeyCount {
   private final AtomicReference<CountDownLatch> counting =
       new AtomicReference<>(new CountDownLatch(0));
   private volatile long dueAt = System.nanoTime();
-  private volatile long count;
+  private volatile long count = Store.UNKNOWN;
+  private volatile boolean failing;
 
   KeyCount(Redis redis, String pattern, long patienceNanos, Log log) {
     this.redis = redis;
@@ -30,7 +32,9 @@ final class KeyCount {
     this.log = log;
   }
 
-  /** The latest count. The caller that starts a new one gives it a moment to finish. */
+  /**
+   * The latest count, if it worked. The caller that starts a new one gives it a moment to finish.
+   */
   long get() {
     CountDownLatch last = counting.get();
     CountDownLatch next = new CountDownLatch(1);
@@ -55,8 +59,13 @@ final class KeyCount {
       AtomicLong found = new AtomicLong();
       redis.scan(pattern, key -> found.incrementAndGet());
       count = found.get();
+      failing = false;
     } catch (Throwable e) {
-      log.warn("cannot count the keys in Redis, so the last count stands: " + e);
+      count = Store.UNKNOWN;
+      if (!failing) {
+        failing = true;
+        log.warn("cannot count the keys in Redis, so their number is unknown: " + e);
+      }
     } finally {
       long end = System.nanoTime();
       dueAt = end + Math.max(MIN_REST_NANOS, REST_FACTOR * (end - start));

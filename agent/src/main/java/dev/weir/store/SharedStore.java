@@ -132,7 +132,8 @@ public final class SharedStore implements Store {
 
   @Override
   public long keys() {
-    return shared.keys() + local.keys();
+    long there = shared.keys();
+    return there == UNKNOWN ? UNKNOWN : there + local.keys();
   }
 
   @Override

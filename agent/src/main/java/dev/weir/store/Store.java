@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps counts. Every store gives the same answers for the same calls at the same times. */
 public interface Store {
+  /** What {@link #keys} says where they could not be counted. */
+  long UNKNOWN = -1;
+
   /**
    * Answers each charge of the current batch, then takes a permit for all of them or for none. A
    * refused shadow group is left out and refuses nobody else.
@@ -29,7 +32,7 @@ public interface Store {
   /** As the rules file names it. */
   String type();
 
-  /** How many counts are held, expired ones that await clean-up included. */
+  /** How many counts are held, expired ones that await clean-up included; or {@link #UNKNOWN}. */
   long keys();
 
   /** How many keys were dropped for want of room, since start, while they still held a count. */

@@ -3,12 +3,17 @@ package dev.weir.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Health;
+import dev.weir.it.harness.Ports;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.redis.Latencies;
 import dev.weir.redis.Redis;
+import dev.weir.redis.RedisStore;
 import dev.weir.redis.Script;
 import dev.weir.report.TestNode;
+import dev.weir.rule.OnFailure;
 import dev.weir.rule.RedisSettings;
+import dev.weir.store.SharedStore;
+import dev.weir.store.Store;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -53,6 +58,21 @@ class MetricsTest {
             "weir_reloads_total 4.0",
             "weir_block_log_written_total 5.0",
             "weir_block_log_lost_total 6.0");
+  }
+
+  @Test
+  void keysThatCannotBeCountedAreNotShownAsANumber() {
+    jvm.call("/a", 1);
+    RedisSettings absent =
+        new RedisSettings.Builder()
+            .nodes(RedisSettings.Mode.SINGLE, List.of("127.0.0.1:" + Ports.free()))
+            .build();
+    try (Redis redis = Redis.open(absent, health)) {
+      Store shared = new RedisStore(redis, absent, "app", health);
+      Store store = new SharedStore(shared, jvm.store, OnFailure.ALLOW, health.layer("redis"));
+      assertThat(new Metrics(jvm.engine, store, null, health, () -> 0, () -> 0, () -> 0).text())
+          .contains("weir_store_keys NaN");
+    }
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.weir.redis;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.it.harness.Twemproxy;
@@ -26,6 +27,11 @@ class TwemproxyStoreTest extends StoreContract {
   @Override
   protected Store store() {
     return store;
+  }
+
+  @Test
+  void theNumberOfKeysIsUnknownAndNotZero() {
+    assertThat(store.keys()).isEqualTo(Store.UNKNOWN);
   }
 
   @Test
