@@ -30,6 +30,11 @@ final class Answer {
     return field(WAIT) < 0;
   }
 
+  /** As {@link #foreign}, for the reply to a call with one charge. */
+  static boolean foreign(List<?> reply) {
+    return (Long) reply.get(1 + WAIT) < 0;
+  }
+
   String foreignKey(CounterKeys names) {
     return field(WAIT) == FOREIGN_BAN ? names.ban(charge) : names.counter(charge);
   }

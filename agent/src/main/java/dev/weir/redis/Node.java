@@ -1,7 +1,6 @@
 package dev.weir.redis;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.weir.base.Threads;
 import dev.weir.rule.RedisSettings;
@@ -21,11 +20,11 @@ final class Node {
   static final String STOPPED = "the connection to Redis has been shut down";
 
   private static final long RECONNECT_NANOS = MILLISECONDS.toNanos(300);
-  private static final long REFUSAL_NANOS = MINUTES.toNanos(1);
   private static final long DRAIN_MILLIS = 200;
 
   final String address;
   final RoundTrips roundTrips;
+  final Refusals refusals = new Refusals();
   final CallQueue queue = new CallQueue();
   private final RedisSettings settings;
   private final Routes routes;
@@ -35,7 +34,6 @@ final class Node {
   private volatile @Nullable String fault;
   private volatile long connectingSince = Pipeline.IDLE;
   private volatile long overdueSince = Pipeline.IDLE;
-  private volatile long refusedAt = Pipeline.IDLE;
   private volatile boolean tried;
   private volatile boolean stopping;
 
@@ -89,23 +87,6 @@ final class Node {
     }
     roundTrips.missed(patienceNanos < timeout, now);
     return noReply();
-  }
-
-  void refusedACall() {
-    refusedAt = System.nanoTime();
-  }
-
-  void served() {
-    refusedAt = Pipeline.IDLE;
-  }
-
-  /**
-   * Whether the last call got an error, and not long ago. The probe cannot see every cause, such as
-   * an ACL that forbids scripts, so only the next call shows that it has gone.
-   */
-  boolean mayRefuseAgain(long now) {
-    long since = refusedAt;
-    return since != Pipeline.IDLE && now - since < REFUSAL_NANOS;
   }
 
   String noReply() {

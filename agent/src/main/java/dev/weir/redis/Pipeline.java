@@ -134,6 +134,10 @@ final class Pipeline {
       expect(null);
       Protocol.sendCommand(out, probe);
       out.flush();
+      QueuedCall trial = node.refusals.trial(now);
+      if (trial != null) {
+        node.queue.offer(trial);
+      }
     } else if (node.queue.isEmpty() && (again.isEmpty() || sinceWrite < RESEND_NANOS)) {
       node.queue.await(again.isEmpty() && !node.stopping() ? TICK_NANOS : RESEND_NANOS);
     } else if (callsInFlight.get() >= CallQueue.CAPACITY) {
@@ -224,7 +228,7 @@ final class Pipeline {
       Object reply = Protocol.read(in);
       if (run != null) {
         run.succeed(SafeEncoder.encodeObject(reply));
-        node.served();
+        node.refusals.served(run.first);
       }
     } catch (JedisDataException error) {
       throwIfGeneral(error);
@@ -258,7 +262,7 @@ final class Pipeline {
     call.needsSource |= unknownScript;
     boolean worthRepeating = unknownScript || Failures.isMidMigration(error);
     if (!worthRepeating || !again.offer(call)) {
-      node.refusedACall();
+      node.refusals.refused(call, System.nanoTime());
       call.fail(Failures.describe(node.address, error));
     }
   }

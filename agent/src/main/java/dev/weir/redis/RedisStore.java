@@ -40,8 +40,8 @@ public final class RedisStore implements Store {
   private final KeyCount keyCount;
   private final Layer contents;
 
-  /** The charge's counter that last met a key of the wrong type. Its next answer is the cure. */
-  private volatile @Nullable String spoiled;
+  /** A look at the counter that last met a key of the wrong type. Its next answer is the cure. */
+  private volatile @Nullable CounterCall spoiled;
 
   /** The caller keeps {@code redis}, and closes it. */
   public RedisStore(Redis redis, RedisSettings settings, String app, Health health) {
@@ -171,6 +171,19 @@ public final class RedisStore implements Store {
   /** Redis expires the counts. What is left is the alarm for a key that may never be used again. */
   @Override
   public void cleanUp() {
+    CounterCall look = spoiled;
+    try {
+      if (look == null
+          || !Answer.foreign(
+              (List<?>) redis.eval(look.script, look.keys, look.args, timeoutNanos))) {
+        cured();
+      }
+    } catch (StoreException unknown) {
+      // The alarm stands until Redis can say that the key has gone.
+    }
+  }
+
+  private void cured() {
     spoiled = null;
     contents.recovered();
   }
@@ -203,7 +216,7 @@ public final class RedisStore implements Store {
     for (int i = 0; i < charges.size(); i++) {
       Answer answer = new Answer(charges.get(i), reply, i);
       if (answer.foreign()) {
-        spoiled = names.counter(answer.charge);
+        spoiled = new CounterCall(Operation.PEEK, charges.subList(i, i + 1), names, clock);
         contents.failed(
             "calls go through unlimited by one count, as "
                 + answer.foreignKey(names)
@@ -212,8 +225,9 @@ public final class RedisStore implements Store {
       } else {
         answer.tell();
         answers.add(answer);
-        if (spoiled != null && names.counter(answer.charge).equals(spoiled)) {
-          cleanUp();
+        CounterCall look = spoiled;
+        if (look != null && names.counter(answer.charge).equals(look.keys.get(0))) {
+          cured();
         }
       }
     }

@@ -146,7 +146,7 @@ final class Watcher {
     if (fault != null) {
       failed(fault);
     }
-    boolean refusing = routes.masters().stream().anyMatch(master -> master.mayRefuseAgain(now));
+    boolean refusing = routes.masters().stream().anyMatch(master -> master.refusals.mayRecur(now));
     if (layer.failures() != failuresSeen || far != null || refusing) {
       failuresSeen = layer.failures();
       quietTicksDue = QUIET_TICKS;

@@ -16,6 +16,8 @@ import dev.weir.store.Leases;
 import dev.weir.store.RememberedRejections;
 import dev.weir.store.SharedStore;
 import dev.weir.store.Store;
+import dev.weir.store.StoreException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -23,6 +25,8 @@ import java.util.concurrent.locks.Lock;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Nothing that befalls a thread, the app's or Weir's, ends limiting on Redis. */
 class BadDayTest {
@@ -107,6 +111,37 @@ class BadDayTest {
     server.cli("ACL", "SETUSER", "default", "+@all");
     assertThat(take(store, "a", 0)).isFalse();
     client.awaitHealthy();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-@scripting", "-time"})
+  void withNoCallsAnAclsAlarmLastsJustAsLongAsItsCause(String forbidden) {
+    server.cli("ACL", "SETUSER", "default", forbidden);
+    Script timed = new Script("return redis.call('TIME')");
+    Reply reply = client.redis.start(timed, List.of("k"), List.of(), AMPLE);
+    assertThatThrownBy(reply::await).isInstanceOf(StoreException.class);
+    long aMinuteOn = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+    Refusals refusals = reply.node.refusals;
+    Await.until(() -> refusals.mayRecur(aMinuteOn), () -> "The alarm would end in a minute");
+
+    server.cli("ACL", "SETUSER", "default", "+@all");
+    Await.until(() -> !refusals.mayRecur(aMinuteOn - AMPLE), () -> "The cure goes unnoticed");
+    assertThat(server.cli("DBSIZE")).isEqualTo("0");
+  }
+
+  @Test
+  void aCleanUpEndsTheAlarmForAForeignKeyOnlyOnceItHasGone() {
+    Store store = client.store();
+    take(store, "a", 1);
+    String key = server.cli("KEYS", "rl:app:*");
+    server.cli("DEL", key);
+    server.cli("RPUSH", key, "foreign");
+    take(store, "a", 1);
+    store.cleanUp();
+    assertThat(client.bed.health.problems()).singleElement().asString().contains("WRONGTYPE");
+    server.cli("DEL", key);
+    store.cleanUp();
+    assertThat(client.bed.health.problems()).isEmpty();
   }
 
   @Test
