@@ -54,12 +54,18 @@ public final class LoginCheckpoint {
       Object response = request == null ? null : container.response(login, first, second);
       Attempt attempt = request == null || response == null ? null : attempt(request, response);
       answer = attempt;
-      if (attempt != null && attempt.admit()) {
+      if (attempt != null) {
+        // First, so that a check which fails half-way is not begun again beside its own place.
         waiting.set(attempt);
-      } else if (attempt != null) {
-        answer = false;
-        attempt.call.over = true;
-        container.answered(first, second, attempt.call.entryResponse());
+        if (!attempt.admit()) {
+          answer = false;
+          attempt.call.over = true;
+          try {
+            container.answered(first, second, attempt.call.entryResponse());
+          } finally {
+            waiting.set(null);
+          }
+        }
       }
       health.recovered();
     } catch (Throwable failure) {
@@ -84,13 +90,13 @@ public final class LoginCheckpoint {
       signedInUnseen = signedInUnseen || ServletApi.AUTH_TYPE.call(request) != null;
       return null;
     }
+    return atLogin();
+  }
+
+  /** The call that this thread has begun ahead of a login, and that nothing has taken on yet. */
+  private @Nullable RequestCall atLogin() {
     Attempt attempt = waiting.get();
-    if (attempt == null || attempt.call.over) {
-      return null;
-    }
-    waiting.set(null);
-    attempt.handedOver = true;
-    return attempt.call;
+    return attempt == null || attempt.call.over || attempt.call.dispatched ? null : attempt.call;
   }
 
   /** Null where no rule matches, or the request is better left to the entry checkpoint. */
@@ -98,10 +104,16 @@ public final class LoginCheckpoint {
     String verb = ServletApi.METHOD.text(request);
     if (verb == null
         || Dispatch.of(request) != Dispatch.REQUEST
-        || requests.currentCall() != null) {
+        || requests.currentCall() != null
+        || atLogin() != null) {
       return null;
     }
     RequestCall call = requests.newCall(request, response, verb);
+    String sent = ServletApi.REQUEST_URI.text(request);
+    if (sent != null && sent.contains(FORM_ACTION) && !call.path().contains(FORM_ACTION)) {
+      // Jetty looks in the path as it was sent, so it signs in at /j_security_check/../other too.
+      call.countAs(RequestPath.normalize(call.path() + FORM_ACTION));
+    }
     Matches matches = new Matches();
     engine.snapshot().match(call, Stage.ENTRY, matches);
     if (matches.size() == 0 && matches.awaited() == null) {
@@ -123,9 +135,8 @@ public final class LoginCheckpoint {
   }
 
   /** A request on its way through the login. It is also the token that ends that step. */
-  private final class Attempt implements BiConsumer<@Nullable Object, @Nullable Throwable> {
+  private final class Attempt implements BiConsumer<@Nullable Object, @Nullable Object> {
     final RequestCall call;
-    boolean handedOver;
     private final List<Binding> early = new ArrayList<>(2);
     private final List<Rule> later = new ArrayList<>(0);
     private final boolean password;
@@ -155,16 +166,18 @@ public final class LoginCheckpoint {
               call.entryResponse());
     }
 
+    /** Takes an Object for the reason that {@link RequestToken#accept} does. */
     @Override
-    public void accept(@Nullable Object returned, @Nullable Throwable thrown) {
-      if (handedOver) {
+    public void accept(@Nullable Object returned, @Nullable Object thrown) {
+      if (call.dispatched) {
+        waiting.set(null);
         return;
       }
       try {
         waiting.set(null);
         RequestEnding ending = call.ending();
         if (ending != null) {
-          ending.end(thrown);
+          ending.end((Throwable) thrown);
         }
       } finally {
         // A plain write, which no Error can stop, frees the request's places.

@@ -72,6 +72,9 @@ final class RequestCall extends Call {
   /** Whether no dispatch is serving it, and no listener awaits its end. */
   boolean over;
 
+  /** Whether a dispatch has taken it on, and so will end it. */
+  boolean dispatched;
+
   private final RequestAnswer answer = new RequestAnswer();
 
   RequestCall(Context context, Object request, Object response, String verb) {
@@ -81,6 +84,11 @@ final class RequestCall extends Call {
     this.entryRequest = request;
     this.entryResponse = response;
     this.request = request;
+  }
+
+  /** Matches rules on the path that the container's login takes the request for. */
+  void countAs(String loginPath) {
+    path = loginPath;
   }
 
   /** Takes the request as the app gets it, since the container's login may have changed it. */

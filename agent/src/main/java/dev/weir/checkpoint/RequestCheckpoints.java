@@ -198,6 +198,7 @@ public final class RequestCheckpoints {
         token = new RequestToken(this, call, serving);
         serving[0] = call;
         call.over = false;
+        call.dispatched = true;
         if (dispatch == Dispatch.REQUEST && !admitsAtEntry(call, request, response)) {
           return skip(token);
         }

@@ -27,6 +27,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ContainerLoginIT {
   static final War BASIC = new War("basic-login", List.of("site", "servlet"), List.of());
   private static final War FORM = new War("form-login", List.of("site", "servlet"), List.of());
+  private static final List<String> ODD_ACTIONS =
+      List.of(
+          "/staff/reports/j_security_check",
+          "/staff/j_security_check;a=b",
+          "/staff/j%5Fsecurity_check",
+          "/staff/j_security_check/../other");
   private static final String BASIC_RULES =
       """
       exempt: {headers: {X-Internal: a-secret-of-ours}}
@@ -89,7 +95,9 @@ class ContainerLoginIT {
     try (App app = new Launch(container.hosting(FORM)).withoutAgent().start();
         Connection client = new Connection(app.port())) {
       assertThat(signIn(client, "alice", "demo").header("Location")).contains("/staff/home");
-      String rules = RecipesIT.recipe("Limit the container's");
+      String rules =
+          RecipesIT.recipe("Limit the container's")
+              .replace("rules:\n", "rules:\n  - {uri: /staff/reports/**, limit: 100/min}\n");
       assertThat(new Attach(container.jdk(), app.jvm()).attach(rules).code()).isZero();
 
       for (int i = 0; i < 6; i++) {
@@ -100,6 +108,13 @@ class ContainerLoginIT {
       }
 
       assertThat(signIn(client, "alice", "demo").body()).contains("for this account");
+      for (String action : ODD_ACTIONS) {
+        try (Connection other = new Connection(app.port())) {
+          assertThat(String.valueOf(signIn(other, action, "alice", "demo").header("Location")))
+              .as("a locked account at " + action)
+              .doesNotContain("/staff/home");
+        }
+      }
       assertThat(signIn(client, "bob", "wrong").status()).isNotEqualTo(429);
       assertThat(app.log().lines("[weir] ERROR")).isEmpty();
     }
@@ -107,9 +122,14 @@ class ContainerLoginIT {
 
   private static Response signIn(Connection client, String user, String password)
       throws IOException {
+    return signIn(client, "/staff/j_security_check", user, password);
+  }
+
+  private static Response signIn(Connection client, String action, String user, String password)
+      throws IOException {
     String session = client.send(get("/staff/home")).header("Set-Cookie").split(";", -1)[0];
     String form = "j_username=" + user + "&j_password=" + password;
-    Request request = post("/staff/j_security_check", form).with("Cookie", session);
+    Request request = post(action, form).with("Cookie", session);
     return client.send(request);
   }
 

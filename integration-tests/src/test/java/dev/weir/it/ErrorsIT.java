@@ -69,7 +69,7 @@ class ErrorsIT {
         """;
     Launch launch = new Launch(new FailingRequests()).rules(rules);
 
-    assertEveryStepHolds(faulty.under(launch).awaitExit(), 12);
+    assertEveryStepHolds(faulty.under(launch).awaitExit(), 18);
   }
 
   @ParameterizedTest
