@@ -13,6 +13,11 @@ public interface ContainerLogin {
 
   @Nullable Object response(Object login, Object first, Object second);
 
+  /** What the form login reads under this name, given what {@code getParameter} answers. */
+  default @Nullable String field(Object request, String name, @Nullable String parameter) {
+    return parameter;
+  }
+
   /** Tells the container that a request which it has not seen is answered. */
   default void answered(Object first, Object second, Object response)
       throws ReflectiveOperationException {}

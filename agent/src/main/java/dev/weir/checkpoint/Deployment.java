@@ -50,6 +50,13 @@ final class Deployment {
     return stopped ? Collections.emptyList() : declared;
   }
 
+  /** Empty for the root, and where it is not known. */
+  String contextPath() {
+    Object context = servletContext.get();
+    String path = context == null ? null : ServletApi.DEPLOYED_PATH.text(context);
+    return path == null ? "" : path;
+  }
+
   /** Whether every framework in it has told its endpoints. */
   boolean complete() {
     return stopped || complete;

@@ -5,7 +5,10 @@ import dev.weir.base.Layer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,6 +91,10 @@ public final class Deployments {
     List<Declared> declared = new ArrayList<>();
     all.forEach(deployment -> declared.addAll(deployment.declared()));
     return declared;
+  }
+
+  Set<String> contextPaths() {
+    return all.stream().map(Deployment::contextPath).collect(Collectors.toCollection(TreeSet::new));
   }
 
   boolean complete() {

@@ -4,7 +4,7 @@ import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.report.Endpoint;
 import dev.weir.report.Inventory;
-import dev.weir.report.UnmatchedNames;
+import dev.weir.report.UnmatchedRules;
 import dev.weir.rule.EndpointNames;
 import dev.weir.rule.Snapshot;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ public final class Discovery implements Inventory {
   private final Endpoints names;
   private final Deployments deployments;
   private final @Nullable Traffic traffic;
-  private final UnmatchedNames unmatched;
+  private final UnmatchedRules unmatched;
   private List<Declared> lastScan = Collections.emptyList();
 
   Discovery(Supplier<Snapshot> rules, Endpoints names, boolean timed, Health health) {
@@ -35,7 +35,7 @@ public final class Discovery implements Inventory {
     this.names = names;
     this.deployments = new Deployments(health);
     this.traffic = timed ? new Traffic(health) : null;
-    this.unmatched = new UnmatchedNames(health);
+    this.unmatched = new UnmatchedRules(health);
   }
 
   public Deployments deployments() {
@@ -59,13 +59,13 @@ public final class Discovery implements Inventory {
     lastScan = declared;
   }
 
-  /** Warns of {@code name} rules that match no endpoint. Call from one thread only. */
+  /** Warns of rules that match no endpoint. Call from one thread only. */
   public void reviewRules(Clock clock) {
     if (deployments.complete()) {
       Snapshot snapshot = rules.get();
       Set<String> known = new HashSet<>(snapshot.endpointsMet());
       endpoints().forEach(endpoint -> known.add(endpoint.name()));
-      unmatched.review(snapshot, known, clock.millis());
+      unmatched.review(snapshot, known, deployments.contextPaths(), clock.millis());
     }
   }
 

@@ -52,7 +52,8 @@ public final class LoginCheckpoint {
       }
       Object request = container.request(login, first);
       Object response = request == null ? null : container.response(login, first, second);
-      Attempt attempt = request == null || response == null ? null : attempt(request, response);
+      Attempt attempt =
+          request == null || response == null ? null : attempt(container, request, response);
       answer = attempt;
       if (attempt != null) {
         // First, so that a check which fails half-way is not begun again beside its own place.
@@ -99,8 +100,8 @@ public final class LoginCheckpoint {
     return attempt == null || attempt.call.over || attempt.call.dispatched ? null : attempt.call;
   }
 
-  /** Null where no rule matches, or the request is better left to the entry checkpoint. */
-  private @Nullable Attempt attempt(Object request, Object response) {
+  /** Null where no rule matches, or the request tries no password. */
+  private @Nullable Attempt attempt(ContainerLogin container, Object request, Object response) {
     String verb = ServletApi.METHOD.text(request);
     if (verb == null
         || Dispatch.of(request) != Dispatch.REQUEST
@@ -109,24 +110,24 @@ public final class LoginCheckpoint {
       return null;
     }
     RequestCall call = requests.newCall(request, response, verb);
+    // Jetty looks in the path as it was sent, so it signs in at /j_security_check/../other too.
     String sent = ServletApi.REQUEST_URI.text(request);
-    if (sent != null && sent.contains(FORM_ACTION) && !call.path().contains(FORM_ACTION)) {
-      // Jetty looks in the path as it was sent, so it signs in at /j_security_check/../other too.
-      call.countAs(RequestPath.normalize(call.path() + FORM_ACTION));
+    boolean form =
+        call.path().contains(FORM_ACTION) || (sent != null && sent.contains(FORM_ACTION));
+    if (!form && ServletApi.HEADER.call(request, "Authorization") == null) {
+      return null;
     }
     Matches matches = new Matches();
     engine.snapshot().match(call, Stage.ENTRY, matches);
-    if (matches.size() == 0 && matches.awaited() == null) {
-      return null;
+    Rule atHandler = matches.awaited();
+    if (form && !call.path().endsWith(FORM_ACTION)) {
+      call.countAs(RequestPath.normalize(call.path() + FORM_ACTION));
+      engine.snapshot().match(call, Stage.ENTRY, matches);
     }
-    boolean form = call.path().contains(FORM_ACTION);
-    boolean password = form || ServletApi.HEADER.call(request, "Authorization") != null;
-    // With a session and no password it is no guess, and the block log can then name its user.
-    if (!password
-        && (Cors.isPreflight(request, verb) || ServletApi.SESSION.call(request, false) != null)) {
-      return null;
-    }
-    return new Attempt(call, matches, form, password);
+    call.formLogin = form ? container : null;
+    return matches.size() == 0 && atHandler == null
+        ? null
+        : new Attempt(call, matches, atHandler, form);
   }
 
   /** Reading a parameter would use up a body that the container has yet to save for the app. */
@@ -139,11 +140,10 @@ public final class LoginCheckpoint {
     final RequestCall call;
     private final List<Binding> early = new ArrayList<>(2);
     private final List<Rule> later = new ArrayList<>(0);
-    private final boolean password;
 
-    Attempt(RequestCall call, Matches matches, boolean form, boolean password) {
+    Attempt(RequestCall call, Matches matches, @Nullable Rule atHandler, boolean form) {
       this.call = call;
-      this.password = password;
+
       for (int i = 0; i < matches.size(); i++) {
         if (keyIsKnown(matches.get(i).rule(), form)) {
           early.add(matches.get(i));
@@ -151,7 +151,6 @@ public final class LoginCheckpoint {
           later.add(matches.get(i).rule());
         }
       }
-      Rule atHandler = matches.awaited();
       if (atHandler != null) {
         later.add(atHandler);
       }
@@ -183,9 +182,7 @@ public final class LoginCheckpoint {
         // A plain write, which no Error can stop, frees the request's places.
         call.over = true;
       }
-      if (password) {
-        later.forEach(engine::noteUnreached);
-      }
+      later.forEach(engine::noteUnreached);
     }
   }
 }

@@ -75,6 +75,9 @@ final class RequestCall extends Call {
   /** Whether a dispatch has taken it on, and so will end it. */
   boolean dispatched;
 
+  /** Set while the request is on its way to the container's form login. */
+  @Nullable ContainerLogin formLogin;
+
   private final RequestAnswer answer = new RequestAnswer();
 
   RequestCall(Context context, Object request, Object response, String verb) {
@@ -99,6 +102,7 @@ final class RequestCall extends Call {
     entryResponse = response;
     request = admitted;
     address = null;
+    formLogin = null;
   }
 
   Object entryRequest() {
@@ -261,7 +265,13 @@ final class RequestCall extends Call {
 
   @Override
   public @Nullable String value(KeyPart part) {
-    return part.kind() == KeyPart.Kind.USER ? user() : RequestValues.of(request, part, identity());
+    if (part.kind() == KeyPart.Kind.USER) {
+      return user();
+    }
+    String value = RequestValues.of(request, part, identity());
+    return formLogin != null && part.kind() == KeyPart.Kind.PARAM
+        ? formLogin.field(request, part.name(), value)
+        : value;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.weir.checkpoint;
 
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,19 @@ public final class UndertowLogin implements ContainerLogin {
   public @Nullable Object response(Object handler, Object unused, Object unusedToo) {
     Object context = context(handler);
     return context == null ? null : Property.read(context, "originalResponse");
+  }
+
+  /** Its login reads the body alone, whose values come after those of the query. */
+  @Override
+  public @Nullable String field(Object request, String name, @Nullable String parameter) {
+    Object inQuery =
+        Property.entries(Property.read(request, "exchange"), "queryParameters").get(name);
+    if (inQuery == null) {
+      return parameter;
+    }
+    int decoys = ((Collection<?>) inQuery).size();
+    String[] values = (String[]) Property.entries(request, "parameterMap").get(name);
+    return values != null && values.length > decoys ? RequestValues.text(values[decoys]) : null;
   }
 
   private static @Nullable Object context(Object handler) {

@@ -35,6 +35,20 @@ public final class UriPattern extends TargetPattern {
     return new UriPattern(text, glob(parts.group(2)), verbs(parts.group(1)));
   }
 
+  /** Whether it could match a path of an application that is deployed at this context path. */
+  public boolean reaches(String contextPath) {
+    String whole = glob() + "/";
+    String folder = contextPath + "/";
+    for (int i = 0;
+        i < Math.min(whole.length(), folder.length()) && isLiteral(whole.charAt(i));
+        i++) {
+      if (whole.charAt(i) != folder.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private static List<String> verbs(@Nullable String text) {
     if (text == null) {
       return new ArrayList<>();

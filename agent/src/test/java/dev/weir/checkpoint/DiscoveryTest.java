@@ -212,6 +212,24 @@ class DiscoveryTest {
     assertThat(app.health.problems()).isEmpty();
   }
 
+  @Test
+  void warnsOfAPathOutsideEveryApplicationUntilItIsCorrected() {
+    String rules = "rules: [{id: a, uri: [/sh*/a, /**, '*.do', /shop, /shop/b, %s], limit: 1/s}]";
+    app.load(rules.formatted("/shopping"));
+    context.map(CartServlet.class.getName(), "/cart");
+    start();
+    discovery.reviewRules(() -> 20_000);
+    discovery.reviewRules(() -> 30_000);
+    assertThat(app.health.problems())
+        .singleElement()
+        .asString()
+        .endsWith("serves /shopping; a pattern includes the context path, such as /shop");
+
+    app.load(rules.formatted("/shop/ping"));
+    discovery.reviewRules(() -> 30_001);
+    assertThat(app.health.problems()).isEmpty();
+  }
+
   private Context deployAnother() {
     var other = new Context();
     other.map(CartServlet.class.getName(), "/cart");

@@ -32,13 +32,15 @@ class ContainerLoginIT {
           "/staff/reports/j_security_check",
           "/staff/j_security_check;a=b",
           "/staff/j%5Fsecurity_check",
-          "/staff/j_security_check/../other");
+          "/staff/j_security_check/../other",
+          "/staff/j_security_check/../j_security_checkX",
+          "/staff/j_security_check?j_username=decoy");
   private static final String BASIC_RULES =
       """
       exempt: {headers: {X-Internal: a-secret-of-ours}}
       rules:
         - {uri: /staff/plain, limit: 3/365d}
-        - {uri: /staff/challenge, limit: 2/365d}
+        - {uri: /staff/challenge, interval: 365d}
         - {uri: /staff/failures, limit: 2/365d, count-when: {status: 401}}
         - {uri: /staff/place, concurrency: 1}
         - {uri: /staff/handler, limit: 2/365d, by: user, if-missing: skip}
@@ -59,10 +61,12 @@ class ContainerLoginIT {
       Request exempt = basic(get("/staff/plain"), "demo").with("X-Internal", "a-secret-of-ours");
       assertThat(client.send(exempt).status()).isEqualTo(200);
 
-      assertThat(app.statuses(3, get("/staff/challenge"))).containsExactly(401, 401, 429);
+      assertThat(app.statuses(2, get("/staff/challenge"))).as("no guess").containsExactly(401, 401);
+      assertThat(tries(client, "/staff/challenge", "demo", "demo")).containsExactly(200, 429);
       assertThat(
               tries(client, "/staff/failures", "demo", "demo", "demo", "no", "demo", "no", "demo"))
           .containsExactly(200, 200, 200, 401, 200, 401, 429);
+      assertThat(tries(client, "/j_security_check/../staff/failures", "no")).containsExactly(429);
       assertThat(tries(client, "/staff/place", "wrong", "demo", "wrong", "demo"))
           .containsExactly(401, 200, 401, 200);
       assertThat(tries(client, "/staff/unmatched", "wrong", "demo")).containsExactly(401, 200);

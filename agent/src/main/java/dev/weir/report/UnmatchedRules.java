@@ -7,6 +7,7 @@ import dev.weir.rule.Rule;
 import dev.weir.rule.Snapshot;
 import dev.weir.rule.Target;
 import dev.weir.rule.TargetPattern;
+import dev.weir.rule.UriPattern;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,8 +15,8 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Warns of {@code name} rules that match no known endpoint, and so limit nothing. */
-public final class UnmatchedNames {
+/** Warns of rules that match no known endpoint or application, and so limit nothing. */
+public final class UnmatchedRules {
   /** A container starts its applications one after another. */
   private static final long SETTLE_MILLIS = 3_000;
 
@@ -25,17 +26,19 @@ public final class UnmatchedNames {
   private final Health health;
   private Set<String> standing = Collections.emptySet();
   private Set<String> names = Collections.emptySet();
+  private Set<String> contextPaths = Collections.emptySet();
   private long namesSince;
   private @Nullable Snapshot reviewed;
 
-  public UnmatchedNames(Health health) {
+  public UnmatchedRules(Health health) {
     this.health = health;
   }
 
   /** Compares the rules with the names, once there are some and they have held still. */
-  public void review(Snapshot rules, Set<String> known, long now) {
-    if (!known.equals(names)) {
+  public void review(Snapshot rules, Set<String> known, Set<String> deployed, long now) {
+    if (!known.equals(names) || !deployed.equals(contextPaths)) {
       names = known;
+      contextPaths = deployed;
       namesSince = now;
       reviewed = null;
     }
@@ -55,16 +58,30 @@ public final class UnmatchedNames {
     Set<String> matching = rules.patternsMatching(names);
     for (Rule rule : rules.rules()) {
       Target target = rule.spec().target();
-      if (target.kind() != Target.Kind.NAME || rule.mode() == Mode.OFF) {
-        continue;
-      }
       for (TargetPattern pattern : target.patterns()) {
-        if (warnings.size() < MAX_WARNINGS && !matching.contains(pattern.canonical())) {
-          warnings.put("unmatched " + rule.id() + " " + pattern, warning(rule, pattern.text()));
+        if (warnings.size() == MAX_WARNINGS || rule.mode() == Mode.OFF) {
+          break;
+        }
+        String id = "unmatched " + rule.id() + " " + pattern;
+        if (target.kind() == Target.Kind.NAME && !matching.contains(pattern.canonical())) {
+          warnings.put(id, warning(rule, pattern.text()));
+        } else if (pattern instanceof UriPattern && isOutside((UriPattern) pattern)) {
+          warnings.put(
+              id,
+              "rule "
+                  + rule.id()
+                  + ": no known application serves "
+                  + pattern
+                  + "; a pattern includes the context path, such as "
+                  + contextPaths.iterator().next());
         }
       }
     }
     return warnings;
+  }
+
+  private boolean isOutside(UriPattern pattern) {
+    return !contextPaths.isEmpty() && contextPaths.stream().noneMatch(pattern::reaches);
   }
 
   private String warning(Rule rule, String pattern) {
