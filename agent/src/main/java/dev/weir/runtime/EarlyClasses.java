@@ -30,13 +30,21 @@ final class EarlyClasses {
       for (ZipEntry entry : Collections.list(zip.entries())) {
         Matcher name = wanted.matcher(entry.getName());
         if (name.matches() && hasInitialiser(zip, entry)) {
-          Class.forName("dev.weir." + name.group(1).replace('/', '.'));
+          initialise("dev.weir." + name.group(1).replace('/', '.'));
         }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException(jar + " has changed since Weir started", e);
+    }
+  }
+
+  private static void initialise(String name) throws ClassNotFoundException {
+    try {
+      Class.forName(name);
+    } catch (NoClassDefFoundError ignored) {
+      // It needs a module that this JVM lacks, such as java.sql. Whatever uses it will say so.
     }
   }
 
