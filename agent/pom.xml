@@ -71,6 +71,11 @@
       <version>1.6.30</version>
     </dependency>
     <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>preact</artifactId>
+      <version>10.26.4</version>
+    </dependency>
+    <dependency>
       <!-- What the libraries log through. LibraryLog sets it up. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
@@ -248,6 +253,13 @@
                     <include>**/dist/uPlot.min.css</include>
                   </includes>
                 </filter>
+                <filter>
+                  <artifact>org.webjars.npm:preact</artifact>
+                  <includes>
+                    <include>**/dist/preact.module.js</include>
+                    <include>**/dist/hooks.module.js</include>
+                  </includes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -278,10 +290,13 @@
                 <unzip src="${merged}" dest="${tree}">
                   <firstmatchmapper>
                     <globmapper from="dev/weir/bootstrap/*" to="dev/weir/bootstrap/*"/>
-                    <regexpmapper from="/webjars/uplot/.*/dist/(.+)$" to="weir-private/console/\1.weir"/>
+                    <regexpmapper from="/webjars/.*/dist/(.+)$" to="weir-private/console/\1.weir"/>
                     <globmapper from="*" to="weir-private/*.weir"/>
                   </firstmatchmapper>
                 </unzip>
+                <!-- A browser finds a bare name only by an import map, which the page's policy forbids. -->
+                <replace file="${tree}/weir-private/console/hooks.module.js.weir" encoding="UTF-8"
+                         token='from"preact"' value='from"./preact.module.js"' failOnNoReplacements="true"/>
                 <!-- In a folder of their own, so that an app never takes them for its own. -->
                 <copy todir="${tree}/META-INF/weir">
                   <fileset file="${project.basedir}/../LICENSE"/>

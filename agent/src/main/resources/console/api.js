@@ -3,21 +3,23 @@
 /** @import {Entry} from "./types.js" */
 
 const TOKEN = "weir.token";
+const REFUSED = "Weir does not accept this token.";
 const TIMEOUT_MS = 30_000;
-
-export class Unauthorized extends Error {}
 
 export function hasToken() {
   return sessionStorage.getItem(TOKEN) !== null;
 }
 
-/** @param {string} token */
-export function keepToken(token) {
+/** @param {string} token kept only if Weir accepts it */
+export async function signIn(token) {
+  await call(token, "GET", "status");
   sessionStorage.setItem(TOKEN, token);
 }
 
-export function forgetToken() {
+/** @param {string} problem why the token is no good, or nothing */
+export function signOut(problem) {
   sessionStorage.removeItem(TOKEN);
+  dispatchEvent(new CustomEvent("signedout", {detail: problem}));
 }
 
 /**
@@ -26,17 +28,28 @@ export function forgetToken() {
  * @param {string} [body]
  * @param {Record<string, string>} [conditions]
  */
-export async function send(method, route, body, conditions) {
-  const headers = new Headers({
-    ...conditions,
-    Authorization: `Bearer ${sessionStorage.getItem(TOKEN)}`,
-  });
+export function send(method, route, body, conditions) {
+  return call(sessionStorage.getItem(TOKEN) ?? "", method, route, body, conditions);
+}
+
+/**
+ * @param {string} token
+ * @param {string} method
+ * @param {string} route
+ * @param {string} [body]
+ * @param {Record<string, string>} [conditions]
+ */
+async function call(token, method, route, body, conditions) {
+  const headers = new Headers({...conditions, Authorization: `Bearer ${token}`});
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   const response = await fetch(`api/${route}`, {method, headers, body, signal}).catch(() => {
     throw new Error("The console does not answer. Its JVM may have stopped.");
   });
   if (response.status === 401) {
-    throw new Unauthorized("Weir does not accept this token.");
+    if (token === sessionStorage.getItem(TOKEN)) {
+      signOut(REFUSED);
+    }
+    throw new Error(REFUSED);
   }
   if (!response.ok) {
     const answer = await response.json().catch(() => ({}));
@@ -45,12 +58,17 @@ export async function send(method, route, body, conditions) {
   return response;
 }
 
+/** @param {string} route */
+export async function get(route) {
+  return (await send("GET", route)).json();
+}
+
 /**
  * @param {string} route
- * @param {Record<string, string>} [query]
+ * @param {Record<string, string>} query
  */
-export async function get(route, query) {
-  return (await send("GET", query ? `${route}?${new URLSearchParams(query)}` : route)).json();
+export function withQuery(route, query) {
+  return `${route}?${new URLSearchParams(query)}`;
 }
 
 /**

@@ -1,70 +1,86 @@
 // The block log's totals by user, by rule and by day.
 
-import {get} from "./api.js";
+import {known, useAnswer} from "./answer.js";
+import {withQuery} from "./api.js";
 import {Chart} from "./chart.js";
-import {h} from "./dom.js";
 import {count} from "./format.js";
-import {Table, countColumn} from "./table.js";
-import {blockedLink, card, code, note} from "./widgets.js";
+import {h} from "./preact.module.js";
+import {countColumn, table} from "./table.js";
+import {blockedLink, card, code, columns, note} from "./widgets.js";
 
+/** @import {Answer} from "./answer.js" */
 /** @import {Group} from "./types.js" */
 
 const DAY_MS = 86_400_000;
 const MOST_GROUPS = 1000;
 const ADDRESS = /^(\d+(\.\d+){3}|[\da-f]*:[\da-f]*:[\da-f:]*)$/;
 
-/** @param {{from: string, to: string}} filters */
-export function blockReports(filters) {
-  const chart = new Chart("Rejections by day", {Rejected: "bad", Shadow: "warn"}, null);
-  const total = note();
-  const reports = [
-    // A caller who is not signed in is listed under an address.
-    report("user", (user) => ({[ADDRESS.test(user) ? "ip" : "user"]: user})),
-    report("rule", (rule) => ({rule})),
-    report("day", (day) => ({from: day, to: day})),
-  ];
+/** @param {{filters: {from: string, to: string}}} props */
+export function BlockReports({filters}) {
+  /** @type {(group: string) => Answer<Group[]>} */
+  const useGroups = (group) =>
+    useAnswer(withQuery("blocks", {...filters, group, limit: String(MOST_GROUPS)}), false);
+  const users = useGroups("user");
+  const rules = useGroups("rule");
+  const days = useGroups("day");
 
   /**
    * @param {string} by
+   * @param {Answer<Group[]>} answer
    * @param {(group: string) => Record<string, string>} narrowed
    */
-  function report(by, narrowed) {
-    /** @type {Table<Group>} */
-    const table = new Table(
-      [
-        {
-          label: by[0].toUpperCase() + by.slice(1),
-          cell: ({group}) =>
-            group ? blockedLink(code(group), {...filters, ...narrowed(group)}) : "Nobody known",
-        },
-        countColumn("Rejected", (group) => group.count),
-        countColumn("Shadow", (group) => group.shadow),
-      ],
-      7,
+  function report(by, answer, narrowed) {
+    const rows = known(answer, (groups) =>
+      table(groups, {
+        id: ({group}) => group,
+        none: "No rejections.",
+        step: 7,
+        columns: [
+          {
+            label: by[0].toUpperCase() + by.slice(1),
+            cell: ({group}) =>
+              group ? blockedLink(code(group), {...filters, ...narrowed(group)}) : "Nobody known",
+          },
+          countColumn("Rejected", (group) => group.count),
+          countColumn("Shadow", (group) => group.shadow),
+        ],
+      }),
     );
-    const query = {...filters, group: by, limit: String(MOST_GROUPS)};
-    async function load() {
-      const groups = /** @type {Group[]} */ (await get("blocks", query));
-      table.show(groups, "No rejections.");
-      return groups;
-    }
-    return {load, element: card(`By ${by}`, null, table.element)};
+    return card(`By ${by}`, null, rows);
   }
 
-  async function refresh() {
-    const [, , groups] = await Promise.all(reports.map(({load}) => load()));
-    const byDay = new Map(groups.map((group) => [group.group, group]));
-    const days = daysOf(filters);
-    chart.show(
-      days,
+  const total = days.value?.reduce((sum, group) => sum + group.count, 0);
+  return [
+    card(
+      "Each day",
+      total !== undefined && note(`${count(total)} rejected`),
+      known(days, (groups) => chart(groups, daysOf(filters))),
+    ),
+    columns(
+      // A caller who is not signed in is listed under an address.
+      report("user", users, (user) => ({[ADDRESS.test(user) ? "ip" : "user"]: user})),
+      report("rule", rules, (rule) => ({rule})),
+      report("day", days, (day) => ({from: day, to: day})),
+    ),
+  ];
+}
+
+/**
+ * @param {Group[]} groups
+ * @param {string[]} days
+ */
+function chart(groups, days) {
+  const byDay = new Map(groups.map((group) => [group.group, group]));
+  return h(Chart, {
+    description: "Rejections by day",
+    tones: {Rejected: "bad", Shadow: "warn"},
+    timeZone: null,
+    times: days,
+    series: [
       days.map((day) => byDay.get(day)?.count ?? 0),
       days.map((day) => byDay.get(day)?.shadow ?? 0),
-    );
-    total.textContent = `${count(groups.reduce((sum, group) => sum + group.count, 0))} rejected`;
-  }
-
-  const tables = h("div", {class: "columns"}, ...reports.map(({element}) => element));
-  return {elements: [card("Each day", total, chart.element), tables], refresh};
+    ],
+  });
 }
 
 /** @param {{from: string, to: string}} range */

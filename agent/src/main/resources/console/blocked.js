@@ -1,40 +1,72 @@
 // Blocked: a search of the block log, as three reports and as rows.
 
-import {get, messageOf, send} from "./api.js";
-import {blockReports} from "./block-reports.js";
-import {fill, h} from "./dom.js";
-import {Field, input} from "./field.js";
+import {known, refresh, useAnswer} from "./answer.js";
+import {messageOf, send, withQuery} from "./api.js";
+import {BlockReports} from "./block-reports.js";
+import {toast} from "./dialog.js";
+import {field} from "./field.js";
 import {count, instant, keyName} from "./format.js";
-import {toast} from "./frame.js";
-import {Table, countColumn, pager} from "./table.js";
-import {unblock} from "./unblock.js";
+import {useState} from "./hooks.module.js";
+import {h} from "./preact.module.js";
+import {countColumn, pager, table} from "./table.js";
+import {unblockButton} from "./unblock.js";
 import {badge, blockedLink, button, card, code, note, page, row, timestamp} from "./widgets.js";
 
-/** @import {Block, Context, View} from "./types.js" */
+/** @import {Answer} from "./answer.js" */
+/** @import {Block, Status, ViewProps} from "./types.js" */
 
 const PAGE_ROWS = 50;
 const CSV_ROWS = 10_000;
 const SIX_DAYS_MS = 6 * 86_400_000;
 const FILTERS = {user: "User", ip: "Address", rule: "Rule", key: "Key", from: "From", to: "To"};
 
+/** @param {ViewProps} props */
+export function Blocked({status, query: {offset = "0", ...asked}}) {
+  const to = asked.to ?? instant(Date.now(), status.timezone).slice(0, 10);
+  const filters = {from: instant(Date.parse(to) - SIX_DAYS_MS, "UTC").slice(0, 10), ...asked, to};
+  const csv = row(
+    note(`Up to ${count(CSV_ROWS)} rows`),
+    button("Download CSV", "", () => download(filters).catch((error) => toast(messageOf(error)))),
+  );
+  return page(
+    "Blocked",
+    `Who was turned away, and why. Days and times are in ${status.timezone}.`,
+    csv,
+    h(Search, {key: JSON.stringify(filters), filters}),
+    h(BlockReports, {filters}),
+    h(Rejections, {status, filters, offset}),
+  );
+}
+
+/** @param {{status: Status, filters: Record<string, string>, offset: string}} props */
+function Rejections({status, filters, offset}) {
+  // One more than a page tells whether there is another.
+  const route = withQuery("blocks", {...filters, offset, limit: String(PAGE_ROWS + 1)});
+  /** @type {Answer<Block[]>} */
+  const answer = useAnswer(route, false);
+  const first = Number(offset);
+  /** @type {(text: string, row: number) => import("./types.js").Child} */
+  const link = (text, row) => blockedLink(text, {...filters, offset: String(Math.max(0, row))});
+  const rows = known(answer, (found) => {
+    const newer = first > 0 && link("← Newer", first - PAGE_ROWS);
+    const older = found.length > PAGE_ROWS && link("Older →", first + PAGE_ROWS);
+    return [
+      rejections(found.slice(0, PAGE_ROWS), status),
+      (newer || older) && pager(newer, note(`from row ${count(first + 1)}`), older),
+    ];
+  });
+  return card("Rejections", note("Newest first"), rows);
+}
+
 /**
- * @param {Context} context
- * @returns {View}
+ * @param {Block[]} blocks
+ * @param {Status} status
  */
-export function blockedView(context) {
-  const {timezone, role} = context.status;
-  const day = (/** @type {number} */ time) => instant(time, timezone).slice(0, 10);
-  const {offset = "0", ...asked} = Object.fromEntries(context.query);
-  const to = asked.to ?? day(Date.now());
-  const filters = {from: day(Date.now() - SIX_DAYS_MS), ...asked, to};
-  if (!asked.from && asked.to) {
-    filters.from = instant(Date.parse(to) - SIX_DAYS_MS, "UTC").slice(0, 10);
-  }
-  const reports = blockReports(filters);
-  const paging = h("div", {});
-  /** @type {Table<Block>} */
-  const rows = new Table(
-    [
+function rejections(blocks, {timezone, role}) {
+  return table(blocks, {
+    id: (_, index) => String(index),
+    none: "Nobody was blocked in these days, under these filters.",
+    columns: [
       {label: "Time", cell: (block) => [timestamp(block.time, timezone), note(block.node)]},
       {label: "Who", cell: who},
       {label: "Called", cell: (block) => [code(block.path), note(block.endpoint)]},
@@ -49,46 +81,10 @@ export function blockedView(context) {
       role === "admin" && {
         label: "Action",
         kind: "actions",
-        cell: (block) =>
-          !block.shadow && button("Unblock", "", () => unblock(context, block), keyName(block.key)),
+        cell: (block) => !block.shadow && unblockButton(block),
       },
     ],
-    PAGE_ROWS,
-  );
-
-  async function showRows() {
-    // One more than a page tells whether there is another.
-    const found = /** @type {Block[]} */ (
-      await get("blocks", {...filters, offset, limit: String(PAGE_ROWS + 1)})
-    );
-    rows.show(found.slice(0, PAGE_ROWS), "Nobody was blocked in these days, under these filters.");
-    const first = Number(offset);
-    const newer =
-      first > 0 &&
-      blockedLink("← Newer", {...filters, offset: String(Math.max(0, first - PAGE_ROWS))});
-    const older =
-      found.length > PAGE_ROWS &&
-      blockedLink("Older →", {...filters, offset: String(first + PAGE_ROWS)});
-    fill(paging, (newer || older) && pager(newer, note(`from row ${count(first + 1)}`), older));
-  }
-
-  async function refresh() {
-    await Promise.all([showRows(), reports.refresh()]);
-  }
-
-  const csv = row(
-    note(`Up to ${count(CSV_ROWS)} rows`),
-    button("Download CSV", "", () => download(filters).catch((error) => toast(messageOf(error)))),
-  );
-  const element = page(
-    "Blocked",
-    `Who was turned away, and why. Days and times are in ${timezone}.`,
-    csv,
-    searchForm(filters),
-    ...reports.elements,
-    card("Rejections", note("Newest first"), rows.element, paging),
-  );
-  return {element, refresh, live: false};
+  });
 }
 
 /** @param {Block} block */
@@ -100,36 +96,34 @@ function who({user, ip, key}) {
   ];
 }
 
-/** @param {Record<string, string>} filters */
-function searchForm(filters) {
-  const fields = Object.entries(FILTERS).map(([name, label]) => {
-    const type = name === "from" || name === "to" ? "date" : "text";
-    return new Field(label, input(filters[name] ?? "", {name, type}));
-  });
-  const buttons = row(h("button", {class: "primary"}, "Search"), blockedLink("Clear", {}));
-  const form = h(
-    "form",
-    {class: "card padded filters", role: "search"},
-    ...fields.map((field) => field.element),
-    buttons,
+/** @param {{filters: Record<string, string>}} props */
+function Search({filters}) {
+  const [typed, setTyped] = useState(filters);
+  const fields = Object.entries(FILTERS).map(([name, label]) =>
+    field(label, {
+      value: typed[name] ?? "",
+      set: (value) => setTyped({...typed, [name]: value}),
+      attributes: {type: name === "from" || name === "to" ? "date" : "text"},
+    }),
   );
-  form.addEventListener("submit", (event) => {
+
+  /** @param {Event} event */
+  function onSubmit(event) {
     event.preventDefault();
-    const filled = fields
-      .filter((field) => field.value)
-      .map((field) => [field.control.name, field.value]);
-    // Unlike setting the fragment, this searches again when nothing has changed.
-    history.pushState(null, "", `#blocked?${new URLSearchParams(filled)}`);
-    dispatchEvent(new HashChangeEvent("hashchange"));
-  });
-  return form;
+    const filled = Object.entries(typed).filter(([, value]) => value.trim());
+    location.hash = withQuery("#blocked", Object.fromEntries(filled));
+    refresh();
+  }
+
+  const buttons = row(h("button", {class: "primary"}, "Search"), blockedLink("Clear", {}));
+  return h("form", {class: "card padded filters", role: "search", onSubmit}, fields, buttons);
 }
 
 /** @param {Record<string, string>} filters */
 async function download(filters) {
-  const query = new URLSearchParams({...filters, format: "csv", limit: String(CSV_ROWS)});
-  const response = await send("GET", `blocks?${query}`);
+  const query = {...filters, format: "csv", limit: String(CSV_ROWS)};
+  const response = await send("GET", withQuery("blocks", query));
   const href = URL.createObjectURL(await response.blob());
-  h("a", {href, download: "weir-blocks.csv"}).click();
+  Object.assign(document.createElement("a"), {href, download: "weir-blocks.csv"}).click();
   URL.revokeObjectURL(href);
 }

@@ -1,113 +1,117 @@
 // Endpoints: what the app serves, what it costs, and what covers it.
 
-import {get} from "./api.js";
-import {h} from "./dom.js";
-import {input} from "./field.js";
+import {known, useAnswer} from "./answer.js";
+import {filterBox} from "./field.js";
 import {count, counted, latency, limitOf, list, percent} from "./format.js";
+import {useState} from "./hooks.module.js";
+import {h} from "./preact.module.js";
 import {addRule, tuneRule} from "./rule-dialog.js";
-import {Table, countColumn} from "./table.js";
+import {countColumn, table} from "./table.js";
 import {badge, bar, button, card, code, note, page} from "./widgets.js";
 
-/** @import {Context, Endpoint, Entry, Rule, View} from "./types.js" */
+/** @import {Answer} from "./answer.js" */
+/** @import {Endpoint, Entry, Rule, Status, ViewProps} from "./types.js" */
 
-/**
- * @param {Context} context
- * @returns {View}
- */
-export function endpointsView(context) {
-  /** @type {Endpoint[]} */
-  let endpoints = [];
-  /** @type {Rule[]} */
-  let rules = [];
-  /** @type {Entry[]} */
-  let entries = [];
-  const search = input("", {
-    type: "search",
-    placeholder: "Filter by name or path",
-    "aria-label": "Filter",
-  });
-  const tally = note();
-  /** @type {Table<Endpoint>} */
-  const table = new Table([
-    {
-      label: "Endpoint",
-      cell: ({name, verbs, uris}) => [
-        h("strong", {}, name),
-        note(code(`${list(verbs) || "ANY"} ${list(uris)}`)),
-      ],
-    },
-    {label: "Covered by", cell: coverage},
-    countColumn("Calls", (endpoint) => endpoint.calls),
-    {label: "Mean", kind: "number", cell: ({calls, mean_ms}) => (calls ? latency(mean_ms) : "–")},
-    {label: "p99", kind: "number", cell: ({calls, p99_ms}) => (calls ? latency(p99_ms) : "–")},
-    {
-      label: "Share of time",
-      kind: "number",
-      cell: (endpoint) => [
-        percent(endpoint.share),
-        bar(endpoint.share, endpoint.protected ? "accent" : "warn"),
-      ],
-    },
-    context.status.role === "admin" && {label: "Action", kind: "actions", cell: action},
-  ]);
+/** @param {ViewProps} props */
+export function Endpoints({status}) {
+  /** @type {Answer<Endpoint[]>} */
+  const endpoints = useAnswer("endpoints");
+  /** @type {Answer<Rule[]>} */
+  const {value: rules = []} = useAnswer("rules");
+  /** @type {Answer<Entry[]>} */
+  const {value: entries = []} = useAnswer("dynamic");
+  const [filter, setFilter] = useState("");
+  const words = filter.trim().toLowerCase();
 
-  /** @param {Endpoint} endpoint */
-  function coverage(endpoint) {
-    const covering = rules.filter((rule) => endpoint.rules.includes(rule.id));
-    const lines = covering.map((rule) =>
-      h(
-        "div",
-        {},
-        limitOf(rule),
-        " ",
-        rule.mode === "shadow" && badge("shadow", "warn"),
-        rule.id !== endpoint.name && note(code(rule.id)),
-      ),
+  /** @param {Endpoint[]} all */
+  const inventory = (all) =>
+    table(
+      all.filter(({name, uris}) => `${name} ${uris}`.toLowerCase().includes(words)),
+      {
+        id: ({name}) => name,
+        none: words
+          ? "No endpoint has that in its name or path."
+          : "No endpoints yet. They appear once the app's web framework has started.",
+        columns: [
+          {
+            label: "Endpoint",
+            cell: ({name, verbs, uris}) => [
+              h("strong", {}, name),
+              note(code(`${list(verbs) || "ANY"} ${list(uris)}`)),
+            ],
+          },
+          {label: "Covered by", cell: (endpoint) => coverage(endpoint, rules)},
+          countColumn("Calls", (endpoint) => endpoint.calls),
+          {
+            label: "Mean",
+            kind: "number",
+            cell: ({calls, mean_ms}) => (calls ? latency(mean_ms) : "–"),
+          },
+          {
+            label: "p99",
+            kind: "number",
+            cell: ({calls, p99_ms}) => (calls ? latency(p99_ms) : "–"),
+          },
+          {
+            label: "Share of time",
+            kind: "number",
+            cell: (endpoint) => [
+              percent(endpoint.share),
+              bar(endpoint.share, endpoint.protected ? "accent" : "warn"),
+            ],
+          },
+          status.role === "admin" && {
+            label: "Action",
+            kind: "actions",
+            cell: (endpoint) => action(status, endpoint, rules, entries),
+          },
+        ],
+      },
     );
-    return [!endpoint.protected && badge("Unprotected", "warn"), ...lines];
-  }
 
-  /** @param {Endpoint} endpoint */
-  function action(endpoint) {
-    const {name} = endpoint;
-    const own = rules.find((rule) => rule.id === name);
-    return own
-      ? button("Tune", "", () => tuneRule(context, own, entries), name)
-      : button(
-          "Protect",
-          endpoint.protected ? "" : "primary",
-          () => addRule(context, entries, name),
-          name,
-        );
-  }
-
-  function show() {
-    const words = search.value.trim().toLowerCase();
-    const open = endpoints.filter((endpoint) => !endpoint.protected);
-    tally.textContent = `${counted(endpoints.length, "endpoint")}, ${count(open.length)} unprotected`;
-    table.show(
-      endpoints.filter(({name, uris}) => `${name} ${uris}`.toLowerCase().includes(words)),
-      words
-        ? "No endpoint has that in its name or path."
-        : "No endpoints yet. They appear once the app's web framework has started.",
-    );
-  }
-
-  async function refresh() {
-    [endpoints, rules, entries] = await Promise.all([
-      get("endpoints"),
-      get("rules"),
-      get("dynamic"),
-    ]);
-    show();
-  }
-
-  search.addEventListener("input", show);
-  const element = page(
+  return page(
     "Endpoints",
     "The costliest unprotected endpoint comes first.",
-    h("div", {}, search),
-    card("Inventory", tally, table.element),
+    h("div", {}, filterBox("Filter by name or path", filter, setFilter)),
+    card("Inventory", endpoints.value && tally(endpoints.value), known(endpoints, inventory)),
   );
-  return {element, refresh, live: true};
+}
+
+/** @param {Endpoint[]} endpoints */
+function tally(endpoints) {
+  const open = endpoints.filter((endpoint) => !endpoint.protected);
+  return note(`${counted(endpoints.length, "endpoint")}, ${count(open.length)} unprotected`);
+}
+
+/**
+ * @param {Endpoint} endpoint
+ * @param {Rule[]} rules
+ */
+function coverage(endpoint, rules) {
+  const lines = endpoint.rules.map((id) => {
+    const rule = rules.find((each) => each.id === id);
+    return h(
+      "div",
+      {},
+      rule && `${limitOf(rule)} `,
+      rule?.mode === "shadow" && badge("shadow", "warn"),
+      id !== endpoint.name && note(code(id)),
+    );
+  });
+  return [!endpoint.protected && badge("Unprotected", "warn"), lines];
+}
+
+/**
+ * @param {Status} status
+ * @param {Endpoint} endpoint
+ * @param {Rule[]} rules
+ * @param {Entry[]} entries
+ */
+function action(status, endpoint, rules, entries) {
+  const {name} = endpoint;
+  const own = rules.find((rule) => rule.id === name);
+  const kind = endpoint.protected ? "" : "primary";
+  return own
+    ? button("Tune", "", () => tuneRule(status, own, entries), name)
+    : button("Protect", kind, () => addRule(status, entries, name), name);
 }

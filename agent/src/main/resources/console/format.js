@@ -27,6 +27,25 @@ export function latency(millis) {
     : `${millis.toFixed(millis < 10 ? 1 : 0)} ms`;
 }
 
+/** @param {number} seconds told in its two largest units, as 23 h 59 min */
+export function duration(seconds) {
+  const whole = Math.ceil(seconds);
+  const parts = [
+    `${count(Math.floor(whole / 86_400))} d`,
+    `${Math.floor(whole / 3600) % 24} h`,
+    `${Math.floor(whole / 60) % 60} min`,
+    `${whole % 60} s`,
+  ];
+  const given = (/** @type {string} */ part) => !part.startsWith("0");
+  const first = parts.findIndex(given);
+  return first < 0
+    ? "0 s"
+    : parts
+        .slice(first, first + 2)
+        .filter(given)
+        .join(" ");
+}
+
 /**
  * As 2030-01-31 18:00:00, which is how Swedish writes it.
  * @param {string | number} time

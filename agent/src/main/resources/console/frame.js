@@ -1,44 +1,54 @@
-// What surrounds every view: the header, the banners and the toast.
+// What surrounds every view: the header and the banners.
 
-import {byId, fill, h} from "./dom.js";
-import {badge} from "./widgets.js";
+import {signOut} from "./api.js";
+import {h} from "./preact.module.js";
+import {badge, button} from "./widgets.js";
 
+/** @import {Answer} from "./answer.js" */
 /** @import {Status} from "./types.js" */
 
-const TOAST_MS = 5000;
-let toastTimer = 0;
-
 /**
- * @param {Status | undefined} status the last one that could be read
- * @param {string} failure why the view is out of date, or nothing
+ * @param {Answer<Status>} answer
+ * @param {string[]} titles of the views
+ * @param {string} current
  */
-export function showStatus(status, failure) {
-  const banners = h(
-    "div",
-    {},
-    failure && banner("bad", "This page could not be updated", [failure]),
-    ...(status ? warnings(status) : []),
+export function header({value: status, error}, titles, current) {
+  const logo = h(
+    "svg",
+    {viewBox: "0 0 24 24", "aria-hidden": true},
+    h("rect", {width: 24, height: 24, rx: 6}),
+    h("path", {d: "M4 8h8v8h8"}),
   );
-  // A screen reader reads an alert again each time it is replaced.
-  if (!banners.isEqualNode(byId("banners").firstChild)) {
-    fill(byId("banners"), banners);
-  }
-  if (status) {
-    byId("app").textContent = status.app;
-    fill(
-      byId("state"),
-      status.role === "viewer" && badge("Read only"),
-      " ",
-      !failure && state(status),
-    );
-  }
+  const links = titles.map((title) =>
+    h(
+      "a",
+      {href: `#${title.toLowerCase()}`, "aria-current": title === current ? "page" : undefined},
+      title,
+    ),
+  );
+  return h(
+    "header",
+    {id: "top"},
+    h("span", {class: "brand"}, logo, "Weir ", h("span", {id: "app"}, status?.app)),
+    h("nav", {"aria-label": "Pages"}, links),
+    h(
+      "span",
+      {class: "session"},
+      status?.role === "viewer" && badge("Read only"),
+      h("span", {id: "state"}, status && !error ? state(status) : badge("Unknown")),
+      button("Sign out", "quiet", () => signOut("")),
+    ),
+  );
 }
 
-/** @param {string} message */
-export function toast(message) {
-  byId("toast").textContent = message;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(byId("toast")), TOAST_MS);
+/** @param {Answer<Status>} answer */
+export function banners({value: status, error}) {
+  return h(
+    "div",
+    {id: "banners", role: "alert"},
+    error && banner("bad", "This page could not be updated", [error]),
+    status && warnings(status),
+  );
 }
 
 /** @param {Status} status */

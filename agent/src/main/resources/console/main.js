@@ -1,108 +1,57 @@
-// Shows the view that the address names, and keeps it up to date.
+// Shows the view that the address names, to someone who has signed in.
 
-import {Unauthorized, forgetToken, get, hasToken, messageOf} from "./api.js";
-import {blockedView} from "./blocked.js";
-import {byId, fill} from "./dom.js";
-import {endpointsView} from "./endpoints.js";
-import {showStatus, toast} from "./frame.js";
-import {overviewView} from "./overview.js";
-import {rulesView} from "./rules.js";
-import {signInForm} from "./sign-in.js";
+import {useAnswer} from "./answer.js";
+import {hasToken} from "./api.js";
+import {Blocked} from "./blocked.js";
+import {closeDialog} from "./dialog.js";
+import {Endpoints} from "./endpoints.js";
+import {banners, header} from "./frame.js";
+import {useLayoutEffect} from "./hooks.module.js";
+import {Overview} from "./overview.js";
+import {Fragment, h, render} from "./preact.module.js";
+import {Rules} from "./rules.js";
+import {SignIn} from "./sign-in.js";
 
-/** @import {Context, Status, View} from "./types.js" */
+/** @import {Answer} from "./answer.js" */
+/** @import {Status, ViewProps} from "./types.js" */
 
-const REFRESH_MS = 3000;
-const VIEWS = new Map([
-  ["#endpoints", endpointsView],
-  ["#rules", rulesView],
-  ["#blocked", blockedView],
-]);
+/** @type {Record<string, import("./preact.module.js").FunctionComponent<ViewProps>>} */
+const VIEWS = {Overview, Endpoints, Rules, Blocked};
+const TITLES = Object.keys(VIEWS);
 
-/** @type {Status | undefined} */
-let status;
-/** @type {{view: View, context: Context, loaded: boolean} | undefined} */
-let current;
-
-/** @param {Status} latest */
-function open(latest) {
-  const [name, query] = location.hash.split("?");
-  const tab = VIEWS.has(name) ? name : "#overview";
-  const context = {status: latest, query: new URLSearchParams(query), changed};
-  const view = (VIEWS.get(tab) ?? overviewView)(context);
-  for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.getAttribute("href") === tab ? "page" : null;
-  }
-  byId("top").hidden = false;
-  fill(byId("view"), view.element);
-  const heading = view.element.querySelector("h1");
-  document.title = `${heading?.textContent} · ${latest.app} · Weir`;
-  heading?.focus({preventScroll: true});
-  scrollTo(0, 0);
-  return {view, context, loaded: false};
+/** @param {{address: string}} props */
+function Console({address}) {
+  /** @type {Answer<Status>} */
+  const answer = useAnswer("status");
+  const status = answer.value;
+  const [name, search] = address.split("?");
+  const title = TITLES.find((each) => name === `#${each.toLowerCase()}`) ?? TITLES[0];
+  const query = Object.fromEntries(new URLSearchParams(search));
+  useLayoutEffect(() => {
+    document.title = [title, status?.app, "Weir"].filter(Boolean).join(" · ");
+    document.querySelector("h1")?.focus({preventScroll: true});
+    scrollTo(0, 0);
+  }, [title, status?.app]);
+  return h(
+    Fragment,
+    {},
+    header(answer, TITLES, title),
+    banners(answer),
+    h("main", {}, status && h(VIEWS[title], {status, query})),
+  );
 }
 
-/** @param {boolean} asked false when it is only that time has passed */
-async function refresh(asked) {
-  try {
-    const latest = /** @type {Status} */ (await get("status"));
-    if (!hasToken()) {
-      return;
-    }
-    status = latest;
-    const shown = (current ??= open(latest));
-    shown.context.status = latest;
-    if (asked || !shown.loaded || (shown.view.live && !inUse())) {
-      await shown.view.refresh();
-      shown.loaded = true;
-    }
-    showStatus(status, "");
-  } catch (error) {
-    if (!(error instanceof Unauthorized)) {
-      showStatus(status, messageOf(error));
-    } else if (status || hasToken()) {
-      signOut(error.message);
-    }
-  }
+/** @param {string} [problem] why the last token is no good */
+function show(problem = "") {
+  closeDialog();
+  render(
+    hasToken()
+      ? h(Console, {address: location.hash})
+      : h("main", {}, h(SignIn, {problem, onSignedIn: () => show()})),
+    /** @type {HTMLElement} */ (document.getElementById("page")),
+  );
 }
 
-/** A refresh would take away selected text, or the button that a dialog returns to. */
-function inUse() {
-  return document.querySelector("dialog") !== null || getSelection()?.type === "Range";
-}
-
-/** @param {string} message */
-function changed(message) {
-  toast(message);
-  refresh(true);
-}
-
-/** @param {string} problem */
-function signOut(problem) {
-  forgetToken();
-  status = current = undefined;
-  document.querySelector("dialog")?.close();
-  byId("top").hidden = true;
-  showStatus(undefined, "");
-  const form = signInForm(problem, () => refresh(true));
-  fill(byId("view"), form);
-  form.querySelector("input")?.focus();
-}
-
-async function poll() {
-  if (hasToken() && !document.hidden) {
-    await refresh(false);
-  }
-  setTimeout(poll, REFRESH_MS);
-}
-
-byId("sign-out").addEventListener("click", () => signOut(""));
-addEventListener("hashchange", () => {
-  if (status) {
-    current = open(status);
-    refresh(true);
-  }
-});
-if (!hasToken()) {
-  signOut("");
-}
-poll();
+addEventListener("hashchange", () => show());
+addEventListener("signedout", (event) => show(/** @type {CustomEvent} */ (event).detail));
+show();

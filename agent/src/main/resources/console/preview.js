@@ -1,56 +1,43 @@
 // Says what would be in force after a change, before it is made.
 
 import {messageOf, send} from "./api.js";
-import {fill, h} from "./dom.js";
 import {counted, limitOf, list} from "./format.js";
+import {useEffect, useState} from "./hooks.module.js";
+import {h} from "./preact.module.js";
 import {code, note} from "./widgets.js";
 
 /** @import {Preview} from "./types.js" */
 
 const MOST_ENDPOINTS = 5;
-
-export class PreviewPanel {
-  #body = h("div", {"aria-live": "polite"}, "Working it out…");
-  element = h(
-    "section",
-    {class: "preview", "aria-label": "After this change"},
-    note("After this change"),
-    this.#body,
-  );
-  #asked = 0;
-
-  /**
-   * @param {string} field
-   * @param {() => string | null} value gives null to delete the entry
-   * @param {(message: string) => boolean} [place] shows an error beside its field, if any
-   */
-  async show(field, value, place) {
-    const turn = ++this.#asked;
-    const outcome = await ask(field, value).catch(messageOf);
-    if (turn !== this.#asked) {
-      return;
-    }
-    if (typeof outcome === "string") {
-      this.say(place?.(outcome) ? "Correct the marked field to see the result." : outcome);
-    } else {
-      fill(this.#body, ...describe(outcome));
-    }
-  }
-
-  /** @param {string} text */
-  say(text) {
-    this.#asked++;
-    fill(this.#body, text);
-  }
-}
+const TYPING_PAUSE_MS = 300;
 
 /**
  * @param {string} field
- * @param {() => string | null} value
- * @returns {Promise<Preview>}
+ * @param {string | null} value null to delete the entry
+ * @returns {Preview | string | undefined} an error's message, or undefined until it is known
  */
-async function ask(field, value) {
-  return (await send("POST", "preview", JSON.stringify({field, value: value()}))).json();
+export function usePreview(field, value) {
+  const question = JSON.stringify({field, value});
+  const [answer, setAnswer] = useState({question: "", outcome: ""});
+  useEffect(() => {
+    const ask = async () => (await send("POST", "preview", question)).json();
+    const timer = setTimeout(
+      async () => setAnswer({question, outcome: await ask().catch(messageOf)}),
+      TYPING_PAUSE_MS,
+    );
+    return () => clearTimeout(timer);
+  }, [question]);
+  return answer.question === question ? answer.outcome : undefined;
+}
+
+/** @param {Preview | string} [outcome] */
+export function preview(outcome = "Working it out…") {
+  return h(
+    "section",
+    {class: "preview", "aria-label": "After this change", "aria-live": "polite"},
+    note("After this change"),
+    typeof outcome === "string" ? outcome : describe(outcome),
+  );
 }
 
 /** @param {Preview} preview */

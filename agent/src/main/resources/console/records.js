@@ -1,50 +1,64 @@
 // The tables under the rules: past changes, and the settings.
 
-import {h} from "./dom.js";
+import {known, useAnswer} from "./answer.js";
 import {plain} from "./format.js";
-import {Table} from "./table.js";
-import {badge, code, note, timestamp} from "./widgets.js";
+import {h} from "./preact.module.js";
+import {table} from "./table.js";
+import {badge, card, code, note, timestamp} from "./widgets.js";
 
+/** @import {Answer} from "./answer.js" */
 /** @import {Change, Setting} from "./types.js" */
 
-/**
- * @param {string} timeZone
- * @returns {Table<Change>}
- */
-export function historyTable(timeZone) {
-  return new Table(
-    [
-      {label: "Time", cell: (change) => [timestamp(change.time, timeZone), note(change.node)]},
-      {
-        label: "Change",
-        cell: ({action, field}) => [
-          badge(action === "put" ? "set" : action, "accent"),
-          " ",
-          code(field),
-        ],
-      },
-      {label: "Before", cell: (change) => code(change.before || "–")},
-      {label: "After", cell: (change) => code(change.after || "–")},
-    ],
-    10,
+/** @param {{timeZone: string}} props */
+export function History({timeZone}) {
+  /** @type {Answer<Change[]>} */
+  const answer = useAnswer("history");
+  const rows = known(answer, (changes) =>
+    table(changes, {
+      id: ({time, field}) => time + field,
+      none: "No change has been made through the console or its API.",
+      step: 10,
+      columns: [
+        {label: "Time", cell: (change) => [timestamp(change.time, timeZone), note(change.node)]},
+        {
+          label: "Change",
+          cell: ({action, field}) => [
+            badge(action === "put" ? "set" : action, "accent"),
+            " ",
+            code(field),
+          ],
+        },
+        {label: "Before", cell: (change) => shown(change.before)},
+        {label: "After", cell: (change) => shown(change.after)},
+      ],
+    }),
   );
+  return card("History", note(timeZone), rows);
 }
 
-/** @returns {Table<Setting>} */
-export function settingsTable() {
-  return new Table([
-    {label: "Key", cell: (setting) => code(setting.key)},
-    {
-      label: "Value",
-      cell: (setting) =>
-        h(
-          plain(setting.value) === plain(setting.default) ? "span" : "strong",
-          {},
-          shown(setting.value),
-        ),
-    },
-    {label: "Default", cell: (setting) => note(shown(setting.default))},
-  ]);
+export function Settings() {
+  /** @type {Answer<Setting[]>} */
+  const answer = useAnswer("settings");
+  const rows = known(answer, (settings) =>
+    table(settings, {
+      id: ({key}) => key,
+      none: "There are no settings.",
+      columns: [
+        {label: "Key", cell: (setting) => code(setting.key)},
+        {
+          label: "Value",
+          cell: (setting) =>
+            h(
+              plain(setting.value) === plain(setting.default) ? "span" : "strong",
+              {},
+              shown(setting.value),
+            ),
+        },
+        {label: "Default", cell: (setting) => note(shown(setting.default))},
+      ],
+    }),
+  );
+  return card("Settings", note("From the rules file"), rows);
 }
 
 /** @param {unknown} value */

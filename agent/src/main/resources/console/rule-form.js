@@ -1,13 +1,16 @@
 // The fields of a rule that the dialog can set.
 
-import {h} from "./dom.js";
-import {Field, input, select} from "./field.js";
+import {field} from "./field.js";
 import {instant, list} from "./format.js";
+import {useState} from "./hooks.module.js";
+import {h} from "./preact.module.js";
 
 /** @import {Fields} from "./entry.js" */
+/** @import {FieldOptions} from "./field.js" */
 /** @import {Rule} from "./types.js" */
 
 const HOUR_MS = 3_600_000;
+const MODES = {enforce: "Enforce", shadow: "Shadow: log only", off: "Off"};
 const KEYS = {
   user: "Each user",
   ip: "Each address",
@@ -16,104 +19,70 @@ const KEYS = {
   global: "All callers and routes",
 };
 
-export class RuleForm {
-  elements;
-  #fields;
-  #lasts;
-  /** @type {Record<string, string>} what is in force, and so needs no writing */
-  #initial = {};
+/**
+ * @param {Rule | undefined} rule undefined for a new one
+ * @param {string | undefined} until when its dynamic entry ends
+ * @param {string} timeZone
+ */
+export function useRuleForm(rule, until, timeZone) {
+  /** @type {Record<string, string>} */
+  const initial = {
+    limit: list(rule?.limit ?? "10/min"),
+    by: list(rule?.by ?? "user"),
+    mode: rule?.mode ?? "enforce",
+    concurrency: String(rule?.concurrency ?? ""),
+    ban: rule?.ban ?? "",
+    message: rule?.message ?? "",
+  };
+  const [values, setValues] = useState(initial);
+  const [expires, setExpires] = useState(until ?? "");
+  const [inAnHour] = useState(() => new Date(Date.now() + HOUR_MS).toISOString());
+  // Only what was changed is written, so that the rest still follows the rules file.
+  const changed = Object.entries(values)
+    .filter(([name, value]) => value !== (rule ? initial[name] : ""))
+    .map(([name, value]) => [name, typed(name, value.trim())]);
 
-  /**
-   * @param {Rule | undefined} rule undefined for a new one
-   * @param {string | undefined} until when its dynamic entry ends
-   * @param {string} timeZone
-   */
-  constructor(rule, until, timeZone) {
-    const by = list(rule?.by ?? "user");
-    const fields = {
-      limit: new Field(
-        "Limit",
-        input(list(rule?.limit ?? "10/min"), {autofocus: ""}),
-        "Such as 10/min, or 5/s, 100/h",
-      ),
-      by: new Field("Counted for", select(by, {...KEYS, ...(by in KEYS ? {} : {[by]: by})})),
-      mode: new Field(
-        "Mode",
-        select(rule?.mode ?? "enforce", {
-          enforce: "Enforce",
-          shadow: "Shadow: log only",
-          off: "Off",
-        }),
-      ),
-      concurrency: new Field(
-        "Calls at once",
-        input(String(rule?.concurrency ?? ""), {inputmode: "numeric"}),
-        "For each key, per JVM",
-      ),
-      ban: new Field("Ban", input(rule?.ban ?? ""), "How long an offender stays out: 10min"),
-      message: new Field("Message", input(rule?.message ?? ""), "What a rejected caller reads"),
-    };
-    this.#fields = Object.entries(fields);
-    if (rule) {
-      this.#initial = Object.fromEntries(this.#fields.map(([name, field]) => [name, field.value]));
-    }
+  /** @param {string} error */
+  const blamed = (error) =>
+    Object.keys(values).find((name) => new RegExp(`\\b${name}\\b`).test(error.split(";")[0]));
 
+  /** @param {string} error */
+  function draw(error) {
+    /** @type {(name: string, label: string, more: Partial<FieldOptions>) => import("./types.js").Child} */
+    const control = (name, label, more) =>
+      field(label, {
+        value: values[name],
+        set: (value) => setValues({...values, [name]: value}),
+        error: blamed(error) === name ? error : "",
+        ...more,
+      });
     const kept = until ? {[until]: `Until ${instant(until, timeZone)}`} : {};
     const ending = rule?.layers.some((layer) => layer !== "dynamic")
       ? "every dynamic change to this rule ends"
       : "the rule ends";
-    this.#lasts = new Field(
-      "Lasts",
-      select(until ?? "", {"": "For good", hour: "For an hour", ...kept}),
-      `When time is up, ${ending}`,
-    );
-    const {limit, mode, concurrency, ban, message} = fields;
-    this.elements = [
+    return [
       h(
         "div",
         {class: "fields"},
-        limit.element,
-        fields.by.element,
-        mode.element,
-        this.#lasts.element,
-      ),
-      h(
-        "details",
-        {},
-        h("summary", {}, "More options"),
-        h("div", {class: "fields"}, concurrency.element, ban.element, message.element),
+        control("limit", "Limit", {hint: "Such as 10/min, or 5/s, 100/h"}),
+        control("by", "Counted for", {choices: {[initial.by]: initial.by, ...KEYS}}),
+        control("mode", "Mode", {choices: MODES}),
+        field("Lasts", {
+          value: expires,
+          set: setExpires,
+          choices: {"": "For good", [inAnHour]: "For an hour", ...kept},
+          hint: `When time is up, ${ending}`,
+        }),
+        control("concurrency", "Calls at once", {hint: "For each key, per JVM"}),
+        control("ban", "Ban", {hint: "How long an offender stays out: 10min"}),
+        control("message", "Message", {hint: "What a rejected caller reads"}),
       ),
     ];
   }
 
-  /** @returns {Fields} only what was changed, so that the rest still follows the rules file */
-  changes() {
-    const changed = this.#fields.filter(
-      ([name, field]) => field.value !== (this.#initial[name] ?? ""),
-    );
-    const lasts = this.#lasts.value;
-    return {
-      ...Object.fromEntries(changed.map(([name, field]) => [name, typed(name, field.value)])),
-      expires: lasts === "hour" ? new Date(Date.now() + HOUR_MS).toISOString() : lasts || undefined,
-    };
-  }
-
-  /**
-   * The field that an error is about, brought into view.
-   * @param {string} message
-   */
-  blamed(message) {
-    const [cause] = message.split(";");
-    const field = this.#fields.find(([name]) => new RegExp(`\\b${name}\\b`).test(cause))?.[1];
-    field?.element.closest("details")?.setAttribute("open", "");
-    return field;
-  }
-
-  clearErrors() {
-    for (const [, field] of this.#fields) {
-      field.error = "";
-    }
-  }
+  /** @type {Fields} */
+  const changes = {...Object.fromEntries(changed), expires: expires || undefined};
+  return {changes, blamed, draw};
 }
 
 /**

@@ -1,12 +1,12 @@
 // The two switches: limiting, and the block log.
 
 import {writeEntry} from "./api.js";
-import {openDialog} from "./dialog.js";
-import {h} from "./dom.js";
+import {Dialog, openDialog} from "./dialog.js";
 import {entryAt} from "./entry.js";
+import {h} from "./preact.module.js";
 import {badge, button, card, note, row} from "./widgets.js";
 
-/** @import {Context, Entry} from "./types.js" */
+/** @import {Entry, Status} from "./types.js" */
 
 const SWITCHES = /** @type {const} */ ({
   enabled: {
@@ -24,29 +24,24 @@ const SWITCHES = /** @type {const} */ ({
 });
 
 /**
- * @param {Context} context
+ * @param {Status} status
  * @param {Entry[]} entries
  */
-export function switches(context, entries) {
+export function switches(status, entries) {
   return Object.entries(SWITCHES).map(([field, {title, state, on, off}]) => {
-    const isOn = context.status[state];
+    const isOn = status[state];
     const seen = entryAt(entries, field);
     const action = isOn ? "Switch off" : "Switch on";
-    const flip = () =>
-      openDialog({
-        title: `${action} ${title.toLowerCase()}?`,
-        body: [h("p", {class: "preview"}, isOn ? off : on)],
-        action,
-        danger: isOn,
-        async submit() {
-          await writeEntry(field, String(!isOn), seen);
-          context.changed("The switch is saved.");
-        },
-      });
+    async function submit() {
+      await writeEntry(field, String(!isOn), seen);
+      return "The switch is saved.";
+    }
+    const asking = {title: `${action} ${title.toLowerCase()}?`, action, danger: isOn, submit};
+    const flip = () => openDialog(h(Dialog, asking, h("p", {class: "preview"}, isOn ? off : on)));
     const offInFile = !isOn && (!seen || seen.value === "true");
     const control = offInFile
       ? note("in the rules file")
-      : context.status.role === "admin" && button(action, "", flip, title.toLowerCase());
+      : status.role === "admin" && button(action, "", flip, title.toLowerCase());
     return card(title, row(isOn ? badge("On", "good") : badge("Off", "warn"), control));
   });
 }

@@ -1,70 +1,59 @@
 // A table that stacks its cells on a narrow screen, and grows a page at a time.
 
-import {fill, h} from "./dom.js";
 import {count} from "./format.js";
-import {button, note} from "./widgets.js";
+import {useState} from "./hooks.module.js";
+import {h} from "./preact.module.js";
+import {button, empty, note} from "./widgets.js";
 
-/** @import {Child} from "./dom.js" */
+/** @import {Child} from "./types.js" */
 /**
  * @template Row
- * @typedef {{label: string, kind?: "number" | "actions", cell: (row: Row) => Child | Child[]}} Column
+ * @typedef {{label: string, kind?: "number" | "actions", cell: (row: Row) => Child}} Column
+ */
+/**
+ * @template Row
+ * @typedef {object} Layout
+ * @property {(Column<Row> | false)[]} columns
+ * @property {(row: Row, index: number) => string} id keeps a row's element as the rows change
+ * @property {Child} none what is shown when there are no rows
+ * @property {number} [step] how many rows show at first, and are added by "Show more"
  */
 
 const MOST_COLUMNS_ON_A_PHONE = 3;
 
-/** @template Row */
-export class Table {
-  element = h("div", {});
-  #columns;
-  #step;
-  #shown;
+/**
+ * @template Row
+ * @param {Row[]} rows
+ * @param {Layout<Row>} layout
+ */
+export function table(rows, layout) {
+  return rows.length ? h(Table, {rows, ...layout}) : empty(layout.none);
+}
 
-  /**
-   * @param {(Column<Row> | false)[]} columns
-   * @param {number} [step] how many rows show at first, and are added by "Show more"
-   */
-  constructor(columns, step = 50) {
-    this.#columns = columns.filter((column) => column !== false);
-    this.#step = step;
-    this.#shown = step;
-  }
-
-  /**
-   * @param {Row[]} rows
-   * @param {string} whenEmpty
-   */
-  show(rows, whenEmpty) {
-    if (rows.length === 0) {
-      fill(this.element, h("p", {class: "empty"}, whenEmpty));
-      return;
-    }
-    const heads = this.#columns.map(({label, kind = ""}) =>
-      h("th", {class: kind, scope: "col"}, label),
+/** @param {Layout<any> & {rows: unknown[]}} props */
+function Table({rows, columns: offered, id, step = 50}) {
+  const [shown, setShown] = useState(step);
+  const columns = offered.filter((column) => column !== false);
+  const heads = columns.map(({label, kind}) => h("th", {class: kind, scope: "col"}, label));
+  const lines = rows.slice(0, shown).map((row, index) => {
+    const cells = columns.map(({label, kind, cell}) =>
+      h("td", {class: kind, "data-label": label}, cell(row)),
     );
-    const more = button("Show more", "", () => {
-      this.#shown += this.#step;
-      this.show(rows, whenEmpty);
-    });
-    fill(
-      this.element,
-      h(
-        "table",
-        {class: heads.length > MOST_COLUMNS_ON_A_PHONE ? "wide" : ""},
-        h("thead", {}, h("tr", {}, ...heads)),
-        h("tbody", {}, ...rows.slice(0, this.#shown).map((row) => this.#line(row))),
+    return h("tr", {key: id(row, index)}, cells);
+  });
+  return [
+    h(
+      "table",
+      {class: columns.length > MOST_COLUMNS_ON_A_PHONE ? "wide" : ""},
+      h("thead", {}, h("tr", {}, heads)),
+      h("tbody", {}, lines),
+    ),
+    rows.length > shown &&
+      pager(
+        note(`${count(shown)} of ${count(rows.length)}`),
+        button("Show more", "", () => setShown(shown + step)),
       ),
-      rows.length > this.#shown &&
-        pager(note(`${count(this.#shown)} of ${count(rows.length)}`), more),
-    );
-  }
-
-  /** @param {Row} row */
-  #line(row) {
-    const cells = this.#columns.map(({label, kind = "", cell}) =>
-      h("td", {class: kind, "data-label": label}, ...[cell(row)].flat()),
-    );
-    return h("tr", {}, ...cells);
-  }
+  ];
 }
 
 /** @param {Child[]} children */

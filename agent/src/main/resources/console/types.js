@@ -7,7 +7,7 @@
  *   degraded: boolean, problems: string[], hooks: string[], role: string, timezone: string,
  *   store: {type: string, description: string, scope: string}, nodes: FleetNode[]}} Status
  * @typedef {{timeline: {time: string, allowed: number, rejected: number, shadow: number}[],
- *   top_keys: {key: string, allowed: number, rejected: number}[], step_seconds: number}} Overview
+ *   top_keys: {key: string, allowed: number, rejected: number}[], step_seconds: number}} Hour
  * @typedef {string | string[]} Texts
  * @typedef {{id: string, source: string, layers: string[], field: string, uri?: Texts,
  *   name?: Texts, method?: Texts, limit: Texts, by: Texts, mode: string, scope: string,
@@ -31,15 +31,11 @@
  */
 
 /**
- * @typedef {object} Context What a view is given.
- * @property {Status} status the latest one
- * @property {URLSearchParams} query what follows the `?` in the address's fragment
- * @property {(message: string) => void} changed announces a change, and shows its result
+ * @typedef {import("./preact.module.js").ComponentChildren} Child
  *
- * @typedef {object} View
- * @property {HTMLElement} element
- * @property {() => Promise<void>} refresh
- * @property {boolean} live whether it refreshes unasked
+ * @typedef {object} ViewProps What a view is given.
+ * @property {Status} status the latest one
+ * @property {Record<string, string>} query what follows the `?` in the address's fragment
  */
 
 export {};

@@ -1,9 +1,10 @@
 // The small parts that every view is made of.
 
-import {h} from "./dom.js";
+import {withQuery} from "./api.js";
 import {instant, percent} from "./format.js";
+import {h} from "./preact.module.js";
 
-/** @import {Child} from "./dom.js" */
+/** @import {Child} from "./types.js" */
 /** @typedef {"" | "good" | "warn" | "bad" | "accent"} Tone */
 
 /**
@@ -13,7 +14,7 @@ import {instant, percent} from "./format.js";
  * @param {Child[]} children
  */
 export function page(title, lead, action, ...children) {
-  const words = h("div", {}, h("h1", {tabindex: "-1"}, title), h("p", {class: "muted"}, lead));
+  const words = h("div", {}, h("h1", {tabIndex: -1}, title), h("p", {class: "muted"}, lead));
   return h("div", {class: "stack"}, h("div", {class: "heading"}, words, action), ...children);
 }
 
@@ -34,12 +35,8 @@ export function card(title, aside, ...children) {
  * @param {string} [subject] tells a screen reader which row's button this is
  */
 export function button(label, kind, onClick, subject) {
-  const element = h("button", {type: "button", class: kind}, label);
-  if (subject) {
-    element.setAttribute("aria-label", `${label} ${subject}`);
-  }
-  element.addEventListener("click", onClick);
-  return element;
+  const named = subject && `${label} ${subject}`;
+  return h("button", {type: "button", class: kind, "aria-label": named, onClick}, label);
 }
 
 /**
@@ -55,9 +52,7 @@ export function badge(text, tone = "") {
  * @param {Tone} tone
  */
 export function bar(share, tone) {
-  const element = h("span", {class: `bar ${tone}`});
-  element.style.setProperty("--share", percent(share));
-  return element;
+  return h("span", {class: `bar ${tone}`, style: {"--share": percent(share)}});
 }
 
 /**
@@ -65,7 +60,7 @@ export function bar(share, tone) {
  * @param {Record<string, string>} filters
  */
 export function blockedLink(text, filters) {
-  return h("a", {href: `#blocked?${new URLSearchParams(filters)}`}, text);
+  return h("a", {href: withQuery("#blocked", filters)}, text);
 }
 
 /**
@@ -89,4 +84,14 @@ export function note(...children) {
 /** @param {Child[]} children */
 export function row(...children) {
   return h("div", {class: "row"}, ...children);
+}
+
+/** @param {Child[]} children */
+export function columns(...children) {
+  return h("div", {class: "columns"}, ...children);
+}
+
+/** @param {Child[]} children what stands in a card in place of its rows */
+export function empty(...children) {
+  return h("p", {class: "empty"}, ...children);
 }

@@ -42,6 +42,7 @@ class AgentJarIT {
           entry("jna", "com/sun/jna/"),
           entry("json", "org/json/"),
           entry("picocli", "picocli/"),
+          entry("preact", "console/preact"),
           entry("prometheus-metrics-config", "io/prometheus/metrics/config/"),
           entry(
               "prometheus-metrics-exposition-textformats",

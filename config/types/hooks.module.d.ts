@@ -1,0 +1,2 @@
+// The console serves Preact's hooks from its WebJar, beside the page's own modules.
+export * from "preact/hooks";
