@@ -1,6 +1,6 @@
 // A chart over time, which follows the page's width and colours.
 
-import {count} from "./format.js";
+import {count, instant} from "./format.js";
 import {useLayoutEffect, useRef} from "./hooks.module.js";
 import {h} from "./preact.module.js";
 import uPlot from "./uPlot.esm.js";
@@ -47,12 +47,11 @@ export function Chart({description, tones, timeZone, times, series}) {
  */
 function options(tones, timeZone) {
   const daily = timeZone === null;
-  const ticks = new Intl.DateTimeFormat(
-    "en-GB",
-    daily ? {day: "numeric", month: "short", timeZone: "UTC"} : {timeStyle: "short", timeZone},
-  );
+  const dates = new Intl.DateTimeFormat("en-GB", {day: "numeric", month: "short", timeZone: "UTC"});
+  const tick = (/** @type {number} */ time) =>
+    daily ? dates.format(time) : instant(time, timeZone).slice(11, 16);
   const when = (/** @type {number | null} */ seconds) =>
-    seconds === null ? "" : ticks.format(seconds * 1000);
+    seconds === null ? "" : tick(seconds * 1000);
   const axis = {stroke: () => colour("muted"), font: "12px system-ui", ticks: {show: false}};
   const series = Object.entries(tones).map(([label, tone], index) => ({
     label,

@@ -2,6 +2,9 @@
 
 /** @import {Rule, Texts} from "./types.js" */
 
+/** Browsers refuse a zone such as GMT+08:00. */
+const OFFSET = /([+-])(\d\d):(\d\d)(?::(\d\d))?$/;
+
 /** @param {number} value */
 export function count(value) {
   return value.toLocaleString("en");
@@ -52,7 +55,23 @@ export function duration(seconds) {
  * @param {string} timeZone
  */
 export function instant(time, timeZone) {
-  return new Date(time).toLocaleString("sv", {timeZone});
+  const [fixed, sign, hours, minutes, seconds = 0] = OFFSET.exec(timeZone) ?? [];
+  const ahead = fixed ? Number(`${sign}${+hours * 3600 + +minutes * 60 + +seconds}`) : 0;
+  const shifted = new Date(new Date(time).getTime() + ahead * 1000);
+  return shifted.toLocaleString("sv", {timeZone: fixed ? "UTC" : timeZone});
+}
+
+/**
+ * The rules file's zone or, where this browser has not heard of it, its present offset.
+ * @param {{timezone: string, utc_offset: string}} status
+ */
+export function zoneOf({timezone, utc_offset}) {
+  try {
+    instant(0, timezone);
+    return timezone;
+  } catch {
+    return `UTC${utc_offset}`;
+  }
 }
 
 /** @param {Texts | undefined} texts */

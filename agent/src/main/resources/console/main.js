@@ -5,6 +5,7 @@ import {hasToken} from "./api.js";
 import {Blocked} from "./blocked.js";
 import {closeDialog} from "./dialog.js";
 import {Endpoints} from "./endpoints.js";
+import {zoneOf} from "./format.js";
 import {banners, header} from "./frame.js";
 import {useLayoutEffect} from "./hooks.module.js";
 import {Overview} from "./overview.js";
@@ -23,7 +24,7 @@ const TITLES = Object.keys(VIEWS);
 function Console({address}) {
   /** @type {Answer<Status>} */
   const answer = useAnswer("status");
-  const status = answer.value;
+  const status = answer.value && {...answer.value, timezone: zoneOf(answer.value)};
   const [name, search] = address.split("?");
   const title = TITLES.find((each) => name === `#${each.toLowerCase()}`) ?? TITLES[0];
   const query = Object.fromEntries(new URLSearchParams(search));

@@ -5,7 +5,8 @@
  *   degraded: boolean, problems: string[], allowed: number, rejected: number}} FleetNode
  * @typedef {{version: string, app: string, enabled: boolean, log_enabled: boolean,
  *   degraded: boolean, problems: string[], hooks: string[], role: string, timezone: string,
- *   store: {type: string, description: string, scope: string}, nodes: FleetNode[]}} Status
+ *   store: {type: string, description: string, scope: string}, nodes: FleetNode[],
+ *   utc_offset: string}} Status
  * @typedef {{timeline: {time: string, allowed: number, rejected: number, shadow: number}[],
  *   top_keys: {key: string, allowed: number, rejected: number}[], step_seconds: number}} Hour
  * @typedef {string | string[]} Texts

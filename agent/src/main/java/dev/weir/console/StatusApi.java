@@ -4,6 +4,7 @@ import static dev.weir.console.Json.each;
 import static dev.weir.console.Json.object;
 import static dev.weir.console.Json.time;
 
+import dev.weir.base.Clock;
 import dev.weir.base.Words;
 import dev.weir.config.SettingsJson;
 import dev.weir.console.Tokens.Role;
@@ -16,14 +17,19 @@ import dev.weir.report.Step;
 import dev.weir.rule.Snapshot;
 import dev.weir.rule.StoreSettings;
 import dev.weir.store.Store;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** The routes that say how Weir is doing. */
 final class StatusApi {
+  private static final DateTimeFormatter OFFSET = DateTimeFormatter.ofPattern("xxxxx", Locale.ROOT);
+
   private final Subject weir;
 
   StatusApi(Subject weir) {
@@ -72,6 +78,10 @@ final class StatusApi {
                     .and("scope", store.type().scope()))
             .and("role", Words.of(role))
             .and("timezone", rules.config().timezoneName())
+            .and(
+                "utc_offset",
+                OFFSET.format(
+                    Instant.ofEpochMilli(Clock.SYSTEM.millis()).atZone(rules.config().timezone())))
             .and("nodes", each(nodes, StatusApi::node)));
   }
 

@@ -44,6 +44,7 @@ public final class LocalNode {
 
   public synchronized NodeReport report() {
     NodeReport report = new NodeReport();
+    report.format = NodeReport.FORMAT;
     report.id = jvm.id();
     report.host = jvm.host();
     report.pid = jvm.pid();

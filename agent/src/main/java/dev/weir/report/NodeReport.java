@@ -6,6 +6,11 @@ import java.util.Map;
 
 /** What one JVM says of itself at one moment. Its fields are its JSON, which JVMs exchange. */
 public final class NodeReport {
+  static final int FORMAT = 1;
+
+  /** 0 in a report of 1.0, which has no such field. */
+  int format;
+
   String id = "";
   String host = "";
   long pid;
@@ -43,6 +48,11 @@ public final class NodeReport {
 
   public String version() {
     return version;
+  }
+
+  /** Whether it runs 1.0, which a build's version may not tell. */
+  public boolean isFirstRelease() {
+    return format == 0;
   }
 
   /** When Weir started there, in epoch milliseconds. */
