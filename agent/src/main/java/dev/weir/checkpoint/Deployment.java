@@ -20,6 +20,7 @@ final class Deployment {
   private volatile boolean stopped;
   private volatile boolean changed = true;
   private volatile boolean complete;
+  private final PageFiles pageFiles = new PageFiles();
   private long scannedAt;
   private List<Declared> pages = Collections.emptyList();
   private long pagesReadAt;
@@ -78,7 +79,9 @@ final class Deployment {
     if (pagesDue) {
       pagesReadAt = now;
       pages =
-          servlets.stream().anyMatch(Pages::isEngine) ? Pages.in(context) : Collections.emptyList();
+          servlets.stream().anyMatch(Pages::isEngine)
+              ? pageFiles.in(context)
+              : Collections.emptyList();
     }
     List<Declared> found = new ArrayList<>(pages);
     boolean all = true;

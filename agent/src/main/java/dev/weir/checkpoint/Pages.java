@@ -1,11 +1,5 @@
 package dev.weir.checkpoint;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,11 +18,6 @@ final class Pages {
 
   /** A name that cannot begin an identifier, or is a keyword, gets an underscore besides. */
   private static final Pattern PADDING = Pattern.compile("^_(?!005f)|_$");
-
-  private static final Pattern NOT_PAGES = Pattern.compile("/(META-INF|WEB-INF/(classes|lib))/");
-
-  /** An application may keep its uploads beside its pages. */
-  private static final int MAX_FOLDERS = 2_000;
 
   private Pages() {}
 
@@ -61,31 +50,5 @@ final class Pages {
 
   static boolean isEngine(MappedServlet servlet) {
     return Types.isA(servlet.type(), ENGINE.asPredicate());
-  }
-
-  /** The pages among the files of a {@code ServletContext}. */
-  static List<Declared> in(Object context) {
-    List<Declared> found = new ArrayList<>();
-    Deque<String> folders = new ArrayDeque<>(Collections.singleton("/"));
-    for (int read = 0; read < MAX_FOLDERS && !folders.isEmpty(); read++) {
-      Set<?> paths = (Set<?>) ServletApi.RESOURCE_PATHS.call(context, folders.remove());
-      for (Object each : paths == null ? Collections.emptySet() : paths) {
-        String path = each.toString();
-        if (path.endsWith(".jsp") || path.endsWith(".jspx")) {
-          found.add(declared(context, path));
-        } else if (path.endsWith("/") && !NOT_PAGES.matcher(path).matches()) {
-          folders.add(path);
-        }
-      }
-    }
-    return found;
-  }
-
-  private static Declared declared(Object context, String path) {
-    List<String> uris =
-        path.startsWith("/WEB-INF/")
-            ? Collections.emptyList()
-            : Collections.singletonList(MappedServlet.whole(context, path));
-    return new Declared(KIND, path, ServletClasses.SERVICE, Collections.emptyList(), uris);
   }
 }

@@ -39,6 +39,7 @@ enum ServletApi {
   CONTEXT("ServletRequest", "getServletContext"),
   DEPLOYED_PATH("ServletContext", "getContextPath"),
   CONTEXT_ATTRIBUTE("ServletContext", "getAttribute", String.class),
+  RESOURCE("ServletContext", "getResourceAsStream", String.class),
   RESOURCE_PATHS("ServletContext", "getResourcePaths", String.class),
   CLASS_LOADER("ServletContext", "getClassLoader"),
   REGISTRATIONS("ServletContext", "getServletRegistrations"),

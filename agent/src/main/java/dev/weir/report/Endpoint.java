@@ -13,6 +13,9 @@ import java.util.TreeSet;
  * are its JSON, which JVMs exchange.
  */
 public final class Endpoint {
+  /** The kind of a JSP that another includes, or that no client can ask for. */
+  public static final String FRAGMENT = "jsp-fragment";
+
   private final String name;
   private final String module;
 
@@ -72,7 +75,9 @@ public final class Endpoint {
     List<String> allVerbs = anyVerb ? Collections.emptyList() : both(verbs, other.verbs);
     Map<Integer, Long> allBuckets = new TreeMap<>(buckets);
     other.buckets.forEach((bucket, calls) -> allBuckets.merge(bucket, calls, Long::sum));
-    Endpoint described = new Endpoint(name, module, kind, allVerbs, both(uris, other.uris));
+    // Weir 1.0 tells no fragments, so one JVM that does is enough.
+    String known = other.kind.equals(FRAGMENT) ? FRAGMENT : kind;
+    Endpoint described = new Endpoint(name, module, known, allVerbs, both(uris, other.uris));
     return new Endpoint(described, totalNanos + other.totalNanos, allBuckets);
   }
 
@@ -92,6 +97,11 @@ public final class Endpoint {
   /** Whole paths, written as {@code uri} rules are. Sorted; empty where none is declared. */
   public List<String> uris() {
     return Collections.unmodifiableList(uris);
+  }
+
+  /** Whether it seems to serve only as a part of other pages. A call of its own disproves that. */
+  public boolean fragment() {
+    return kind.equals(FRAGMENT) && calls() == 0;
   }
 
   /** The calls that reached it and have ended. */
