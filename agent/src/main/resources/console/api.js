@@ -42,9 +42,13 @@ export function send(method, route, body, conditions) {
 async function call(token, method, route, body, conditions) {
   const headers = new Headers({...conditions, Authorization: `Bearer ${token}`});
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const response = await fetch(`api/${route}`, {method, headers, body, signal}).catch(() => {
+  const response = await fetch(`api/${route}`, {method, headers, body, signal}).catch(
+    () => undefined,
+  );
+  // A proxy in front answers for a console that does not.
+  if (!response || response.status === 502 || response.status === 504) {
     throw new Error("The console does not answer. Its JVM may have stopped.");
-  });
+  }
   if (response.status === 401) {
     if (token === sessionStorage.getItem(TOKEN)) {
       signOut(REFUSED);

@@ -41,7 +41,8 @@ public final class Chromium implements AutoCloseable {
 
   /** A tab that shares no storage with any other. */
   public Page newTab() {
-    Page page = browser.newPage();
+    // A test makes its own certificates.
+    Page page = browser.newPage(new Browser.NewPageOptions().setIgnoreHTTPSErrors(true));
     page.setDefaultTimeout(Await.PATIENCE.toMillis());
     return page;
   }

@@ -18,7 +18,10 @@ public final class ConsolePage implements AutoCloseable {
   private final List<String> faults = new ArrayList<>();
 
   public ConsolePage(Chromium chromium, int port) {
-    String origin = "http://" + Loopback.HOST + ":" + port + "/";
+    this(chromium, "http://" + Loopback.HOST + ":" + port + "/");
+  }
+
+  public ConsolePage(Chromium chromium, String origin) {
     page = chromium.newTab();
     page.onPageError(faults::add);
     page.onConsoleMessage(
