@@ -5,6 +5,7 @@
 const TOKEN = "weir.token";
 const REFUSED = "Weir does not accept this token.";
 const TIMEOUT_MS = 30_000;
+const DOWNLOAD_MS = 15 * 60_000;
 
 export function hasToken() {
   return sessionStorage.getItem(TOKEN) !== null;
@@ -41,7 +42,9 @@ export function send(method, route, body, conditions) {
  */
 async function call(token, method, route, body, conditions) {
   const headers = new Headers({...conditions, Authorization: `Bearer ${token}`});
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = AbortSignal.timeout(
+    headers.get("Accept") === "text/csv" ? DOWNLOAD_MS : TIMEOUT_MS,
+  );
   const response = await fetch(`api/${route}`, {method, headers, body, signal}).catch(
     () => undefined,
   );

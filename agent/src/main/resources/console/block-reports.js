@@ -1,7 +1,8 @@
 // The block log's totals by user, by rule and by day.
 
-import {known, useAnswer} from "./answer.js";
+import {Age, known, useAnswer} from "./answer.js";
 import {withQuery} from "./api.js";
+import {csvButton} from "./block-rows.js";
 import {Chart} from "./chart.js";
 import {count} from "./format.js";
 import {h} from "./preact.module.js";
@@ -9,17 +10,16 @@ import {countColumn, table} from "./table.js";
 import {blockedLink, card, code, columns, note} from "./widgets.js";
 
 /** @import {Answer} from "./answer.js" */
+/** @import {Scope} from "./blocked.js" */
 /** @import {Group} from "./types.js" */
 
 const DAY_MS = 86_400_000;
-const MOST_GROUPS = 1000;
-const ADDRESS = /^(\d+(\.\d+){3}|[\da-f]*:[\da-f]*:[\da-f:]*)$/;
+const MOST_DAYS = 1000;
 
-/** @param {{filters: {from: string, to: string}}} props */
-export function BlockReports({filters}) {
+/** @param {{filters: Record<string, string>, scope: Answer<Scope>}} props */
+export function BlockReports({filters, scope}) {
   /** @type {(group: string) => Answer<Group[]>} */
-  const useGroups = (group) =>
-    useAnswer(withQuery("blocks", {...filters, group, limit: String(MOST_GROUPS)}), false);
+  const useGroups = (group) => useAnswer(withQuery("blocks", {...filters, group}), false);
   const users = useGroups("user");
   const rules = useGroups("rule");
   const days = useGroups("day");
@@ -33,32 +33,38 @@ export function BlockReports({filters}) {
     const rows = known(answer, (groups) =>
       table(groups, {
         id: ({group}) => group,
-        none: "No rejections.",
+        none: "None in the log.",
         step: 7,
         columns: [
           {
             label: by[0].toUpperCase() + by.slice(1),
             cell: ({group}) =>
-              group ? blockedLink(code(group), {...filters, ...narrowed(group)}) : "Nobody known",
+              !group || group === "(others)"
+                ? group || "Nobody known"
+                : blockedLink(code(group), {...filters, ...narrowed(group)}),
           },
           countColumn("Rejected", (group) => group.count),
           countColumn("Shadow", (group) => group.shadow),
         ],
       }),
     );
-    return card(`By ${by}`, null, rows);
+    const twice =
+      by === "rule" &&
+      Number(answer.value?.length) > 1 &&
+      h("small", {class: "padded"}, "A call that two rules refused counts under both.");
+    return card(`By ${by}`, csvButton("CSV", {...filters, group: by}), rows, twice);
   }
 
   const total = days.value?.reduce((sum, group) => sum + group.count, 0);
   return [
     card(
       "Each day",
-      total !== undefined && note(`${count(total)} rejected`),
-      known(days, (groups) => chart(groups, daysOf(filters))),
+      total !== undefined &&
+        note(`${count(total)} rejected in the log, read `, h(Age, {time: days.time}), " ago"),
+      known(days, (groups) => known(scope, (range) => chart(groups, daysOf(range)))),
     ),
     columns(
-      // A caller who is not signed in is listed under an address.
-      report("user", users, (user) => ({[ADDRESS.test(user) ? "ip" : "user"]: user})),
+      report("user", users, (user) => ({user})),
       report("rule", rules, (rule) => ({rule})),
       report("day", days, (day) => ({from: day, to: day})),
     ),
@@ -86,7 +92,7 @@ function chart(groups, days) {
 /** @param {{from: string, to: string}} range */
 function daysOf({from, to}) {
   const last = Date.parse(to);
-  const length = Math.min(MOST_GROUPS, (last - Date.parse(from)) / DAY_MS + 1);
+  const length = Math.min(MOST_DAYS, (last - Date.parse(from)) / DAY_MS + 1);
   return Array.from({length}, (_, back) =>
     new Date(last - back * DAY_MS).toISOString().slice(0, 10),
   ).reverse();

@@ -3,20 +3,16 @@ package dev.weir.console;
 import static dev.weir.console.Json.object;
 
 import com.google.gson.stream.JsonWriter;
+import dev.weir.base.Clock;
 import dev.weir.base.Words;
 import dev.weir.report.BlockGroup;
 import dev.weir.report.BlockQuery;
 import dev.weir.report.BlockRow;
 import dev.weir.report.BlockRows;
-import dev.weir.rule.KeyFormat;
-import dev.weir.rule.Rule;
+import dev.weir.report.EveryRow;
 import java.io.IOException;
 import java.io.Writer;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -47,26 +43,47 @@ final class BlocksApi {
 
   void addTo(Routes routes) {
     routes.read("GET", "/api/blocks", (request, role) -> report(request));
+    routes.read(
+        "GET",
+        "/api/blocks/scope",
+        (request, role) -> Reply.json(new BlockScope(weir).of(filters(request))));
+  }
+
+  private BlockFilters filters(Request request) {
+    request.takes("group q from to user ip rule key shadow limit offset format".split(" ", -1));
+    return new BlockFilters(request, weir.rules());
   }
 
   private Reply report(Request request) throws IOException {
-    request.takes("group", "from", "to", "user", "ip", "rule", "key", "limit", "offset", "format");
-    boolean csv = isCsv(request);
-    BlockQuery query = query(request, csv ? CSV_ROWS : PAGE_ROWS);
-    String group = request.parameter("group");
-    BlockGroup.By by = group == null ? null : grouping(group);
+    BlockFilters filters = filters(request);
+    Format format = choice(request, "format", Format.values(), "json, csv or spreadsheet");
+    BlockGroup.By by = choice(request, "group", BlockGroup.By.values(), "user, rule or day");
+    BlockQuery query = paged(filters.query(), request, format == Format.CSV ? CSV_ROWS : PAGE_ROWS);
     List<String> columns = by == null ? ROW_COLUMNS : GROUP_COLUMNS;
     awaitTurn();
     try {
-      Rows rows = find(query, by);
-      return csv
-          ? Reply.streamed("text/csv", out -> writeCsv(columns, rows, out), answers::release)
-              .with("Content-Disposition", "attachment; filename=\"blocked.csv\"")
+      if (format == Format.SPREADSHEET) {
+        // The rows and their total end at one moment.
+        query.to(Math.min(filters.to, Clock.SYSTEM.millis()));
+        Spreadsheet sheet =
+            new Spreadsheet(
+                columns, weir.rules().config().timezone(), groups(query, BlockGroup.By.DAY));
+        Rows rows = find(query, by, !request.has("limit") && !request.has("offset"));
+        return csv(out -> sheet.write(rows, out));
+      }
+      Rows rows = find(query, by, false);
+      return format == Format.CSV
+          ? csv(out -> writeCsv(columns, rows, out))
           : Reply.streamed("application/json", out -> writeJson(rows, out), answers::release);
     } catch (Throwable e) {
       answers.release();
       throw e;
     }
+  }
+
+  private Reply csv(Download.Text text) {
+    return Reply.streamed("text/csv", text, answers::release)
+        .with("Content-Disposition", "attachment; filename=\"blocked.csv\"");
   }
 
   private void awaitTurn() {
@@ -81,16 +98,23 @@ final class BlocksApi {
   }
 
   /** One at a time, as a report may read the whole log on the app's processors. */
-  private synchronized Rows find(BlockQuery query, BlockGroup.@Nullable By by) throws IOException {
+  private synchronized List<BlockGroup> groups(BlockQuery query, BlockGroup.By by)
+      throws IOException {
+    return weir.blocks.groups(query, by);
+  }
+
+  private synchronized Rows find(BlockQuery query, BlockGroup.@Nullable By by, boolean everyRow)
+      throws IOException {
     if (by != null) {
-      List<BlockGroup> groups = weir.blocks.groups(query, by);
+      List<BlockGroup> groups = groups(query, by);
       return out -> {
         for (BlockGroup group : groups) {
           out.write(group(group));
         }
       };
     }
-    BlockRows rows = weir.blocks.read(query);
+    BlockRows rows =
+        everyRow ? new EveryRow(weir.blocks, query, BlockQuery.MAX_ROWS) : weir.blocks.read(query);
     // Read now, while a failure can still be told by the status.
     List<BlockRow> first = rows.next();
     return out -> {
@@ -113,41 +137,22 @@ final class BlocksApi {
     json.endArray();
   }
 
-  private static boolean isCsv(Request request) {
-    String format = request.parameter("format");
-    if (format != null && !format.matches("(?i)csv|json")) {
-      throw new Refusal(400, "format must be json or csv");
-    }
-    return "csv".equalsIgnoreCase(format);
-  }
-
-  private static BlockGroup.By grouping(String word) {
-    return Arrays.stream(BlockGroup.By.values())
-        .filter(by -> Words.of(by).equalsIgnoreCase(word))
-        .findAny()
-        .orElseThrow(() -> new Refusal(400, "group must be user, rule or day"));
+  private static <T extends Enum<T>> @Nullable T choice(
+      Request request, String name, T[] choices, String words) {
+    String word = request.parameter(name);
+    return word == null
+        ? null
+        : Arrays.stream(choices)
+            .filter(choice -> Words.of(choice).equalsIgnoreCase(word))
+            .findAny()
+            .orElseThrow(() -> new Refusal(400, name + " must be " + words));
   }
 
   private static Json group(BlockGroup group) {
     return object("group", group.group()).and("count", group.count()).and("shadow", group.shadow());
   }
 
-  private BlockQuery query(Request request, int defaultRows) {
-    BlockQuery query =
-        new BlockQuery()
-            .user(request.parameter("user"))
-            .ip(request.parameter("ip"))
-            .rule(request.parameter("rule"));
-    String key = request.parameter("key");
-    if (key != null) {
-      query.key(key, folded(key, request.parameter("rule")));
-    }
-    if (request.parameter("from") != null) {
-      query.from(millis(request, "from", 0));
-    }
-    if (request.parameter("to") != null) {
-      query.to(millis(request, "to", 1));
-    }
+  private static BlockQuery paged(BlockQuery query, Request request, int defaultRows) {
     try {
       return query.page(
           request.number("offset", 0, 0, BlockQuery.MAX_ROWS),
@@ -157,40 +162,17 @@ final class BlocksApi {
     }
   }
 
-  /** The forms of a key under this rule, or with none named under any, where it ignores case. */
-  private List<String> folded(String key, @Nullable String ruleId) {
-    return weir.rules().rules().stream()
-        .filter(rule -> ruleId == null || rule.id().equals(ruleId))
-        .map(Rule::keyFormat)
-        .filter(KeyFormat::ignoresCase)
-        .findAny()
-        .map(format -> format.spellings(key))
-        .orElse(Collections.emptyList());
+  private enum Format {
+    JSON,
+    CSV,
+    SPREADSHEET
   }
 
-  /** An instant; or for a date, the start of the day that is {@code daysLater} than it. */
-  private long millis(Request request, String name, int daysLater) {
-    // An offset's plus sign reads as a space unless it is escaped.
-    String text = request.required(name).replace(' ', '+');
-    try {
-      return text.contains("T")
-          ? OffsetDateTime.parse(text).toInstant().toEpochMilli()
-          : LocalDate.parse(text)
-              .plusDays(daysLater)
-              .atStartOfDay(weir.rules().config().timezone())
-              .toInstant()
-              .toEpochMilli();
-    } catch (DateTimeException | ArithmeticException e) {
-      throw new Refusal(
-          400, name + " must be a date or an instant, as in 2030-01-31 or 2030-01-31T18:00:00Z");
-    }
-  }
-
-  private interface Rows {
+  interface Rows {
     void writeTo(RowWriter out) throws IOException;
   }
 
-  private interface RowWriter {
+  interface RowWriter {
     void write(Json row) throws IOException;
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -17,24 +18,35 @@ final class Download extends AbstractHttpEntity {
     void writeTo(Writer out) throws IOException;
   }
 
-  private final Text text;
-  private final Runnable hangUp;
+  /** The connection to the client. */
+  interface Line {
+    void hangUp();
 
-  Download(Text text, Runnable hangUp) {
+    /** Gives the client its time for the answer anew. */
+    void extend();
+  }
+
+  /** A long report may take any time, as long as it goes on by this much within each deadline. */
+  private static final int PROGRESS_BYTES = 1 << 20;
+
+  private final Text text;
+  private final Line line;
+
+  Download(Text text, Line line) {
     super((String) null, null, true);
     this.text = text;
-    this.hangUp = hangUp;
+    this.line = line;
   }
 
   @Override
   public void writeTo(OutputStream stream) throws IOException {
     try {
-      Writer out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
+      Writer out = new BufferedWriter(new OutputStreamWriter(new Progress(stream), UTF_8));
       text.writeTo(out);
       out.flush();
     } catch (Throwable e) {
       // HttpCore would send the closing chunk, and half a report would pass for a whole one.
-      hangUp.run();
+      line.hangUp();
       throw e;
     }
   }
@@ -56,4 +68,22 @@ final class Download extends AbstractHttpEntity {
 
   @Override
   public void close() {}
+
+  private final class Progress extends FilterOutputStream {
+    private int sent;
+
+    Progress(OutputStream stream) {
+      super(stream);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      out.write(bytes, offset, length);
+      sent += length;
+      if (sent >= PROGRESS_BYTES) {
+        sent = 0;
+        line.extend();
+      }
+    }
+  }
 }

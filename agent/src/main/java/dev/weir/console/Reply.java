@@ -17,17 +17,17 @@ final class Reply {
 
   private final int status;
 
-  /** Makes the body, given a way to hang up on the client. */
-  private final Function<Runnable, HttpEntity> body;
+  /** Makes the body, given the connection to the client. */
+  private final Function<Download.Line, HttpEntity> body;
 
   private Runnable onEnd = () -> {};
   private final Map<String, String> headers = new LinkedHashMap<>();
 
   private Reply(int status, String type, byte[] body) {
-    this(status, type, hangUp -> new ByteArrayEntity(body, null));
+    this(status, type, line -> new ByteArrayEntity(body, null));
   }
 
-  private Reply(int status, String type, Function<Runnable, HttpEntity> body) {
+  private Reply(int status, String type, Function<Download.Line, HttpEntity> body) {
     this.status = status;
     this.body = body;
     headers.put("Content-Type", type + "; charset=utf-8");
@@ -47,7 +47,7 @@ final class Reply {
 
   /** {@code onEnd} runs once the text is sent, or never will be. */
   static Reply streamed(String type, Download.Text text, Runnable onEnd) {
-    Reply reply = new Reply(200, type, hangUp -> new Download(text, hangUp));
+    Reply reply = new Reply(200, type, line -> new Download(text, line));
     reply.onEnd = onEnd;
     return reply;
   }
@@ -73,11 +73,11 @@ final class Reply {
     return this;
   }
 
-  void writeTo(ClassicHttpResponse response, Runnable hangUp) {
+  void writeTo(ClassicHttpResponse response, Download.Line line) {
     response.setCode(status);
     headers.forEach(response::setHeader);
     response.setHeader("Connection", "close");
-    response.setEntity(body.apply(hangUp));
+    response.setEntity(body.apply(line));
   }
 
   void end() {

@@ -11,6 +11,7 @@ import dev.weir.report.Fleet;
 import dev.weir.report.ThisJvm;
 import dev.weir.rule.Config;
 import dev.weir.rule.Snapshot;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public final class Subject {
   final DynamicRules dynamic;
   final Fleet fleet;
   final BlockLog blocks;
+  final LongSupplier lostRejections;
   final Supplier<String> metrics;
   final Health health;
 
@@ -32,6 +34,7 @@ public final class Subject {
       DynamicRules dynamic,
       Fleet fleet,
       BlockLog blocks,
+      LongSupplier lostRejections,
       Supplier<String> metrics,
       Health health) {
     this.atStart = atStart;
@@ -40,6 +43,7 @@ public final class Subject {
     this.dynamic = dynamic;
     this.fleet = fleet;
     this.blocks = blocks;
+    this.lostRejections = lostRejections;
     this.metrics = metrics;
     this.health = health;
   }

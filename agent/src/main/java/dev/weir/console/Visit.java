@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One connection, which carries one request. Its deadlines are for the whole request and the whole
  * answer, since a time-out for each read would never end a client that sends a byte now and then.
  */
-final class Visit implements Runnable {
+final class Visit implements Runnable, Download.Line {
   private static final long READ_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final long ANSWER_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final Http1Config LIMITS =
@@ -69,6 +69,16 @@ final class Visit implements Runnable {
     return socket.isClosed() || System.nanoTime() - deadline > 0;
   }
 
+  @Override
+  public void extend() {
+    deadline = System.nanoTime() + ANSWER_NANOS;
+  }
+
+  @Override
+  public void hangUp() {
+    end();
+  }
+
   void end() {
     try {
       socket.close();
@@ -82,11 +92,11 @@ final class Visit implements Runnable {
     try {
       Request request = new Request(http);
       reading = false;
-      deadline = System.nanoTime() + ANSWER_NANOS;
+      extend();
       reply = routes.apply(request);
-      reply.writeTo(response, this::end);
+      reply.writeTo(response, this);
     } catch (Refusal refusal) {
-      refusal.reply().writeTo(response, this::end);
+      refusal.reply().writeTo(response, this);
     }
   }
 
@@ -102,7 +112,7 @@ final class Visit implements Runnable {
     @Override
     protected void handleException(HttpException cause, ClassicHttpResponse response) {
       Reply.error(toStatusCode(cause), "this is not valid HTTP/1.1, or its headers are too large")
-          .writeTo(response, Visit.this::end);
+          .writeTo(response, Visit.this);
     }
   }
 }

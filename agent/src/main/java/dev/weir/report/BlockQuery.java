@@ -22,6 +22,8 @@ public final class BlockQuery {
   private int offset;
   private int limit = 100;
   private final Map<BlockRow.Field, List<String>> filters = new TreeMap<>();
+  private @Nullable Boolean shadow;
+  private @Nullable BlockSearch search;
 
   /** In epoch milliseconds, inclusive. */
   public BlockQuery from(long millis) {
@@ -61,7 +63,7 @@ public final class BlockQuery {
     return valueOrDigest(BlockRow.Field.USER, typed);
   }
 
-  /** A key or its digest. */
+  /** A key or its digest, or the id of a rule under which all callers share one quota. */
   public BlockQuery key(@Nullable String typed) {
     return valueOrDigest(BlockRow.Field.KEY, typed);
   }
@@ -85,11 +87,30 @@ public final class BlockQuery {
     return exactly(BlockRow.Field.RULE, id);
   }
 
-  /** The same filters, between two times that are both included. */
-  BlockQuery between(long earliest, long latest) {
-    BlockQuery part = new BlockQuery().from(earliest).to(latest + 1);
+  /** Only shadow rows, or only real ones. */
+  public BlockQuery shadow(@Nullable Boolean shadow) {
+    this.shadow = shadow;
+    return this;
+  }
+
+  @Nullable Boolean shadow() {
+    return shadow;
+  }
+
+  public BlockQuery search(@Nullable BlockSearch search) {
+    this.search = search;
+    return this;
+  }
+
+  @Nullable BlockSearch search() {
+    return search;
+  }
+
+  /** The same filters, without the rows that are later than this. */
+  BlockQuery upTo(long latest) {
+    BlockQuery part = new BlockQuery().from(from).to(Math.min(to, latest + 1));
     part.filters.putAll(filters);
-    return part;
+    return part.shadow(shadow).search(search);
   }
 
   int offset() {

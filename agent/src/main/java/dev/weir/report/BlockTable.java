@@ -38,10 +38,16 @@ final class BlockTable {
           + ROW
           + " FROM weir_blocks WHERE 1 = 0";
 
+  /** A key that all callers share is known by its rule's id, as it is among the busiest keys. */
+  static final String KEY = "COALESCE(NULLIF(rule_key, ''), rule_id)";
+
   private BlockTable() {}
 
   /** What reports filter and group by: an anonymous caller's user is the address. */
   static String reported(BlockRow.Field field) {
+    if (field == BlockRow.Field.KEY) {
+      return KEY;
+    }
     return field == BlockRow.Field.USER
         ? "COALESCE(NULLIF(user_name, ''), ip)"
         : TEXTS.get(field.index());

@@ -84,7 +84,7 @@ public final class JdbcBlockLog implements BlockLog {
     select(sql, values, result -> times.add(result.getLong(1)));
     return new TableRows(
         (earliest, latest, offset, limit) ->
-            slice(query.between(earliest, Math.min(latest, query.to() - 1)), offset, limit),
+            slice(query.upTo(latest).from(earliest), offset, limit),
         times.build().toArray(),
         query.offset());
   }
@@ -170,7 +170,12 @@ public final class JdbcBlockLog implements BlockLog {
       sql.append(" IN (").append(marks).append(')');
       values.addAll(filter.getValue());
     }
-    return sql.toString();
+    if (query.shadow() != null) {
+      sql.append(" AND shadow = ?");
+      values.add(query.shadow());
+    }
+    BlockSearch search = query.search();
+    return search == null ? sql.toString() : sql + " AND " + search.sql(values);
   }
 
   private void select(String sql, List<Object> values, EachResult each) throws IOException {

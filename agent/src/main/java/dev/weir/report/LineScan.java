@@ -107,6 +107,8 @@ public final class LineScan {
         return false;
       }
     }
-    return true;
+    Boolean shadow = query.shadow();
+    BlockSearch search = query.search();
+    return (shadow == null || shadow == line.shadow()) && (search == null || search.finds(line));
   }
 }

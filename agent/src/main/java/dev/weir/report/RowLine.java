@@ -103,9 +103,14 @@ final class RowLine {
     return escaped[i] ? JsonParser.parseString('"' + raw + '"').getAsString() : raw;
   }
 
-  /** As {@link #text}, but an anonymous caller's user is the address. */
+  /**
+   * As {@link #text}, but an anonymous caller's user is the address, and a shared key is its rule.
+   */
   String reported(BlockRow.Field field) {
     String text = text(field);
+    if (field == BlockRow.Field.KEY && text.isEmpty()) {
+      return text(BlockRow.Field.RULE);
+    }
     return field == BlockRow.Field.USER && text.isEmpty() ? text(BlockRow.Field.IP) : text;
   }
 

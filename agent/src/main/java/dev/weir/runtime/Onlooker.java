@@ -110,6 +110,7 @@ public final class Onlooker {
         rules.dynamic,
         fleet,
         BlockLogs.open(config, redis, () -> engine.snapshot().config().timezone(), health),
+        () -> 0,
         metrics::text,
         health);
   }

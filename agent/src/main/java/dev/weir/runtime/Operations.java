@@ -74,6 +74,7 @@ final class Operations {
               rules.dynamic,
               membership.view(),
               blockLog,
+              recorder::lost,
               metrics,
               health);
       closers.add(Console.start(console, subject)::close);

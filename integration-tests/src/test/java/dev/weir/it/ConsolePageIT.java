@@ -147,7 +147,7 @@ class ConsolePageIT {
           return page.card("Each day").textContent().contains("2 rejected");
         },
         () -> "Not in the log: " + page.card("Rejections").textContent());
-    page.field("User").fill(USER);
+    page.field("User, address or key").fill(USER);
     page.button("Search").click();
     assertThat(rejected(page.rows("By user", USER))).hasText("2");
     assertThat(rejected(page.rows("By rule", ENDPOINT))).hasText("2");

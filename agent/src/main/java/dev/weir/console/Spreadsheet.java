@@ -1,0 +1,70 @@
+package dev.weir.console;
+
+import dev.weir.report.BlockGroup;
+import java.io.IOException;
+import java.io.Writer;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** A report as CSV for a person to open. Its last line says whether it is whole. */
+final class Spreadsheet {
+  /** Without it, Excel reads the file in the machine's own code page. */
+  private static final char BYTE_ORDER_MARK = 0xFEFF;
+
+  private static final DateTimeFormatter LOCAL_TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+
+  /** Names that a spreadsheet would change, by reading them as numbers. */
+  private static final Pattern NUMBER = Pattern.compile("0\\d+|\\d{12,}|\\d+[eE]\\d+");
+
+  private final List<String> columns;
+  private final ZoneId zone;
+  private final List<BlockGroup> days;
+
+  /** {@code days} are the totals of the same search. */
+  Spreadsheet(List<String> columns, ZoneId zone, List<BlockGroup> days) {
+    this.columns = new ArrayList<>(columns);
+    this.zone = zone;
+    this.days = days;
+    if (columns.contains("time")) {
+      this.columns.add("local_time");
+    }
+  }
+
+  void write(BlocksApi.Rows rows, Writer out) throws IOException {
+    out.write(BYTE_ORDER_MARK + Csv.heading(columns));
+    try {
+      rows.writeTo(row -> out.write(Csv.row(columns, forPeople(row))));
+    } catch (IOException | RuntimeException e) {
+      // A client such as curl keeps what it has got.
+      out.write(lastLine("INCOMPLETE: the block log failed and older rows are missing"));
+      out.flush();
+      throw e;
+    }
+    long real = days.stream().mapToLong(BlockGroup::count).sum();
+    long shadow = days.stream().mapToLong(BlockGroup::shadow).sum();
+    out.write(lastLine("Total: " + real + " rejected and " + shadow + " shadow (" + zone + ")"));
+  }
+
+  private Json forPeople(Json row) {
+    for (String column : columns) {
+      if (NUMBER.matcher(row.text(column)).matches()) {
+        row.and(column, "'" + row.text(column));
+      }
+    }
+    String time = row.text("time");
+    return time.isEmpty()
+        ? row
+        : row.and("local_time", LOCAL_TIME.format(Instant.parse(time).atZone(zone)));
+  }
+
+  /** All in the first cell, so that the sum of a column stays right. */
+  private String lastLine(String text) {
+    return Csv.row(columns, Json.object(columns.get(0), text));
+  }
+}
