@@ -12,12 +12,16 @@ import {badge, blockedLink, button, card, code, note, timestamp} from "./widgets
 /** @import {Answer} from "./answer.js" */
 /** @import {Scope} from "./blocked.js" */
 /** @import {Block, Child, Status} from "./types.js" */
+/** @import {Hold} from "./unblock.js" */
 /** @typedef {Record<string, string>} Filters */
 
 const PAGE_ROWS = 20;
 
-/** @param {{status: Status, filters: Filters, offset: string, scope: Answer<Scope>}} props */
-export function BlockRows({status, filters, offset, scope}) {
+/**
+ * @param {{status: Status, filters: Filters, offset: string, scope: Answer<Scope>,
+ *   holds: Hold[]}} props
+ */
+export function BlockRows({status, filters, offset, scope, holds}) {
   // One more than a page tells whether there is another.
   const route = withQuery("blocks", {...filters, offset, limit: String(PAGE_ROWS + 1)});
   /** @type {Answer<Block[]>} */
@@ -32,7 +36,7 @@ export function BlockRows({status, filters, offset, scope}) {
       table(found.slice(0, PAGE_ROWS), {
         id: (_, index) => String(index),
         none: first ? "There are no older rows." : "No row of the log matches this search.",
-        columns: columnsFor(status),
+        columns: columnsFor(status, holds),
       }),
       (newer || older) && pager(newer, note(`from row ${count(first + 1)}`), older),
       known(scope, (covered) => caveats(covered, filters, found.length === 0)),
@@ -44,9 +48,10 @@ export function BlockRows({status, filters, offset, scope}) {
 
 /**
  * @param {Status} status
+ * @param {Hold[]} holds
  * @returns {(import("./table.js").Column<Block> | false)[]}
  */
-function columnsFor({timezone, role}) {
+function columnsFor({timezone, role}, holds) {
   return [
     {label: "Time", cell: (block) => [timestamp(block.time, timezone), note(block.node)]},
     {label: "Who", cell: who},
@@ -62,7 +67,7 @@ function columnsFor({timezone, role}) {
     role === "admin" && {
       label: "Action",
       kind: "actions",
-      cell: (block) => !block.shadow && unblockButton(block),
+      cell: (block) => !block.shadow && unblockButton(block, holds),
     },
   ];
 }

@@ -1,9 +1,10 @@
-// Blocked: a search of the block log, as rows and as totals.
+// Blocked: who is blocked now, and a search of the block log as rows and as totals.
 
 import {refresh, useAnswer} from "./answer.js";
 import {withQuery} from "./api.js";
 import {BlockReports} from "./block-reports.js";
 import {BlockRows, csvButton} from "./block-rows.js";
+import {blockedNow} from "./blocked-now.js";
 import {field} from "./field.js";
 import {useState} from "./hooks.module.js";
 import {h} from "./preact.module.js";
@@ -25,14 +26,18 @@ const EXACT = ["user", "ip", "key", "rule"];
 export function Blocked({status, query: {offset = "0", ...filters}}) {
   /** @type {Answer<Scope>} */
   const scope = useAnswer(withQuery("blocks/scope", filters), false);
+  const searched = filters.q ?? filters.key ?? filters.user ?? filters.ip ?? "";
+  /** @type {Answer<import("./unblock.js").Holds>} */
+  const now = useAnswer(withQuery("blocked", {q: searched}));
   const backwards = Date.parse(filters.from) > Date.parse(filters.to);
   return page(
     "Blocked",
     `Who was turned away, and why. Days and times are in ${status.timezone}.`,
     !backwards && csvButton("Download CSV", filters),
     h(Search, {filters, backwards}),
+    blockedNow(now, status, searched),
     !backwards && [
-      h(BlockRows, {status, filters, offset, scope}),
+      h(BlockRows, {status, filters, offset, scope, holds: now.value?.blocked ?? []}),
       h(BlockReports, {filters, scope}),
     ],
   );

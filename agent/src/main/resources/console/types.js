@@ -27,8 +27,6 @@
  * @typedef {{time: string, node: string, rule: string, reason: string, limit: string,
  *   endpoint: string, path: string, user: string, ip: string, key: string, shadow: boolean,
  *   count: number}} Block
- * @typedef {{route: string, limit: string, remaining: number, retry_after: number,
- *   banned: boolean}} Counter
  */
 
 /**

@@ -1,45 +1,143 @@
-// The dialog that shows what a key has left, and clears its count.
+// The dialog that shows what holds a client, clears their count, and says whether that freed them.
 
 import {known, useAnswer} from "./answer.js";
 import {send, withQuery} from "./api.js";
 import {Dialog, openDialog} from "./dialog.js";
 import {count, duration, keyName} from "./format.js";
+import {useState} from "./hooks.module.js";
 import {h} from "./preact.module.js";
 import {button, code, note} from "./widgets.js";
 
 /** @import {Answer} from "./answer.js" */
-/** @import {Block, Counter} from "./types.js" */
+/**
+ * @typedef {{rule: string, key: string, user: string, ip: string}} Client
+ * @typedef {Client & {route: string, reason: string, limit: string, until: string | null,
+ *   retry_after: number | null, node: string | null, advice: string | null}} Hold
+ * @typedef {{blocked: Hold[], unseen: string[], rule_exists?: boolean,
+ *   freed?: boolean | null}} Holds
+ * @typedef {{route: string, limit: string, remaining: number,
+ *   node: string | null}} Counter
+ */
 
-/** @param {Block} block */
-export function unblockButton(block) {
-  return button("Unblock", "", () => openDialog(h(Unblock, {block})), keyName(block.key));
+/**
+ * @param {Client} client
+ * @param {Hold[]} holds those that are known; it offers to unblock only one of them
+ */
+export function unblockButton(client, holds) {
+  const held = holds.some(({rule, key}) => rule === client.rule && key === client.key);
+  const open = () => openDialog(h(Unblock, {client}));
+  return button(held ? "Unblock" : "Check", "", open, keyName(client.key));
 }
 
-/** @param {{block: Block}} props */
-function Unblock({block: {rule, key}}) {
-  const route = withQuery("counters", {rule, key});
-  /** @type {Answer<Counter[]>} */
-  const counters = useAnswer(route);
+/** @param {Hold} hold */
+export function why({reason, limit}) {
+  return (
+    {ban: `Banned for going over ${limit}`, concurrency: `At its ${limit}`}[reason] ??
+    `0 left of ${limit}`
+  );
+}
+
+/** @param {string[]} sentences what the answer could not cover */
+export function unseen(sentences) {
+  return sentences.map((sentence) => h("p", {class: "age"}, sentence));
+}
+
+/** @param {{client: Client}} props */
+function Unblock({client: {rule, key, user, ip}}) {
+  const name = keyName(key);
+  const query = {rule, key, user, ip};
+  /** @type {Answer<Holds>} */
+  const now = useAnswer(withQuery("blocked", query));
+  const [after, setAfter] = useState(/** @type {Holds | null} */ (null));
+  const deleted = now.value?.rule_exists === false;
+  const free = now.value && !now.value.blocked.some((hold) => hold.rule === rule);
+  const sure = free && !now.value?.unseen.length;
+
   async function submit() {
-    await send("DELETE", route);
-    return `Unblocked ${keyName(key)}.`;
+    /** @type {Holds} */
+    const read = await (await send("DELETE", withQuery("counters", query))).json();
+    setAfter(read);
+    return read.freed ? `Cleared the count. Nothing blocks ${name} now.` : undefined;
   }
+
+  /** @param {Holds} holds */
+  const state = (holds) => [
+    holds.blocked.map((hold) => describe(hold, hold.rule !== rule && holds.blocked)),
+    unseen(holds.unseen),
+  ];
+
+  if (after) {
+    const title =
+      after.freed === false ? `${name} is still blocked` : `${name} may still be blocked`;
+    return h(
+      Dialog,
+      {title, action: "Try again", submit},
+      h("p", {role: "alert"}, "Weir cleared the count under ", code(rule), ", and then read this."),
+      h("div", {class: "preview stack"}, state(after)),
+    );
+  }
+  const lead = deleted
+    ? [
+        "There is no rule ",
+        code(rule),
+        ". It was deleted and blocks nobody, or the app's own code sets this limit.",
+      ]
+    : sure
+      ? [code(rule), ` does not block ${name} now.`]
+      : ["This clears the key's count, and any ban, under ", code(rule), ". The rule stays."];
   return h(
     Dialog,
-    {title: `Unblock ${keyName(key)}?`, action: "Unblock", submit},
-    h("p", {}, "This clears the key's count, and any ban, under ", code(rule), ". The rule stays."),
-    h(
-      "div",
-      {class: "preview"},
-      note("Now"),
-      known(counters, (all) => all.map(describe)),
+    {
+      title: sure ? `Nothing to unblock for ${name}` : `Unblock ${name}?`,
+      action: sure ? "Clear count" : "Unblock",
+      disabled: deleted,
+      submit,
+    },
+    h("p", {}, ...lead),
+    known(now, (holds) =>
+      h(
+        "div",
+        {class: "preview stack"},
+        note("Now"),
+        free && !deleted && h(Left, {rule, of: key}),
+        state(holds),
+        deleted && !holds.blocked.length && `Nothing is known to block ${name}.`,
+      ),
     ),
   );
 }
 
-/** @param {Counter} counter */
-function describe({route, limit, remaining, retry_after, banned}) {
-  const state = banned ? "Banned" : `${count(remaining)} left of ${limit}`;
-  const wait = retry_after > 0 ? `, free again in ${duration(retry_after)}` : "";
-  return h("div", {}, h("strong", {}, state + wait), note(route));
+/** @param {{rule: string, of: string}} props */
+function Left({rule, of}) {
+  /** @type {Answer<Counter[]>} */
+  const counters = useAnswer(withQuery("counters", {rule, key: of}));
+  return known(counters, (all) =>
+    all.map(({route, limit, remaining, node}) =>
+      h("div", {}, h("strong", {}, `${count(remaining)} left of ${limit}`), place(route, node)),
+    ),
+  );
+}
+
+/**
+ * @param {Hold} hold
+ * @param {Hold[] | false} others all of them, if this one is under another rule
+ */
+function describe(hold, others) {
+  const wait = hold.retry_after ? `, free again in ${duration(hold.retry_after)}` : "";
+  return h(
+    "div",
+    {},
+    others && h("div", {}, "Another rule, ", code(hold.rule), ", holds ", code(keyName(hold.key))),
+    h("strong", {}, why(hold) + wait),
+    place(hold.route, hold.node),
+    hold.advice ? h("p", {}, hold.advice) : others && unblockButton(hold, others),
+  );
+}
+
+/**
+ * @param {string} route
+ * @param {string | null} node
+ */
+export function place(route, node) {
+  return note([route, node && `in the memory of ${node}`].filter(Boolean).join(", "));
 }

@@ -23,6 +23,7 @@ class LayeringTest {
           "config",
           "engine",
           "report",
+          "blocked",
           "redis",
           "checkpoint",
           "weave",

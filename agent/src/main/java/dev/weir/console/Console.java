@@ -138,6 +138,7 @@ public final class Console implements AutoCloseable {
     new RulesApi(weir).addTo(routes);
     new DynamicApi(weir).addTo(routes);
     new CountersApi(weir).addTo(routes);
+    new BlockedApi(weir).addTo(routes);
     new BlocksApi(weir).addTo(routes);
     return routes;
   }

@@ -4,12 +4,14 @@ import static dev.weir.console.Json.each;
 import static dev.weir.console.Json.object;
 
 import dev.weir.base.Durations;
-import dev.weir.report.Endpoint;
+import dev.weir.blocked.Client;
+import dev.weir.blocked.Findings;
+import dev.weir.report.ThisJvm;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.StoreSettings;
 import dev.weir.store.Charge;
+import java.util.Collection;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** The routes that read and clear a key's counts. */
 final class CountersApi {
@@ -25,18 +27,15 @@ final class CountersApi {
   }
 
   private Reply left(Request request) {
-    Snapshot rules = weir.rules();
+    request.takes("rule", "key");
     Rule rule = rule(request);
-    List<String> covered =
-        weir.fleet.endpoints().stream()
-            .filter(endpoint -> new Coverage(rules, endpoint).ruleIds().contains(rule.id()))
-            .map(Endpoint::name)
-            .collect(Collectors.toList());
-    return Reply.json(
-        each(weir.counters.left(rule.id(), key(request, rule), covered), CountersApi::count));
+    Collection<String> covered = BlockedApi.endpoints(weir).apply(rule);
+    List<Charge> left = weir.counters.left(rule.id(), key(request, rule), covered);
+    return Reply.json(each(left, charge -> count(rule, charge)));
   }
 
-  private static Json count(Charge charge) {
+  private static Json count(Rule rule, Charge charge) {
+    boolean here = rule.storeType() == StoreSettings.Type.MEMORY || charge.fellBack();
     return object("rule", charge.quota().counter().ruleId())
         .and("key", charge.key())
         .and("route", charge.quota().counter().route())
@@ -44,15 +43,21 @@ final class CountersApi {
         .and("remaining", charge.remaining())
         .and("retry_after", Durations.secondsRoundedUp(charge.waitMillis()))
         .and("reset", Json.time(charge.resetAt()))
-        .and("banned", charge.banned());
+        .and("banned", charge.banned())
+        .and("node", here ? new ThisJvm().id() : null);
   }
 
   private Reply unblock(Request request) {
+    request.takes("rule", "key", "user", "ip");
     Rule rule = rule(request);
     String key = request.has("key") ? key(request, rule) : null;
-    weir.counters.unblock(rule.id(), key);
+    Client client =
+        key == null ? Client.anyoneUnder(rule.id()) : BlockedApi.client(request, rule.id(), key);
+    Findings after = weir.blockedNow.unblock(rule, client, BlockedApi.endpoints(weir));
     weir.record("unblock", rule.id(), key == null ? null : rule.keyFormat().shown(key), null);
-    return Reply.ok();
+    boolean held = !after.holds().isEmpty();
+    Boolean freed = (!held && !after.unseen().isEmpty()) ? null : Boolean.valueOf(!held);
+    return Reply.json(BlockedApi.json(after).and("ok", true).and("freed", freed));
   }
 
   /** Empty for the quota that callers share. */
@@ -63,8 +68,8 @@ final class CountersApi {
   }
 
   private Rule rule(Request request) {
-    request.takes("rule", "key");
     return EntryText.rule(weir.rules(), request.required("rule"))
-        .orElseThrow(() -> new Refusal(404, "no rule has this id; /api/rules lists them"));
+        .orElseThrow(
+            () -> new Refusal(404, "no rule has this id; if it was deleted, it blocks nobody"));
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.console;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
+import dev.weir.blocked.BlockedNow;
 import dev.weir.config.DynamicRules;
 import dev.weir.engine.Counters;
 import dev.weir.engine.Engine;
@@ -20,6 +21,7 @@ public final class Subject {
   final Config atStart;
   final Engine engine;
   final Counters counters;
+  final BlockedNow blockedNow;
   final DynamicRules dynamic;
   final Fleet fleet;
   final BlockLog blocks;
@@ -31,6 +33,7 @@ public final class Subject {
       Config atStart,
       Engine engine,
       Counters counters,
+      BlockedNow blockedNow,
       DynamicRules dynamic,
       Fleet fleet,
       BlockLog blocks,
@@ -40,6 +43,7 @@ public final class Subject {
     this.atStart = atStart;
     this.engine = engine;
     this.counters = counters;
+    this.blockedNow = blockedNow;
     this.dynamic = dynamic;
     this.fleet = fleet;
     this.blocks = blocks;

@@ -38,6 +38,9 @@ public final class Blocked {
   private String path = "";
   private String user = "";
   private String address = "";
+  private String route = "";
+  private String countedBy = "";
+  private long waitMillis;
 
   Blocked(long time, String rule, Reason reason, String limit, String key, boolean shadow) {
     this.time = time;
@@ -51,8 +54,18 @@ public final class Blocked {
   static Blocked of(long time, Charge charge) {
     Reason reason = charge.banned() ? Reason.BAN : Reason.RATE;
     Quota quota = charge.quota();
-    return new Blocked(
-        time, quota.counter().ruleId(), reason, quota.shownRate(), charge.key(), charge.shadow());
+    Blocked blocked =
+        new Blocked(
+            time,
+            quota.counter().ruleId(),
+            reason,
+            quota.shownRate(),
+            charge.key(),
+            charge.shadow());
+    blocked.route = quota.counter().route();
+    blocked.countedBy = quota.counter().by();
+    blocked.waitMillis = charge.waitMillis();
+    return blocked;
   }
 
   static Blocked of(long time, Place place) {
@@ -97,6 +110,21 @@ public final class Blocked {
 
   public String key() {
     return key;
+  }
+
+  /** The route of the count that refused. */
+  public String route() {
+    return route;
+  }
+
+  /** What the keys of that count are. Empty for concurrency. */
+  public String countedBy() {
+    return countedBy;
+  }
+
+  /** How long the caller must wait; 0 for concurrency. */
+  public long waitMillis() {
+    return waitMillis;
   }
 
   public boolean shadow() {

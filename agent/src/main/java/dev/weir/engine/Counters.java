@@ -4,21 +4,31 @@ import dev.weir.limit.Quota;
 import dev.weir.net.IpAddress;
 import dev.weir.rule.Binding;
 import dev.weir.rule.Rule;
+import dev.weir.rule.StoreSettings;
+import dev.weir.rule.Tiers;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
 import dev.weir.store.StoreException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Lets an operator read and clear counts. A key is typed as its value or as its digest. */
 public final class Counters {
+  private static final String UNREADABLE = "the store cannot be read now";
+  private static final Pattern PART = Pattern.compile("(?s)(?:\\\\.|[^\\\\|])++");
+  private static final Pattern ESCAPED = Pattern.compile("(?s)\\\\(.)");
+
   private final Engine engine;
   private final Store store;
 
@@ -36,49 +46,102 @@ public final class Counters {
    */
   public List<Charge> left(String ruleId, String typedKey, Collection<String> endpoints) {
     Rule rule = rule(ruleId);
-    int tier = rule.tierIndex().ofTyped(typedKey);
-    Map<String, Charge> asked = new LinkedHashMap<>();
+    Collection<Charge> asked = charges(rule, typedKey, endpoints);
+    asked.forEach(this::peek);
+    List<Charge> used =
+        asked.stream()
+            .filter(charge -> charge.banned() || charge.remaining() < charge.quota().capacity())
+            .collect(Collectors.toList());
+    return used.isEmpty()
+        ? asked.stream().limit(rule.rates().size()).collect(Collectors.toList())
+        : used;
+  }
+
+  /**
+   * Clears the key, ban included, on all the rule's routes; or with no key, the whole rule. What
+   * this JVM keeps in its memory is cleared even if the store then fails.
+   */
+  public void unblock(String ruleId, @Nullable String typedKey) {
+    Rule rule = rule(ruleId);
+    Collection<@Nullable String> keys = new ArrayList<>();
+    if (typedKey == null) {
+      keys.add(null);
+    } else {
+      keys.addAll(spellings(rule, typedKey));
+    }
+    keys.forEach(key -> store.unblockHere(ruleId, key));
+    if (rule.storeType() != StoreSettings.Type.MEMORY) {
+      keys.forEach(key -> store.unblock(ruleId, key));
+    }
+  }
+
+  /** As {@link #unblock}, for a store that cannot list its keys: on the routes that are known. */
+  public void unblockByName(String ruleId, String typedKey, Collection<String> endpoints) {
+    for (Charge charge : charges(rule(ruleId), typedKey, endpoints)) {
+      store.clear(charge);
+      peek(charge);
+      if (charge.fellBack()) {
+        throw new StoreException(UNREADABLE);
+      }
+    }
+  }
+
+  /** One for each count that the key may have under the rule. */
+  private Collection<Charge> charges(Rule rule, String typedKey, Collection<String> endpoints) {
+    int tier = tier(rule, typedKey, "");
+    Map<String, Charge> charges = new LinkedHashMap<>();
     for (Binding binding : rule.bindings(endpoints)) {
       for (String key : spellings(rule, typedKey)) {
         for (boolean hasKey : new boolean[] {true, false}) {
           for (Quota quota : binding.quotas(tier, hasKey)) {
-            asked.computeIfAbsent(
-                quota.counter().identity() + key, count -> peek(rule, quota, key));
+            charges.putIfAbsent(quota.counter().identity() + key, charge(rule, quota, key));
           }
         }
       }
     }
-    List<Charge> used =
-        asked.values().stream()
-            .filter(charge -> charge.banned() || charge.remaining() < charge.quota().capacity())
-            .collect(Collectors.toList());
-    return used.isEmpty()
-        ? asked.values().stream().limit(rule.rates().size()).collect(Collectors.toList())
-        : used;
+    return charges.values();
   }
 
-  /** Clears the key, ban included, on all the rule's routes; or with no key, the whole rule. */
-  public void unblock(String ruleId, @Nullable String typedKey) {
-    Rule rule = rule(ruleId);
-    if (typedKey == null) {
-      store.unblock(ruleId, null);
-    } else {
-      spellings(rule, typedKey).forEach(key -> store.unblock(ruleId, key));
+  /** What a call would ask of the store. */
+  public static Charge charge(Rule rule, Quota quota, String key) {
+    return new Charges()
+        .add(quota, key)
+        .withBan(rule.banMillis(), false)
+        .placed(rule.local(), rule.onFailure());
+  }
+
+  /** The first override that lists the address, which may be empty, or any part of the key. */
+  public static int tier(Rule rule, String key, String address) {
+    Tiers tiers = rule.tierIndex();
+    if (tiers.isEmpty()) {
+      return Tiers.NONE;
     }
+    int tier = address.isEmpty() ? Tiers.NONE : tiers.ofAddress(address);
+    for (String part : rule.keyParts().size() > 1 ? parts(key) : Collections.singleton(key)) {
+      tier = Tiers.first(tier, tiers.ofTyped(part));
+    }
+    return tier;
   }
 
-  private Charge peek(Rule rule, Quota quota, String key) {
-    Charge charge =
-        new Charges().add(quota, key).withBan(rule.banMillis(), false).placed(rule.local(), null);
+  /** The values that a key of several parts was joined from. */
+  public static List<String> parts(String key) {
+    List<String> parts = new ArrayList<>();
+    for (Matcher part = PART.matcher(key); part.find(); ) {
+      parts.add(ESCAPED.matcher(part.group()).replaceAll("$1"));
+    }
+    return parts;
+  }
+
+  /** Answers the charge, and takes nothing. Throws StoreException if nothing can answer. */
+  public void peek(Charge charge) {
     store.peek(charge);
     if (!charge.answered() || charge.denied()) {
-      throw new StoreException("the store cannot be read now");
+      throw new StoreException(UNREADABLE);
     }
-    return charge;
   }
 
-  /** The likeliest first, and a secret's value never, as what is looked up may be shown. */
-  private Set<String> spellings(Rule rule, String typed) {
+  /** Each form in which the key may be kept. The first is the likeliest, and never a secret. */
+  public Set<String> spellings(Rule rule, String typed) {
     Set<String> keys = new LinkedHashSet<>();
     if (rule.keyParts().isEmpty() || typed.isEmpty()) {
       keys.add(Keys.EVERYONE);
@@ -90,6 +153,10 @@ public final class Counters {
     }
     keys.add(rule.keyFormat().shown(typed));
     keys.addAll(rule.keyFormat().spellings(typed));
+    if (rule.keyParts().size() > 1) {
+      // Joined parts are kept whole, however long.
+      keys.add(typed);
+    }
     return keys;
   }
 
@@ -97,7 +164,6 @@ public final class Counters {
     return engine.snapshot().rules().stream()
         .filter(rule -> rule.id().equals(id))
         .findAny()
-        .orElseThrow(
-            () -> new IllegalArgumentException("no rule has this id; /api/rules lists them"));
+        .orElseThrow(() -> new IllegalArgumentException("no rule has this id"));
   }
 }

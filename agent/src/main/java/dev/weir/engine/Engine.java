@@ -77,6 +77,11 @@ public final class Engine {
     return tally.busyKeys.top();
   }
 
+  /** By rule id and key: how many calls hold a place under {@code concurrency}. */
+  public Map<List<String>, Integer> inFlight() {
+    return ledger.inFlight();
+  }
+
   public Stats stats() {
     return tally.stats(store);
   }

@@ -1,6 +1,9 @@
 package dev.weir.engine;
 
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,23 @@ final class InFlight {
         keys.computeIfPresent(place.identity, (identity, holders) -> holders.remove(place));
       }
     }
+  }
+
+  /** By rule id and key: how many calls are in flight, on the route that has most. */
+  Map<List<String>, Integer> counts() {
+    Map<List<String>, Integer> counts = new HashMap<>();
+    for (String key : keys.keySet()) {
+      keys.computeIfPresent(
+          key,
+          (identity, holders) -> {
+            Place any = holders.newest;
+            if (any != null) {
+              counts.merge(Arrays.asList(any.rule.id(), any.key), holders.count, Math::max);
+            }
+            return holders;
+          });
+    }
+    return counts;
   }
 
   /** Takes back the places of calls that ended without giving them up. */

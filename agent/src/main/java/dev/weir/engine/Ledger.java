@@ -9,6 +9,8 @@ import dev.weir.rule.Rule;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
+import java.util.List;
+import java.util.Map;
 
 /** The one path to the store and the calls in flight: takes a call's permits, and settles them. */
 final class Ledger {
@@ -44,6 +46,10 @@ final class Ledger {
       health.callFailed("cannot count, so calls go through unlimited", e);
       return true;
     }
+  }
+
+  Map<List<String>, Integer> inFlight() {
+    return inFlight.counts();
   }
 
   void sweep() {

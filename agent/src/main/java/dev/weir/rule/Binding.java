@@ -79,8 +79,10 @@ public final class Binding {
     final Quota[] anonymous;
 
     TierQuotas(List<Rate> rates, boolean takesBurst) {
-      keyed = quotas(rates, takesBurst, by);
-      anonymous = quotas(rates, takesBurst, by + "?ip");
+      // A count that can ban is kept apart in shadow, or enforcing would ban for what it holds.
+      String counted = rule.shadow() && rule.banMillis() > 0 ? by + "?shadow" : by;
+      keyed = quotas(rates, takesBurst, counted);
+      anonymous = quotas(rates, takesBurst, counted + "?ip");
     }
 
     private Quota[] quotas(List<Rate> rates, boolean takesBurst, String key) {

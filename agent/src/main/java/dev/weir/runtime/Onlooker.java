@@ -7,6 +7,7 @@ import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.base.LibraryLog;
 import dev.weir.base.Log;
+import dev.weir.blocked.BlockedNow;
 import dev.weir.config.RulesWatcher;
 import dev.weir.console.Console;
 import dev.weir.console.Metrics;
@@ -103,10 +104,12 @@ public final class Onlooker {
     Metrics metrics =
         new Metrics(
             engine, stores.store(), redis.latencies(), health, reloads::get, () -> 0, () -> 0);
+    Counters counters = new Counters(engine, stores.store());
     return new Subject(
         config,
         engine,
-        new Counters(engine, stores.store()),
+        counters,
+        new BlockedNow(engine, counters, fleet, Blocking.board(config, redis), null, Clock.SYSTEM),
         rules.dynamic,
         fleet,
         BlockLogs.open(config, redis, () -> engine.snapshot().config().timezone(), health),

@@ -10,6 +10,7 @@ import dev.weir.engine.Engine;
 import dev.weir.redis.Redis;
 import dev.weir.report.BlockLog;
 import dev.weir.report.BlockRecorder;
+import dev.weir.report.Fleet;
 import dev.weir.report.LocalNode;
 import dev.weir.report.ThisJvm;
 import dev.weir.rule.Config;
@@ -41,10 +42,14 @@ final class Operations {
             () -> engine.snapshot().logEnabled(),
             Clock.SYSTEM,
             health);
+    Blocking blocking = new Blocking(config, engine, stores, node, health);
+    closers.add(blocking::close);
     if (config.blockLog().enabled()) {
       recorder.start();
       closers.add(recorder::close);
-      engine.onBlocked(recorder::record);
+      engine.onBlocked(blocking.listener().andThen(recorder::record));
+    } else if (Blocking.isNeeded(config)) {
+      engine.onBlocked(blocking.listener());
     }
 
     Membership membership = new Membership(config, stores.redis(), node, health);
@@ -66,13 +71,15 @@ final class Operations {
                       recorder::lost)
                   .text();
       Counters counters = new Counters(engine, stores.store());
+      Fleet fleet = membership.view();
       Subject subject =
           new Subject(
               config,
               engine,
               counters,
+              blocking.view(counters, fleet),
               rules.dynamic,
-              membership.view(),
+              fleet,
               blockLog,
               recorder::lost,
               metrics,

@@ -126,6 +126,11 @@ public final class MemoryStore implements Store {
   }
 
   @Override
+  public void unblockHere(String ruleId, @Nullable String key) {
+    unblock(ruleId, key);
+  }
+
+  @Override
   public void cleanUp() {
     bound.cleanUp();
   }

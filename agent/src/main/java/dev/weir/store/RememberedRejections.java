@@ -96,6 +96,11 @@ public final class RememberedRejections extends ForwardingStore {
     rejections.clear();
   }
 
+  @Override
+  public void unblockHere(String ruleId, @Nullable String key) {
+    rejections.clear();
+  }
+
   /** Drops what is too old to repeat. Call at least once a second. */
   public void tick() {
     long now = clock.millis();

@@ -126,6 +126,12 @@ public final class SharedStore implements Store {
   }
 
   @Override
+  public void unblockHere(String ruleId, @Nullable String key) {
+    local.unblockHere(ruleId, key);
+    shared.unblockHere(ruleId, key);
+  }
+
+  @Override
   public String type() {
     return shared.type();
   }

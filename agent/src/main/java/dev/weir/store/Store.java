@@ -43,6 +43,9 @@ public interface Store {
    */
   void unblock(String ruleId, @Nullable String key);
 
+  /** As {@link #unblock}, for only what this JVM keeps in its memory. It cannot fail. */
+  default void unblockHere(String ruleId, @Nullable String key) {}
+
   /** For a caller that locks and charges a meter itself. Only the memory store has any. */
   default KnownMeters knownMeters(Counter counter) {
     return KnownMeters.NONE;

@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class ReleasedIT {
   /** The least ACL in the manual of 1.0. Never add to it. */
-  private static final String LEAST_ACL =
+  static final String LEAST_ACL =
       "ACL SETUSER weir on >secret ~rl:shop:* ~rl:probe* +eval +evalsha +time +get +set +del"
           + " +exists +pexpire +hmget +hset +zadd +zcard +zcount +zrange +zrem +zremrangebyscore"
           + " +type +hlen +hgetall +hget +hsetnx +hdel +scan +unlink +pttl +getrange"

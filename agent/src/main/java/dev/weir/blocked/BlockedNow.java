@@ -1,0 +1,229 @@
+package dev.weir.blocked;
+
+import dev.weir.base.Clock;
+import dev.weir.engine.Counters;
+import dev.weir.engine.Engine;
+import dev.weir.report.Fleet;
+import dev.weir.report.FleetJson;
+import dev.weir.report.NodeReport;
+import dev.weir.rule.Rule;
+import dev.weir.store.StoreException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds who is blocked now, and unblocks a key in the store and in every JVM's memory. */
+public final class BlockedNow {
+  static final String CUT =
+      "More clients are blocked than can be listed. Search for one by user, address or key.";
+  static final String STORE_DOWN =
+      "The store cannot be read, so it is unknown whom it holds and whom other JVMs refuse.";
+
+  private static final long ANSWER_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** How long a JVM that takes no orders may repeat a rejection. */
+  private static final long REMEMBERED_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private final Engine engine;
+  private final Counters counters;
+  private final Fleet fleet;
+  private final @Nullable Board board;
+  private final @Nullable Member member;
+  private final Clock clock;
+
+  /** There is no {@code board} with the memory store, and no {@code member} in a console alone. */
+  public BlockedNow(
+      Engine engine,
+      Counters counters,
+      Fleet fleet,
+      @Nullable Board board,
+      @Nullable Member member,
+      Clock clock) {
+    this.engine = engine;
+    this.counters = counters;
+    this.fleet = fleet;
+    this.board = board;
+    this.member = member;
+    this.clock = clock;
+  }
+
+  /** {@code endpoints} gives those that a rule covers, which this JVM may not have served. */
+  public Findings find(Client client, Function<Rule, Collection<String>> endpoints) {
+    Checker checker = new Checker(engine, counters, clock);
+    Findings findings = new Findings();
+    // What the store holds of one client can be read with no JVM's help.
+    boolean needsNotes =
+        client.rule.isEmpty()
+            || checker.enforced.values().stream().anyMatch(rule -> usesMemory(rule, checker));
+    List<Hold> notes = notes(checker, findings, needsNotes);
+    notes.stream()
+        .filter(note -> note.rule.equals(client.rule) && note.key.equals(client.key))
+        .forEach(client::learnFrom);
+    notes.removeIf(client.matcher(checker.snapshot).negate());
+    notes.sort(
+        Comparator.comparing((Hold note) -> !note.banned).thenComparing(note -> -note.until));
+
+    String node = member == null ? "" : member.node;
+    Lookup lookup = new Lookup(checker, node, findings, findings.unseen().contains(STORE_DOWN));
+    if (!notes.stream().allMatch(lookup::check)) {
+      findings.cannotSee(CUT);
+    } else if (!client.isAnyone()) {
+      List<Rule> rules = new ArrayList<>(checker.enforced.values());
+      rules.sort(Comparator.comparing(rule -> !rule.id().equals(client.rule)));
+      for (Rule rule : rules) {
+        if (!Guesses.of(client, rule, counters, endpoints.apply(rule)).stream()
+            .allMatch(lookup::check)) {
+          findings.cannotSee("There was no time to read this client's count under every rule.");
+          break;
+        }
+      }
+    }
+    return findings;
+  }
+
+  /**
+   * Clears the client's key, or for anyone the whole rule, and then reads what still holds them.
+   */
+  public Findings unblock(Rule rule, Client client, Function<Rule, Collection<String>> endpoints) {
+    boolean whole = client.isAnyone();
+    Checker checker = new Checker(engine, counters, clock);
+    Order order = new Order();
+    order.id = UUID.randomUUID().toString();
+    order.time = clock.millis();
+    order.rule = rule.id();
+
+    if (!whole) {
+      Set<String> spellings = counters.spellings(rule, client.key);
+      // A form that may be a secret goes on the board only if it is there already.
+      Set<String> keys = new LinkedHashSet<>();
+      spellings.stream().filter(key -> rule.keyFormat().shown(key).equals(key)).forEach(keys::add);
+      for (Hold note : notes(checker, new Findings(), false)) {
+        if (note.rule.equals(rule.id()) && spellings.contains(note.key)) {
+          keys.add(note.key);
+          client.learnFrom(note);
+        }
+      }
+      order.keys = new ArrayList<>(keys);
+    }
+    clear(rule, whole ? null : client.key, endpoints.apply(rule));
+    if (member != null) {
+      member.dropNotes(order);
+    }
+    List<String> deaf = board == null ? Collections.emptyList() : tellOthers(order, board);
+
+    Findings findings = find(client, endpoints);
+    if (usesMemory(rule, checker)) {
+      deaf.forEach(findings::cannotSee);
+    }
+    return findings;
+  }
+
+  private void clear(Rule rule, @Nullable String key, Collection<String> endpoints) {
+    try {
+      counters.unblock(rule.id(), key);
+    } catch (StoreException cannotList) {
+      if (key == null) {
+        throw cannotList;
+      }
+      try {
+        counters.unblockByName(rule.id(), key, endpoints);
+      } catch (StoreException down) {
+        throw new StoreException(
+            "the store has not cleared the count; try again once it answers (" + cannotList + ")");
+      }
+    }
+  }
+
+  /** Posts the order and waits until it is carried out. Gives a sentence for each JVM in doubt. */
+  private List<String> tellOthers(Order order, Board board) {
+    long start = System.nanoTime();
+    Runnable post = () -> board.add(Order.ORDERS, FleetJson.write(order), Beat.KEPT_MILLIS);
+    List<String> doubts = new ArrayList<>();
+    try {
+      if (member == null) {
+        post.run();
+      } else {
+        member.carriedOut(order, post);
+      }
+      List<String> old = firstRelease();
+      List<Beat> late;
+      do {
+        LockSupport.parkNanos(POLL_NANOS);
+        late = peers(board).running();
+        late.removeIf(beat -> beat.done.contains(order.id));
+      } while (System.nanoTime() - start < patience(late, old));
+      late.forEach(
+          beat ->
+              doubts.add(
+                  beat.node
+                      + " has not answered. If it still runs, it clears its own count once it does."));
+      old.forEach(
+          node ->
+              doubts.add(
+                  node
+                      + " keeps its own count. Unblock in that JVM's console too, or restart it."));
+    } catch (StoreException e) {
+      doubts.add(
+          "The other JVMs could not be told, and keep their own counts. Try again once the store answers.");
+    }
+    return doubts;
+  }
+
+  private static long patience(List<Beat> late, List<String> old) {
+    if (late.stream().anyMatch(beat -> !beat.silent())) {
+      return ANSWER_NANOS;
+    }
+    return old.isEmpty() ? 0 : REMEMBERED_NANOS;
+  }
+
+  private List<Hold> notes(Checker checker, Findings findings, boolean needed) {
+    List<Hold> notes = new ArrayList<>();
+    if (member != null) {
+      notes.addAll(member.notes.live(clock.millis()));
+      if (needed && member.notes.cutUntil() > clock.millis()) {
+        findings.cannotSee(CUT);
+      }
+    }
+    try {
+      if (board != null) {
+        notes.addAll(peers(board).notes(checker, findings, needed));
+      }
+      if (needed) {
+        firstRelease()
+            .forEach(
+                node ->
+                    findings.cannotSee(
+                        node + " runs Weir 1.0, which does not tell whom it refuses."));
+      }
+    } catch (StoreException e) {
+      findings.cannotSee(STORE_DOWN);
+    }
+    return notes;
+  }
+
+  private static boolean usesMemory(Rule rule, Checker checker) {
+    return rule.local() || rule.concurrency() > 0 || checker.countsHereOnFailure(rule);
+  }
+
+  private Peers peers(Board board) {
+    return new Peers(board, member == null ? "" : member.name, clock);
+  }
+
+  private List<String> firstRelease() {
+    return fleet.nodes().stream()
+        .filter(NodeReport::isFirstRelease)
+        .map(NodeReport::id)
+        .collect(Collectors.toList());
+  }
+}

@@ -1,0 +1,106 @@
+package dev.weir.blocked;
+
+import dev.weir.engine.Counters;
+import dev.weir.net.IpAddress;
+import dev.weir.rule.KeyFormat;
+import dev.weir.rule.Snapshot;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Whom an operator asks about: anyone, whoever fits a search text, or the caller behind one key.
+ */
+public final class Client {
+  /** The rule in question; empty in a search. */
+  final String rule;
+
+  final String key;
+  private String user;
+  private String address;
+  private final boolean search;
+
+  private Client(String rule, String key, String user, String address, boolean search) {
+    IpAddress parsed = IpAddress.parse(address.isEmpty() ? key : address);
+    this.rule = rule;
+    this.key = key;
+    this.user = user;
+    this.address = parsed == null ? "" : parsed.toString();
+    this.search = search;
+  }
+
+  /** Whoever has this user name, address or key; or with no text, anyone. */
+  public static Client search(String text) {
+    return new Client("", text, text, "", true);
+  }
+
+  /** Anyone whom this rule holds. */
+  public static Client anyoneUnder(String rule) {
+    return new Client(rule, "", "", "", true);
+  }
+
+  /** The user and the address may be empty. */
+  public static Client of(String rule, String key, String user, String address) {
+    return new Client(rule, key, user, address, false);
+  }
+
+  String address() {
+    return address;
+  }
+
+  boolean isAnyone() {
+    return search && key.isEmpty();
+  }
+
+  /** Takes the user and the address from a note of this key, where they were not given. */
+  void learnFrom(Hold note) {
+    if (!key.isEmpty() && user.isEmpty() && (address.isEmpty() || address.equals(note.address))) {
+      user = note.user;
+      address = note.address;
+    }
+  }
+
+  /** What a rule's key may be for this client. */
+  Set<String> texts() {
+    Set<String> texts = new LinkedHashSet<>(Arrays.asList(key, user, address));
+    texts.remove("");
+    return texts;
+  }
+
+  /** Tells which notes are about this client. A quota that all callers share holds them too. */
+  Predicate<Hold> matcher(Snapshot rules) {
+    if (isAnyone()) {
+      return hold -> rule.isEmpty() || hold.rule.equals(rule);
+    }
+    Set<String> forms = new HashSet<>();
+    Map<Boolean, KeyFormat> formats = new HashMap<>();
+    rules.rules().forEach(each -> formats.put(each.keyFormat().ignoresCase(), each.keyFormat()));
+    for (String text : texts()) {
+      forms.add(text);
+      formats.values().forEach(format -> forms.addAll(format.spellings(text)));
+    }
+    if (!address.isEmpty()) {
+      forms.add(rules.identity().addressKey(address));
+    }
+    Predicate<String> fits = text -> forms.contains(text) || (search && key.equalsIgnoreCase(text));
+    return hold -> {
+      if (hold.by.equals(Checker.JAVA_API)) {
+        return search;
+      }
+      if (hold.key.isEmpty() || fits.test(hold.key)) {
+        return true;
+      }
+      if (search) {
+        return fits.test(hold.user)
+            || fits.test(hold.address)
+            || Counters.parts(hold.key).stream().anyMatch(fits);
+      }
+      // Another key under the same rule, or another user at the same address, is someone else.
+      return !hold.rule.equals(rule) && fits.test(hold.user.isEmpty() ? hold.address : hold.user);
+    };
+  }
+}

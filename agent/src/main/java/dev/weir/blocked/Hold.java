@@ -1,0 +1,95 @@
+package dev.weir.blocked;
+
+import dev.weir.engine.Blocked;
+
+/** That a rule refuses a key. Its fields are its JSON, which JVMs exchange. */
+public final class Hold {
+  String rule = "";
+  String route = "";
+
+  /** The {@code by} of its counter; empty for concurrency. */
+  String by = "";
+
+  String key = "";
+  String user = "";
+  String address = "";
+  boolean banned;
+  String limit = "";
+  long until;
+
+  /** The JVM in whose memory the count is; empty where the store has it. */
+  String node = "";
+
+  Hold() {}
+
+  Hold copy() {
+    Hold copy = new Hold();
+    copy.rule = rule;
+    copy.route = route;
+    copy.by = by;
+    copy.key = key;
+    copy.user = user;
+    copy.address = address;
+    copy.banned = banned;
+    copy.limit = limit;
+    copy.until = until;
+    copy.node = node;
+    return copy;
+  }
+
+  /** Names its count. */
+  static String id(String rule, String route, String by, String key) {
+    return rule + '\0' + route + '\0' + by + '\0' + key;
+  }
+
+  String id() {
+    return id(rule, route, by, key);
+  }
+
+  public String rule() {
+    return rule;
+  }
+
+  public String route() {
+    return route;
+  }
+
+  public String key() {
+    return key;
+  }
+
+  /** Of a call that was refused, or empty. */
+  public String user() {
+    return user;
+  }
+
+  /** Of a call that was refused, or empty. */
+  public String address() {
+    return address;
+  }
+
+  public Blocked.Reason reason() {
+    if (by.isEmpty()) {
+      return Blocked.Reason.CONCURRENCY;
+    }
+    return banned ? Blocked.Reason.BAN : Blocked.Reason.RATE;
+  }
+
+  public String limit() {
+    return limit;
+  }
+
+  /** Whether only time or an unblock ends it: not so for concurrency, or a limit of 0. */
+  public boolean clearable() {
+    return !by.isEmpty() && !limit.startsWith("0/");
+  }
+
+  /** In epoch milliseconds. It means nothing unless it is {@link #clearable}. */
+  public long until() {
+    return until;
+  }
+
+  public String node() {
+    return node;
+  }
+}

@@ -1,0 +1,203 @@
+package dev.weir.blocked;
+
+import dev.weir.base.Clock;
+import dev.weir.base.Log;
+import dev.weir.engine.Blocked;
+import dev.weir.engine.Counters;
+import dev.weir.engine.Engine;
+import dev.weir.limit.Rate;
+import dev.weir.report.FleetJson;
+import dev.weir.report.ThisJvm;
+import dev.weir.rule.Rule;
+import dev.weir.store.Store;
+import dev.weir.store.StoreException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** This JVM's part: it notes whom it refuses, shares that, and carries out other JVMs' unblocks. */
+public final class Member {
+  public static final long TICK_MILLIS = 500;
+
+  private static final int TICKS_PER_BEAT = 4;
+  private static final int FAILURES_TO_WARN = 60;
+  private static final long LONGEST_MILLIS = 2 * Rate.MAX_WINDOW_MILLIS;
+
+  /** Tells this run from any other, as the fleet's reports do. */
+  final String name;
+
+  final String node = new ThisJvm().id();
+  final Notes notes = new Notes();
+
+  private final Engine engine;
+  private final Store store;
+  private final @Nullable Board board;
+  private final Clock clock;
+  private final Log log;
+  private final long started;
+  private @Nullable Set<String> done;
+  private String shared = "";
+  private int ticks;
+  private int failures;
+  private boolean stopped;
+
+  /** There is no {@code board} with the memory store. */
+  public Member(
+      String name, Engine engine, Store store, @Nullable Board board, Clock clock, Log log) {
+    this.name = name;
+    this.engine = engine;
+    this.store = store;
+    this.board = board;
+    this.clock = clock;
+    this.log = log;
+    this.started = clock.millis();
+  }
+
+  /** For the request thread. */
+  public void note(Blocked blocked) {
+    notes.add(blocked);
+  }
+
+  /** Call every {@link #TICK_MILLIS}, on a thread that may wait for the store. */
+  public synchronized void tick() {
+    Collection<Hold> live = notes.live(clock.millis());
+    if (board == null || stopped) {
+      return;
+    }
+    try {
+      if (obey(board)) {
+        share(board, notes.live(clock.millis()));
+      } else if (ticks++ % TICKS_PER_BEAT == 0) {
+        share(board, live);
+      }
+      failures = 0;
+    } catch (StoreException e) {
+      ticks = 0;
+      // An outage is loud already, and every console names a JVM that is silent.
+      if (++failures == FAILURES_TO_WARN) {
+        log.warn("other consoles cannot see whom this JVM blocks: " + e);
+      }
+    }
+  }
+
+  /** Leaves the last notes, and says that this JVM's memory holds nobody any more. */
+  public synchronized void stop() {
+    boolean first = !stopped;
+    stopped = true;
+    try {
+      if (board != null && first && failures == 0) {
+        share(board, notes.live(clock.millis()));
+      }
+    } catch (StoreException e) {
+      log.debug("cannot tell the other JVMs that this one stops: " + e);
+    }
+  }
+
+  /** Tells whether there was a new order. */
+  private boolean obey(Board board) {
+    Set<String> before = done;
+    Set<String> ids = new LinkedHashSet<>();
+    boolean any = false;
+    for (String item : board.items(Order.ORDERS)) {
+      Order order = FleetJson.read(item, Order.class).orElse(null);
+      if (order == null || !ids.add(order.id) || (before != null && before.contains(order.id))) {
+        continue;
+      }
+      any = true;
+      // What was unblocked before this JVM started is not about its counts.
+      if (before != null || order.time >= started) {
+        carryOut(order);
+      }
+    }
+    done = ids;
+    return any;
+  }
+
+  private void carryOut(Order order) {
+    if (order.keys.isEmpty()) {
+      store.unblockHere(order.rule, null);
+    }
+    order.keys.forEach(key -> store.unblockHere(order.rule, key));
+    dropNotes(order);
+  }
+
+  /** The key may have been refused again since the order, so its count is read first. */
+  void dropNotes(Order order) {
+    Checker checker = checker();
+    try {
+      notes.removeIf(note -> order.covers(note) && isFree(note, checker));
+    } catch (StoreException e) {
+      log.debug("notes of an unblocked key stay until they expire: " + e);
+    }
+  }
+
+  private boolean isFree(Hold note, Checker checker) {
+    Rule rule = checker.enforced.get(note.rule);
+    return rule == null
+        || (Checker.inMemory(rule, note)
+                ? checker.here(rule, note, node)
+                : checker.inStore(rule, note))
+            == null;
+  }
+
+  /** An order that this JVM's own console gives is carried out before it is posted. */
+  synchronized void carriedOut(Order order, Runnable post) {
+    post.run();
+    if (done != null) {
+      done.add(order.id);
+    }
+  }
+
+  private void share(Board board, Collection<Hold> live) {
+    long now = clock.millis();
+    List<Hold> holds = worthSharing(live);
+    long last = holds.stream().mapToLong(hold -> hold.until).max().orElse(now);
+    long millis = Math.max(0, last - now) + Beat.KEPT_MILLIS;
+    String text = FleetJson.write(holds);
+    if (!text.equals(shared) || !board.keep(Beat.notesOf(name), millis)) {
+      board.put(Beat.notesOf(name), text, millis);
+      shared = text;
+    }
+    Beat beat = new Beat();
+    beat.node = node;
+    beat.time = clock.millis();
+    beat.stopped = stopped;
+    beat.cut = notes.cutUntil() > now;
+    beat.done = done == null ? Collections.emptyList() : new ArrayList<>(done);
+    board.put(Beat.nameOf(name), FleetJson.write(beat), Beat.KEPT_MILLIS);
+    board.add(Beat.MEMBERS, name, LONGEST_MILLIS);
+  }
+
+  /** Nobody else can read this JVM's memory, so what is counted there is shared as read now. */
+  private List<Hold> worthSharing(Collection<Hold> live) {
+    List<Hold> holds = new ArrayList<>();
+    if (live.isEmpty()) {
+      return holds;
+    }
+    Checker checker = checker();
+    for (Hold note : live) {
+      Rule rule = checker.enforced.get(note.rule);
+      if (note.by.equals(Checker.JAVA_API) || (rule != null && !Checker.inMemory(rule, note))) {
+        holds.add(note);
+      } else if (rule != null) {
+        Hold hold = checker.here(rule, note, node);
+        if (hold != null) {
+          // The note's time where that is near enough, so that an unchanged hold is not sent again.
+          long noted = note.until - Notes.MARGIN_MILLIS;
+          boolean same = Math.abs(hold.until - noted) <= Notes.MARGIN_MILLIS;
+          hold.until = !hold.clearable() ? note.until : same ? noted : hold.until;
+          holds.add(hold);
+        }
+      }
+    }
+    return holds;
+  }
+
+  private Checker checker() {
+    return new Checker(engine, new Counters(engine, store), clock);
+  }
+}

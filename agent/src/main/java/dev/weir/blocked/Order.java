@@ -1,0 +1,21 @@
+package dev.weir.blocked;
+
+import java.util.Collections;
+import java.util.List;
+
+/** Asks every JVM to forget what its memory holds of a key. Its fields are its JSON. */
+final class Order {
+  /** The set that holds them. */
+  static final String ORDERS = "orders";
+
+  String id = "";
+  long time;
+  String rule = "";
+
+  /** The key in each form that is no secret. None means the whole rule. */
+  List<String> keys = Collections.emptyList();
+
+  boolean covers(Hold hold) {
+    return hold.rule.equals(rule) && (keys.isEmpty() || keys.contains(hold.key));
+  }
+}

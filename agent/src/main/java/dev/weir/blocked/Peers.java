@@ -1,0 +1,94 @@
+package dev.weir.blocked;
+
+import dev.weir.base.Clock;
+import dev.weir.report.FleetJson;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Reads what the other JVMs have left on the board. */
+final class Peers {
+  private static final long MOST_BYTES_IN_ALL = 4 << 20;
+
+  private final Board board;
+  private final String self;
+  private final Clock clock;
+
+  /** {@code self} is empty in a console that runs by itself. */
+  Peers(Board board, String self, Clock clock) {
+    this.board = board;
+    this.self = self;
+    this.clock = clock;
+  }
+
+  /** The beats of those that have not stopped. */
+  List<Beat> running() {
+    return members().stream()
+        .map(member -> Beat.read(board, member))
+        .filter(Objects::nonNull)
+        .collect(Collectors.toList());
+  }
+
+  /**
+   * Their notes, with times by this JVM's clock. A stopped JVM's notes outlive it, as counts do.
+   * Those that are missing are told of only if they are {@code needed}.
+   */
+  List<Hold> notes(Checker checker, Findings findings, boolean needed) {
+    List<Hold> notes = new ArrayList<>();
+    long bytes = 0;
+    for (String member : members()) {
+      if (bytes > MOST_BYTES_IN_ALL) {
+        findings.cannotSee(BlockedNow.CUT);
+        break;
+      }
+      Board.Text text = board.get(Beat.notesOf(member));
+      if (text == null) {
+        board.remove(Beat.MEMBERS, member);
+        continue;
+      }
+      bytes += text.content.length();
+      Beat beat = Beat.read(board, member);
+      List<Hold> own =
+          Arrays.asList(FleetJson.read(text.content, Hold[].class).orElse(new Hold[0]));
+      if (beat == null || beat.silent()) {
+        own.stream().filter(note -> note.node.isEmpty()).forEach(notes::add);
+      } else {
+        own.forEach(note -> note.until += clock.millis() - beat.now());
+        own.forEach(note -> tellIfForeign(note, beat, checker, findings));
+        notes.addAll(own);
+      }
+      if (needed && beat != null && beat.silent()) {
+        findings.cannotSee(
+            beat.node + " is silent. If it still runs, it is unknown whom it refuses.");
+      } else if (needed && beat != null && beat.cut) {
+        findings.cannotSee(BlockedNow.CUT);
+      }
+    }
+    notes.removeIf(note -> note.until <= clock.millis());
+    return notes;
+  }
+
+  /** Only a JVM that has the rule can read its count in the store. */
+  private static void tellIfForeign(Hold note, Beat from, Checker checker, Findings findings) {
+    if (note.node.isEmpty()
+        && !checker.enforced.containsKey(note.rule)
+        && !note.by.equals(Checker.JAVA_API)) {
+      findings.cannotSee(
+          from.node
+              + " enforces "
+              + note.rule
+              + ", and this console does not. Ask that JVM's console.");
+    }
+  }
+
+  /** Newest first. */
+  private List<String> members() {
+    List<String> members = new ArrayList<>(board.items(Beat.MEMBERS));
+    members.remove(self);
+    Collections.reverse(members);
+    return members;
+  }
+}

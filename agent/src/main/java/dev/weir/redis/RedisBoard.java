@@ -1,0 +1,58 @@
+package dev.weir.redis;
+
+import dev.weir.base.Clock;
+import dev.weir.blocked.Board;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.params.SetParams;
+
+/** A board in Redis. Each call names one key, so it works on Cluster and through a proxy. */
+public final class RedisBoard implements Board {
+  private final Script text = Script.load("fleet-text");
+  private final Redis redis;
+  private final String start;
+
+  public RedisBoard(Redis redis, String prefix, String app) {
+    this.redis = redis;
+    this.start = prefix + app + ":blocked:";
+  }
+
+  @Override
+  public void put(String name, String content, long millis) {
+    redis.control(client -> client.set(start + name, content, SetParams.setParams().px(millis)));
+  }
+
+  @Override
+  public boolean keep(String name, long millis) {
+    return redis.control(client -> client.pexpire(start + name, millis)) == 1;
+  }
+
+  @Override
+  public @Nullable Text get(String name) {
+    List<String> key = Collections.singletonList(start + name);
+    List<String> most = Collections.singletonList(Integer.toString(MOST_BYTES));
+    List<?> found = (List<?>) redis.control(client -> client.eval(text.source(), key, most));
+    return found.isEmpty() ? null : new Text((String) found.get(1), (Long) found.get(0));
+  }
+
+  @Override
+  public void add(String set, String item, long millis) {
+    redis.control(
+        client -> {
+          client.zadd(start + set, (double) Clock.SYSTEM.millis(), item);
+          client.pexpire(start + set, millis);
+          return client.zremrangeByRank(start + set, 0, -MOST_ITEMS - 1L);
+        });
+  }
+
+  @Override
+  public void remove(String set, String item) {
+    redis.control(client -> client.zrem(start + set, item));
+  }
+
+  @Override
+  public List<String> items(String set) {
+    return redis.control(client -> client.zrange(start + set, -MOST_ITEMS, -1));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.weir.runtime;
+
+import dev.weir.base.Clock;
+import dev.weir.base.Health;
+import dev.weir.base.Threads;
+import dev.weir.blocked.BlockedNow;
+import dev.weir.blocked.Board;
+import dev.weir.blocked.FileBoard;
+import dev.weir.blocked.Member;
+import dev.weir.engine.Blocked;
+import dev.weir.engine.Counters;
+import dev.weir.engine.Engine;
+import dev.weir.redis.Redis;
+import dev.weir.redis.RedisBoard;
+import dev.weir.report.Fleet;
+import dev.weir.report.LocalNode;
+import dev.weir.rule.Config;
+import dev.weir.rule.RedisSettings;
+import dev.weir.rule.StoreSettings;
+import dev.weir.store.FileStore;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Wires who is blocked now. It runs only where some console can ask. */
+final class Blocking {
+  private static final long STOP_MILLIS = 1_000;
+
+  private final Engine engine;
+  private final boolean needed;
+  private final @Nullable Board board;
+  private final Member member;
+  private final Housekeeping background;
+  private final Thread atExit = Threads.daemon("blocked-exit", this::stop);
+
+  Blocking(Config config, Engine engine, Stores stores, LocalNode node, Health health) {
+    this.engine = engine;
+    this.needed = isNeeded(config);
+    this.board = board(config, stores.redis());
+    this.member =
+        new Member(
+            board == null ? "" : node.report().member(),
+            engine,
+            stores.store(),
+            board,
+            Clock.SYSTEM,
+            health.log());
+    this.background = new Housekeeping("blocked", health);
+    if (needed) {
+      background.every(Member.TICK_MILLIS, "blocked now", member::tick);
+    }
+    if (board != null) {
+      Runtime.getRuntime().addShutdownHook(atExit);
+    }
+  }
+
+  static boolean isNeeded(Config config) {
+    return config.console() != null || config.store().type() != StoreSettings.Type.MEMORY;
+  }
+
+  static @Nullable Board board(Config config, @Nullable Redis redis) {
+    RedisSettings server = config.store().redis();
+    if (redis != null && server != null) {
+      return new RedisBoard(redis, server.prefix(), config.app());
+    }
+    Path folder = config.dataDir().resolve(FileStore.safeName(config.app()) + ".blocked");
+    return config.store().type() == StoreSettings.Type.FILE
+        ? new FileBoard(folder, Clock.SYSTEM)
+        : null;
+  }
+
+  Consumer<Blocked> listener() {
+    return needed ? member::note : blocked -> {};
+  }
+
+  BlockedNow view(Counters counters, Fleet fleet) {
+    return new BlockedNow(engine, counters, fleet, board, member, Clock.SYSTEM);
+  }
+
+  void close() {
+    if (Runtime.getRuntime().removeShutdownHook(atExit)) {
+      stop();
+    }
+    background.stop();
+  }
+
+  private void stop() {
+    background.runNow(STOP_MILLIS, "blocked now", member::stop);
+  }
+}

@@ -1,0 +1,60 @@
+// The card that lists who is blocked or banned at this moment.
+
+import {known} from "./answer.js";
+import {duration, keyName} from "./format.js";
+import {table} from "./table.js";
+import {place, unblockButton, unseen, why} from "./unblock.js";
+import {card, code, note, timestamp} from "./widgets.js";
+
+/** @import {Answer} from "./answer.js" */
+/** @import {Status} from "./types.js" */
+/** @import {Hold, Holds} from "./unblock.js" */
+
+/**
+ * @param {Answer<Holds>} answer
+ * @param {Status} status
+ * @param {string} searched
+ */
+export function blockedNow(answer, {timezone, role}, searched) {
+  const whom = searched ? `Nobody who fits “${searched}”` : "Nobody";
+  const rows = known(answer, (holds) => [
+    unseen(holds.unseen),
+    table(holds.blocked, {
+      id: ({rule, route, key, reason, node}) => [rule, route, key, reason, node].join("\n"),
+      none: holds.unseen.length ? `${whom} is known to be blocked.` : `${whom} is blocked now.`,
+      step: 5,
+      columns: [
+        {label: "Who", cell: who},
+        {
+          label: "Rule",
+          cell: ({rule, route, node}) => [code(rule), place(route === rule ? "" : route, node)],
+        },
+        {label: "Why", cell: why},
+        {label: "Until", cell: (hold) => until(hold, timezone)},
+        role === "admin" && {
+          label: "Action",
+          kind: "actions",
+          cell: (hold) => unblockButton(hold, holds.blocked),
+        },
+      ],
+    }),
+  ]);
+  return card("Blocked now", note("Refused, and would be again"), rows);
+}
+
+/** @param {Hold} hold */
+function who({user, ip, key}) {
+  const seen = [user, ip].filter((text) => text && text !== key);
+  return [code(keyName(key)), seen.length > 0 && note(`seen as ${seen.join(" at ")}`)];
+}
+
+/**
+ * @param {Hold} hold
+ * @param {string} timeZone
+ */
+function until({until: time, retry_after, reason}, timeZone) {
+  if (time && retry_after) {
+    return [timestamp(time, timeZone), note(`in ${duration(retry_after)}`)];
+  }
+  return reason === "concurrency" ? "One of its calls ends" : "The limit is raised";
+}
