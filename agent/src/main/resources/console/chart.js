@@ -24,6 +24,9 @@ export function Chart({description, tones, timeZone, times, series}) {
     const plot = (shown.current = new uPlot(options(tones, timeZone), undefined, parent));
     const scheme = matchMedia("(prefers-color-scheme: dark)");
     scheme.onchange = () => plot.redraw();
+    // A finger makes no mouse events while it moves.
+    plot.over.onpointerdown = plot.over.onpointermove = ({offsetX, offsetY}) =>
+      plot.setCursor({left: offsetX, top: offsetY});
     const observer = new ResizeObserver(([{contentRect}]) =>
       plot.setSize({width: contentRect.width, height: HEIGHT}),
     );
@@ -58,6 +61,7 @@ function options(tones, timeZone) {
     stroke: () => colour(tone),
     fill: () => `color-mix(in srgb, ${colour(tone)} ${daily ? 85 : 12}%, transparent)`,
     width: daily ? 0 : 2,
+    value: legend((value) => (value === null ? "–" : count(value))),
     points: {show: false},
     paths: daily ? uPlot.paths.bars?.({size: [0.35, 36], align: index ? 1 : -1}) : undefined,
   }));
@@ -89,8 +93,17 @@ function options(tones, timeZone) {
         values: (_, splits) => splits.map((split) => (Number.isInteger(split) ? count(split) : "")),
       },
     ],
-    series: [{label: daily ? "Day" : "Time", value: (_, seconds) => when(seconds)}, ...series],
+    series: [{label: daily ? "Day" : "Time", value: legend(when)}, ...series],
   };
+}
+
+/**
+ * Shows the value under the pointer, or else the latest.
+ * @param {(value: number | null) => string} format
+ * @returns {uPlot.Series.Value}
+ */
+function legend(format) {
+  return ({data}, _, series, index) => format(data[series]?.[index ?? data[0].length - 1] ?? null);
 }
 
 /** @param {string} name */

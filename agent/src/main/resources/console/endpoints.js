@@ -4,6 +4,7 @@ import {known, useAnswer} from "./answer.js";
 import {filterBox} from "./field.js";
 import {count, counted, latency, limitOf, list, percent} from "./format.js";
 import {useState} from "./hooks.module.js";
+import {countsPeriod} from "./period.js";
 import {h} from "./preact.module.js";
 import {addRule, tuneRule} from "./rule-dialog.js";
 import {countColumn, table} from "./table.js";
@@ -31,7 +32,9 @@ export function Endpoints({status}) {
         id: ({name}) => name,
         none: words
           ? "No endpoint has that in its name or path."
-          : "No endpoints yet. They appear once the app's web framework has started.",
+          : status.counts_since
+            ? "No endpoints yet. They appear once the app's web framework has started."
+            : "The endpoints are unknown, as no JVM reports them.",
         columns: [
           {
             label: "Endpoint",
@@ -73,7 +76,12 @@ export function Endpoints({status}) {
     "Endpoints",
     "The costliest unprotected endpoint comes first.",
     h("div", {}, filterBox("Filter by name or path", filter, setFilter)),
-    card("Inventory", endpoints.value && tally(endpoints.value), known(endpoints, inventory)),
+    countsPeriod(status),
+    card(
+      "Inventory",
+      status.counts_since && endpoints.value && tally(endpoints.value),
+      known(endpoints, inventory),
+    ),
   );
 }
 

@@ -6,6 +6,10 @@ import {badge, button} from "./widgets.js";
 
 /** @import {Answer} from "./answer.js" */
 /** @import {Status} from "./types.js" */
+/**
+ * @typedef {{tone: string, title: string, lines: string[], output?: string[],
+ *   details?: string[]}} Banner
+ */
 
 /**
  * @param {Answer<Status>} answer
@@ -35,7 +39,11 @@ export function header({value: status, error}, titles, current) {
       "span",
       {class: "session"},
       status?.role === "viewer" && badge("Read only"),
-      h("span", {id: "state"}, status && !error ? state(status) : badge("Unknown")),
+      h(
+        "span",
+        {id: "state"},
+        status && !error ? badge(status.state.label, status.state.tone) : badge("Unknown"),
+      ),
       button("Sign out", "quiet", () => signOut("")),
     ),
   );
@@ -43,59 +51,27 @@ export function header({value: status, error}, titles, current) {
 
 /** @param {Answer<Status>} answer */
 export function banners({value: status, error}) {
+  // What the console last said may have stopped being true.
+  const title = "This page could not be updated: what happens to calls is unknown";
+  const shown = error ? [{tone: "bad", title, lines: [error]}] : status?.banners;
+  return h("div", {id: "banners", role: "alert"}, shown?.map(banner));
+}
+
+/** @param {Banner} what */
+function banner({tone, title, lines, output = [], details = []}) {
+  const items = (/** @type {string[]} */ texts) =>
+    texts.length > 0 &&
+    h(
+      "ul",
+      {},
+      texts.map((text) => h("li", {}, text)),
+    );
   return h(
     "div",
-    {id: "banners", role: "alert"},
-    error && banner("bad", "This page could not be updated", [error]),
-    status && warnings(status),
+    {class: `banner ${tone}`},
+    h("strong", {}, title),
+    items(lines),
+    output.length > 0 && h("pre", {}, output.join("\n")),
+    details.length > 0 && h("details", {}, h("summary", {}, "Causes"), items(details)),
   );
-}
-
-/** @param {Status} status */
-function state(status) {
-  if (!status.enabled) {
-    return badge("Off", "warn");
-  }
-  if (degraded(status)) {
-    return badge("Degraded", "bad");
-  }
-  return problemsOf(status).length ? badge("Warning", "warn") : badge("Healthy", "good");
-}
-
-/** @param {Status} status */
-function degraded(status) {
-  return status.degraded || status.nodes.some((node) => node.degraded);
-}
-
-/** @param {Status} status */
-function problemsOf(status) {
-  const elsewhere = status.nodes.flatMap((node) =>
-    node.problems
-      .filter((problem) => !status.problems.includes(problem))
-      .map((problem) => `${node.id}: ${problem}`),
-  );
-  return [...status.problems, ...elsewhere];
-}
-
-/** @param {Status} status */
-function warnings(status) {
-  const problems = problemsOf(status);
-  return [
-    degraded(status)
-      ? banner("bad", "Weir is degraded", problems)
-      : problems.length > 0 && banner("warn", "Something needs your attention", problems),
-    !status.enabled && banner("warn", "Limiting is switched off", ["Every call goes through."]),
-    !status.log_enabled &&
-      banner("warn", "The block log is switched off", ["Rejections are not recorded."]),
-  ];
-}
-
-/**
- * @param {"warn" | "bad"} tone
- * @param {string} title
- * @param {string[]} lines
- */
-function banner(tone, title, lines) {
-  const items = lines.map((line) => h("li", {}, line));
-  return h("div", {class: `banner ${tone}`}, h("strong", {}, title), h("ul", {}, ...items));
 }

@@ -2,13 +2,24 @@
 
 import {known, useAnswer} from "./answer.js";
 import {Chart} from "./chart.js";
-import {count, instant, list, percent} from "./format.js";
+import {count, duration, instant, list, percent} from "./format.js";
+import {oldFigures} from "./period.js";
 import {h} from "./preact.module.js";
 import {countColumn, table} from "./table.js";
-import {badge, blockedLink, card, code, columns, note, page} from "./widgets.js";
+import {badge, blockedLink, card, code, columns, note, page, timestamp} from "./widgets.js";
 
 /** @import {Answer} from "./answer.js" */
-/** @import {Hour, Status, ViewProps} from "./types.js" */
+/** @import {Stale} from "./period.js" */
+/** @import {Status, ViewProps} from "./types.js" */
+/**
+ * @typedef {{allowed: number, rejected: number}} Calls
+ * @typedef {Calls & {id: string, version: string, started: string, age_seconds: number,
+ *   presence: string, state: Status["state"], enabled: boolean | null}} FleetNode
+ * @typedef {{from: string, to: string, stale: Stale, step_seconds: number, total_allowed: number,
+ *   total_rejected: number, total_shadow: number, nodes: FleetNode[], top_keys_omit: string[],
+ *   timeline: (Calls & {time: string, shadow: number})[],
+ *   top_keys: (Calls & {key: string, rule: string | null})[]}} Hour
+ */
 
 const OUTCOMES = /** @type {const} */ (["allowed", "rejected", "shadow"]);
 
@@ -20,8 +31,16 @@ export function Overview({status}) {
     "Overview",
     "What Weir let through and turned away in the last hour.",
     null,
-    known(answer, (hour) => lastHour(hour, status)),
-    columns(card("Busiest keys", null, known(answer, busiestKeys)), nodes(status)),
+    known(answer, (hour) => [
+      oldFigures(hour.stale, status.timezone),
+      h(
+        "div",
+        {class: hour.stale?.all ? "stack old" : "stack"},
+        figures(hour, status),
+        calls(hour, status),
+        columns(busiestKeys(hour), nodes(hour, status)),
+      ),
+    ]),
   );
 }
 
@@ -29,71 +48,87 @@ export function Overview({status}) {
  * @param {Hour} hour
  * @param {Status} status
  */
-function lastHour({timeline, step_seconds}, {timezone, store, nodes}) {
-  const series = OUTCOMES.map((outcome) => timeline.map((point) => point[outcome]));
-  const [allowed, rejected, shadow] = series.map((values) => values.reduce((a, b) => a + b, 0));
+function figures({total_allowed: allowed, total_rejected: rejected, ...hour}, {store}) {
+  const share = percent(rejected / (allowed + rejected || 1));
+  const presences = hour.nodes.map((node) => node.presence);
+  const tally = [...new Set(presences)].map(
+    (word) => `${presences.filter((each) => each === word).length}\u00a0${word}`,
+  );
   const scope = store.scope === "fleet" ? "shared" : `per ${store.scope}`;
+  return h(
+    "div",
+    {class: "figures"},
+    figure("Allowed", allowed, "", "calls that a rule covered"),
+    figure("Rejected", rejected, "bad", `${share} of covered calls`),
+    figure("Shadow", hour.total_shadow, "warn", "would have been rejected"),
+    figure("Nodes", presences.length, "", list(tally), `${store.type} store, counts ${scope}`),
+  );
+}
+
+/**
+ * @param {Hour} hour
+ * @param {Status} status
+ */
+function calls({timeline, step_seconds, from, to}, {timezone, store}) {
+  // Nothing is known of the time before the first JVM started.
+  const first = Date.parse(from) - 2000 * step_seconds;
   const chart = h(Chart, {
     description: "Allowed and rejected calls in the last hour",
     tones: {Allowed: "accent", Rejected: "bad", Shadow: "warn"},
     timeZone: timezone,
     times: timeline.map((point) => point.time),
-    series,
-  });
-  return h(
-    "div",
-    {class: "stack"},
-    h(
-      "div",
-      {class: "figures"},
-      figure("Allowed", allowed, "calls that a rule covered", ""),
-      figure(
-        "Rejected",
-        rejected,
-        `${percent(rejected / (allowed + rejected || 1))} of covered calls`,
-        "bad",
-      ),
-      figure("Shadow", shadow, "would have been rejected", "warn"),
-      figure("Nodes", nodes.length, `${store.type} store, counts ${scope}`, ""),
+    series: OUTCOMES.map((outcome) =>
+      timeline.map((point) => (Date.parse(point.time) > first ? point[outcome] : null)),
     ),
-    card("Calls", note(`Every ${step_seconds} s, ${timezone}`), chart),
-  );
+  });
+  const source = store.scope === "fleet" ? "All nodes" : "This JVM";
+  const period = [from, to].map((time) => instant(time, timezone).slice(11, 16)).join(" to ");
+  return card("Calls", note(`${source}, ${period} ${timezone}, every ${step_seconds} s`), chart);
 }
 
 /** @param {Hour} hour */
-function busiestKeys(hour) {
-  return table(hour.top_keys, {
+function busiestKeys({top_keys, top_keys_omit}) {
+  /** @param {Hour["top_keys"][0]} row */
+  function name({key, rule, rejected}) {
+    const link = rejected ? blockedLink(code(key), rule ? {rule} : {key}) : code(key);
+    return [link, rule && note("everyone under this rule")];
+  }
+  const rows = table(top_keys, {
     id: ({key}) => key,
-    none: "No rule has covered a call yet. Choose what to protect under Endpoints.",
-    step: 10,
+    none: "No busy key is known in this hour. Choose what to protect under Endpoints.",
     columns: [
-      {
-        label: "Key",
-        cell: ({key, rejected}) => (rejected ? blockedLink(code(key), {key}) : code(key)),
-      },
+      {label: "Key", cell: name},
       countColumn("Allowed", (key) => key.allowed),
       countColumn("Rejected", (key) => key.rejected),
     ],
   });
+  const omitted = `Without ${list(top_keys_omit)}: Weir 1.0 does not count keys by the hour.`;
+  return card("Busiest keys", top_keys_omit.length > 0 && note(omitted), rows);
 }
 
-/** @param {Status} status */
-function nodes({nodes, hooks, timezone}) {
-  const rows = table(nodes, {
-    id: (node) => node.id,
-    none: "No JVM of this app is running.",
+/**
+ * @param {Hour} hour
+ * @param {Status} status
+ */
+function nodes(hour, {hooks, timezone}) {
+  /** @param {FleetNode} node */
+  function describe({id, state, version, started, presence, age_seconds, enabled}) {
+    const live = presence === "running" || presence === "unprotected";
+    return [
+      code(id),
+      " ",
+      badge(state.label, state.tone),
+      note(`${version}, started `, timestamp(started, timezone)),
+      !live && note(`Last heard ${duration(age_seconds)} ago`),
+      live && enabled === null && note("Weir 1.0 does not say whether it is limiting"),
+    ];
+  }
+  const rows = table(hour.nodes, {
+    id: (node) => node.id + node.started,
+    none: "No JVM of this app has reported in the last hour.",
+    step: 10,
     columns: [
-      {
-        label: "Node",
-        cell: (node) => [
-          code(node.id),
-          note(`${node.version}, since ${instant(node.started, timezone)}`),
-        ],
-      },
-      {
-        label: "State",
-        cell: (node) => (node.degraded ? badge("Degraded", "bad") : badge("Healthy", "good")),
-      },
+      {label: "Node", cell: describe},
       countColumn("Allowed", (node) => node.allowed),
       countColumn("Rejected", (node) => node.rejected),
     ],
@@ -101,8 +136,8 @@ function nodes({nodes, hooks, timezone}) {
   const woven = h(
     "details",
     {class: "padded"},
-    h("summary", {class: "muted"}, "Hooks in this JVM"),
-    note(list(hooks) || "None"),
+    h("summary", {class: "muted"}, "Hooks in the running nodes"),
+    code(list(hooks) || "None"),
   );
   return card("Nodes", null, rows, woven);
 }
@@ -110,15 +145,15 @@ function nodes({nodes, hooks, timezone}) {
 /**
  * @param {string} label
  * @param {number} value
- * @param {string} caption
  * @param {string} tone of a value above zero
+ * @param {string[]} captions
  */
-function figure(label, value, caption, tone) {
+function figure(label, value, tone, ...captions) {
   return h(
     "div",
     {class: `card padded figure ${value ? tone : ""}`},
     label,
     h("strong", {}, count(value)),
-    note(caption),
+    captions.map((caption) => note(caption)),
   );
 }

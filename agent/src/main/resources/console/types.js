@@ -1,14 +1,11 @@
 // The shapes of the API's answers, and of what the views share.
 
 /**
- * @typedef {{id: string, host: string, version: string, started: string, seen: string,
- *   degraded: boolean, problems: string[], allowed: number, rejected: number}} FleetNode
  * @typedef {{version: string, app: string, enabled: boolean, log_enabled: boolean,
- *   degraded: boolean, problems: string[], hooks: string[], role: string, timezone: string,
- *   store: {type: string, description: string, scope: string}, nodes: FleetNode[],
- *   utc_offset: string}} Status
- * @typedef {{timeline: {time: string, allowed: number, rejected: number, shadow: number}[],
- *   top_keys: {key: string, allowed: number, rejected: number}[], step_seconds: number}} Hour
+ *   state: {label: string, tone: import("./widgets.js").Tone}, hooks: string[], role: string,
+ *   banners: import("./frame.js").Banner[], stale: import("./period.js").Stale,
+ *   counts_since: string | null, timezone: string, utc_offset: string,
+ *   store: {type: string, description: string, scope: string}}} Status
  * @typedef {string | string[]} Texts
  * @typedef {{id: string, source: string, layers: string[], field: string, uri?: Texts,
  *   name?: Texts, method?: Texts, limit: Texts, by: Texts, mode: string, scope: string,

@@ -1,12 +1,16 @@
 package dev.weir.base;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Where every layer says that it failed open, and where rules say that they cannot do their job.
@@ -16,10 +20,16 @@ public final class Health {
   private static final String TOO_MANY =
       "there are more than 1,000 warnings, and the rest are not shown; mend some to see others";
 
+  /** The layer of the rules file. */
+  public static final String RULES = "rules";
+
+  private static final List<String> STORES = Arrays.asList("redis", "file store");
+
   private final Log log;
   private final Clock clock;
   private final ConcurrentMap<String, Layer> layers = new ConcurrentHashMap<>();
   private final ConcurrentMap<String, String> warnings = new ConcurrentHashMap<>();
+  private volatile List<String> fileErrors = Collections.emptyList();
 
   public Health(Log log, Clock clock) {
     this.log = log;
@@ -74,15 +84,44 @@ public final class Health {
     return layers.values().stream().anyMatch(Layer::failing);
   }
 
-  /** Failing layers, then standing warnings. */
+  /** Whether the store that JVMs share is failing. */
+  public boolean storeFailing() {
+    return STORES.stream().map(layers::get).anyMatch(layer -> layer != null && layer.failing());
+  }
+
+  /** Keeps the lines that say why the rules file is refused, or none. */
+  public void fileErrors(List<String> lines) {
+    fileErrors = lines;
+  }
+
+  public List<String> fileErrors() {
+    return fileErrors;
+  }
+
+  /** Failing layers, then standing warnings. The store is first, as it says what calls get. */
   public List<String> problems() {
-    List<String> problems = new ArrayList<>();
-    for (Layer layer : new TreeMap<>(layers).values()) {
-      if (layer.failing()) {
-        problems.add(layer.problem());
-      }
-    }
-    problems.addAll(new TreeMap<>(warnings).values());
+    List<String> problems = failing(layer -> true);
+    problems.addAll(warnings());
+    return problems;
+  }
+
+  /** The failing layers, but for a rules file that {@link #fileErrors()} explains. */
+  public List<String> failures() {
+    return failing(layer -> fileErrors.isEmpty() || !layer.name().equals(RULES));
+  }
+
+  private List<String> failing(Predicate<Layer> wanted) {
+    return layers.values().stream()
+        .filter(wanted.and(Layer::failing))
+        .sorted(
+            Comparator.comparing((Layer layer) -> !STORES.contains(layer.name()))
+                .thenComparing(Layer::name))
+        .map(Layer::problem)
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  public List<String> warnings() {
+    List<String> problems = new ArrayList<>(new TreeMap<>(warnings).values());
     if (log.dropping()) {
       problems.add(
           "log: limits hold, but lines are being dropped, as nothing reads standard error or the"

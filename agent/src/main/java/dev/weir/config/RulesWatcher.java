@@ -6,6 +6,7 @@ import dev.weir.base.Layer;
 import dev.weir.base.Log;
 import dev.weir.rule.Config;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -21,10 +22,11 @@ import org.jspecify.annotations.Nullable;
 public final class RulesWatcher {
   private static final long SETTLE_MILLIS = 500;
   private static final long RETRY_MILLIS = 30_000;
-  private static final int MOST_LOGGED = 20;
+  private static final int MOST_SHOWN = 20;
 
   private final Path file;
   private final Clock clock;
+  private final Health health;
   private final Log log;
   private final Layer layer;
   private final Consumer<Config> consumer;
@@ -39,8 +41,9 @@ public final class RulesWatcher {
   public RulesWatcher(Path file, Clock clock, Health health, Consumer<Config> consumer) {
     this.file = file;
     this.clock = clock;
+    this.health = health;
     this.log = health.log();
-    this.layer = health.layer("rules");
+    this.layer = health.layer(Health.RULES);
     this.consumer = consumer;
   }
 
@@ -82,6 +85,7 @@ public final class RulesWatcher {
     try {
       consumer.accept(RulesFile.parse(file, content::bytes, System.getenv()));
       everLoaded = true;
+      health.fileErrors(Collections.emptyList());
       layer.recovered();
     } catch (InvalidRulesException e) {
       report(e.problems());
@@ -89,12 +93,15 @@ public final class RulesWatcher {
   }
 
   private void report(List<String> problems) {
+    List<String> lines =
+        new ArrayList<>(problems.subList(0, Math.min(problems.size(), MOST_SHOWN)));
+    if (problems.size() > MOST_SHOWN) {
+      lines.add(problems.size() - MOST_SHOWN + " more problems; the check command lists them");
+    }
+    health.fileErrors(lines);
     layer.failed(file + " is refused; " + consequence());
     if (!problems.equals(logged)) {
-      problems.stream().limit(MOST_LOGGED).forEach(log::error);
-      if (problems.size() > MOST_LOGGED) {
-        log.error(problems.size() - MOST_LOGGED + " more problems; the check command lists them");
-      }
+      lines.forEach(log::error);
     }
     logged = problems;
   }
@@ -103,6 +110,7 @@ public final class RulesWatcher {
     try {
       step.run();
     } catch (Throwable t) {
+      health.fileErrors(Collections.emptyList());
       layer.failed(file + " could not be loaded; " + consequence(), t);
     }
   }

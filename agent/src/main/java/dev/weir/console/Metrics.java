@@ -9,7 +9,6 @@ import dev.weir.engine.RuleOutcomes;
 import dev.weir.redis.Latencies;
 import dev.weir.report.Outcomes;
 import dev.weir.rule.Rule;
-import dev.weir.store.FileStore;
 import dev.weir.store.Store;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
@@ -77,7 +76,7 @@ public final class Metrics {
         gauge("weir_problems", "Failing layers and standing warnings.", health.problems().size()),
         gauge("weir_rules", "Rules in force.", engine.snapshot().rules().size()),
         counter("weir_reloads", "Reloads of the rules file that took effect.", reloads),
-        gauge("weir_store_up", "1 while the store answers.", storeIsUp()),
+        gauge("weir_store_up", "1 while the store answers.", !health.storeFailing()),
         gauge("weir_store_keys", "Counts that the store holds.", keys()),
         counter("weir_store_evictions", "Live keys dropped for want of room.", store::evictions),
         counter("weir_log_dropped", "Lines that the log could not take.", health.log()::dropped),
@@ -125,12 +124,6 @@ public final class Metrics {
   private double keys() {
     long keys = store.keys();
     return keys == Store.UNKNOWN ? Double.NaN : keys;
-  }
-
-  private boolean storeIsUp() {
-    return health.layers().stream()
-        .filter(layer -> layer.name().equals("redis") || layer.name().equals(FileStore.LAYER))
-        .noneMatch(Layer::failing);
   }
 
   private static MetricSnapshot latency(Latencies latencies) {

@@ -3,6 +3,7 @@ package dev.weir.console;
 import static dev.weir.console.Json.each;
 import static dev.weir.console.Json.object;
 import static dev.weir.console.Json.time;
+import static java.util.stream.Collectors.toList;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Words;
@@ -12,8 +13,9 @@ import dev.weir.engine.Endings;
 import dev.weir.engine.RuleOutcomes;
 import dev.weir.engine.Stats;
 import dev.weir.report.Change;
+import dev.weir.report.Member;
 import dev.weir.report.NodeReport;
-import dev.weir.report.Step;
+import dev.weir.report.Roster;
 import dev.weir.rule.Snapshot;
 import dev.weir.rule.StoreSettings;
 import dev.weir.store.Store;
@@ -23,8 +25,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The routes that say how Weir is doing. */
 final class StatusApi {
@@ -39,7 +44,7 @@ final class StatusApi {
   void addTo(Routes routes) {
     routes.read("GET", "/api/status", (request, role) -> status(role));
     routes.read("GET", "/api/stats", (request, role) -> stats());
-    routes.read("GET", "/api/overview", (request, role) -> overview());
+    routes.read("GET", "/api/overview", (request, role) -> new OverviewApi(weir).overview());
     routes.read(
         "GET",
         "/api/settings",
@@ -59,16 +64,24 @@ final class StatusApi {
   private Reply status(Role role) {
     Snapshot rules = weir.rules();
     StoreSettings store = weir.atStart.store();
-    List<NodeReport> nodes = weir.fleet.nodes();
+    Roster roster = weir.fleet.roster();
+    Condition condition = new Condition(roster, rules, store, weir.health);
+    List<NodeReport> nodes = roster.running();
+    boolean logging = rules.logEnabled() && weir.atStart.blockLog().enabled();
+    List<String> problems = new ArrayList<>(weir.health.problems());
+    problems.addAll(weir.health.fileErrors());
     Set<String> hooks = new TreeSet<>();
     nodes.forEach(node -> hooks.addAll(node.hooks()));
     return Reply.json(
         object("version", StatusApi.class.getPackage().getImplementationVersion())
             .and("app", weir.atStart.app())
-            .and("enabled", rules.enabled())
-            .and("log_enabled", rules.logEnabled() && weir.atStart.blockLog().enabled())
+            .and("state", condition.state())
+            .and("banners", condition.banners())
+            .and("enabled", isOn(roster, rules.enabled(), NodeReport::switchedOff))
+            .and("log_enabled", isOn(roster, logging, NodeReport::logOff))
             .and("degraded", weir.health.degraded())
-            .and("problems", weir.health.problems())
+            .and("problems", problems)
+            .and("file_errors", weir.health.fileErrors())
             .and("outcomes", outcomes())
             .and("hooks", hooks)
             .and(
@@ -82,7 +95,38 @@ final class StatusApi {
                 "utc_offset",
                 OFFSET.format(
                     Instant.ofEpochMilli(Clock.SYSTEM.millis()).atZone(rules.config().timezone())))
-            .and("nodes", each(nodes, StatusApi::node)));
+            .and(
+                "counts_since",
+                roster.counting().stream()
+                    .map(NodeReport::started)
+                    .min(Long::compare)
+                    .map(Json::time)
+                    .orElse(null))
+            .and("stale", stale(roster))
+            .and(
+                "nodes",
+                roster.members().stream()
+                    .filter(member -> member.state() == Member.State.RUNNING)
+                    .map(StatusApi::node)
+                    .collect(toList())));
+  }
+
+  /** A console by itself limits nothing, so its own switch counts only if no JVM tells of one. */
+  private static boolean isOn(Roster roster, boolean own, Predicate<NodeReport> off) {
+    List<NodeReport> telling =
+        roster.counting().stream()
+            .filter(node -> !node.isFirstRelease() && !node.unprotected())
+            .collect(toList());
+    return (roster.standalone() && !telling.isEmpty()) ? !telling.stream().allMatch(off) : own;
+  }
+
+  /** Null while the other JVMs can be read. */
+  static @Nullable Json stale(Roster roster) {
+    OptionalLong readAt = roster.readAt();
+    return roster.current()
+        ? null
+        : object("read", readAt.isPresent() ? time(readAt.getAsLong()) : null)
+            .and("all", roster.standalone());
   }
 
   private List<Json> outcomes() {
@@ -100,13 +144,18 @@ final class StatusApi {
     return outcomes;
   }
 
-  private static Json node(NodeReport node) {
+  static Json node(Member member) {
+    NodeReport node = member.report();
     return object("id", node.id())
         .and("host", node.host())
         .and("pid", node.pid())
         .and("version", node.version())
         .and("started", time(node.started()))
         .and("seen", time(node.seen()))
+        .and("age_seconds", member.ageMillis() / 1_000)
+        .and("presence", Words.of(member.state()))
+        .and("state", Condition.state(member))
+        .and("enabled", node.isFirstRelease() ? null : !node.switchedOff() && !node.unprotected())
         .and("degraded", node.degraded())
         .and("problems", node.problems())
         .and("allowed", node.allowed())
@@ -123,27 +172,8 @@ final class StatusApi {
             .and("top_keys", each(stats.topKeys(), k -> key(k.key(), k.allowed(), k.rejected()))));
   }
 
-  private Reply overview() {
-    List<Step> steps = weir.fleet.timeline();
-    return Reply.json(
-        object("step_seconds", Step.SECONDS)
-            .and("timeline", each(steps, StatusApi::step))
-            .and(
-                "top_keys",
-                each(weir.fleet.topKeys(), k -> key(k.key(), k.allowed(), k.rejected())))
-            .and("total_allowed", steps.stream().mapToLong(Step::allowed).sum())
-            .and("total_rejected", steps.stream().mapToLong(Step::rejected).sum()));
-  }
-
   private static Json key(String key, long allowed, long rejected) {
     return object("key", key).and("allowed", allowed).and("rejected", rejected);
-  }
-
-  private static Json step(Step step) {
-    return object("time", time(step.time()))
-        .and("allowed", step.allowed())
-        .and("rejected", step.rejected())
-        .and("shadow", step.shadow());
   }
 
   private static Json change(Change change) {

@@ -107,6 +107,7 @@ final class Admission {
     verdicts.read(call, first, decision);
     if (decision.rejected()) {
       ledger.undo(decision);
+      someKey = decision.limited() ? decision.rule().id() : someKey;
     }
     tally.count(
         decision, decision.limited() && !decision.key().isEmpty() ? decision.key() : someKey);

@@ -79,6 +79,8 @@ final class BusyKeys {
         slot.allowed = allowed;
         slot.rejected = rejected;
         slot.weight = SAMPLE;
+        slot.allowedTaken = 0;
+        slot.rejectedTaken = 0;
       }
       slot.state = Latch.FREE;
     }
@@ -113,10 +115,32 @@ final class BusyKeys {
         .collect(Collectors.toList());
   }
 
+  /** What each key has gained since this was last asked. */
+  List<Stats.Key> takeGains() {
+    List<Stats.Key> gains = new ArrayList<>();
+    for (Slot slot : slots) {
+      slot.lock();
+      try {
+        long allowed = slot.allowed - slot.allowedTaken;
+        long rejected = slot.rejected - slot.rejectedTaken;
+        if (allowed != 0 || rejected != 0) {
+          gains.add(new Stats.Key(slot.key, allowed, rejected));
+          slot.allowedTaken = slot.allowed;
+          slot.rejectedTaken = slot.rejected;
+        }
+      } finally {
+        slot.state = Latch.FREE;
+      }
+    }
+    return gains;
+  }
+
   private static final class Slot extends Latch {
     String key = "";
     long allowed;
     long rejected;
     long weight;
+    long allowedTaken;
+    long rejectedTaken;
   }
 }

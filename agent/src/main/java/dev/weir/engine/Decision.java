@@ -28,6 +28,9 @@ public final class Decision {
   /** The key under which the statistics have counted this call as allowed. */
   @Nullable String talliedKey;
 
+  /** Whether the statistics have counted it as one that a rule in shadow would reject. */
+  boolean talliedShadow;
+
   /** Whether Weir has rejected a method inside this call, whose outcome then resets nothing. */
   boolean rejectionInside;
 
@@ -231,6 +234,7 @@ public final class Decision {
     creditor = null;
     unbooked = null;
     talliedKey = null;
+    talliedShadow = false;
     unclaimed = null;
     rejectionInside = false;
     rule = null;

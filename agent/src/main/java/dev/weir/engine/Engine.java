@@ -73,6 +73,16 @@ public final class Engine {
     return tally.rejected.sum();
   }
 
+  /** The calls that passed, but that a rule in shadow would have rejected. */
+  public long totalShadow() {
+    return tally.shadow.sum();
+  }
+
+  /** The tracked keys' calls since this was last asked. It is for one caller. */
+  public List<Stats.Key> takeKeyGains() {
+    return tally.busyKeys.takeGains();
+  }
+
   public List<Stats.Key> topKeys() {
     return tally.busyKeys.top();
   }

@@ -23,6 +23,7 @@ final class Tally {
 
   final BusyKeys busyKeys = new BusyKeys();
   final LongAdder rejected = new LongAdder();
+  final LongAdder shadow = new LongAdder();
 
   Tally(Health health) {
     this.health = health;
@@ -44,12 +45,23 @@ final class Tally {
         allowed.decrement();
         busyKeys.count(earlier, -1, 0);
       }
+      if (decision.talliedShadow) {
+        shadow.decrement();
+      }
       rejected.increment();
       busyKeys.count(key, 0, 1);
     } else if (earlier == null) {
       decision.talliedKey = key;
       allowed.increment();
       busyKeys.count(key, 1, 0);
+    }
+  }
+
+  /** Counts a call once, however many rules in shadow would have rejected it. */
+  void countShadow(Decision decision) {
+    if (!decision.talliedShadow) {
+      decision.talliedShadow = true;
+      shadow.increment();
     }
   }
 

@@ -10,11 +10,16 @@ final class FleetKeys {
   static final int MOST_NODES = 256;
   static final int MOST_BYTES = 2 << 20;
 
-  /** A JVM that has been silent for this long has stopped. */
+  /** A JVM whose report is older than this is silent. */
   static final long SILENCE_MILLIS = 10_000;
 
   /** A report outlives its JVM, so that a restart leaves no hole in the timeline. */
   static final long REPORT_MILLIS = Timeline.SPAN_MILLIS;
+
+  /**
+   * A last report starts out this much older, so that no console of 1.0 takes it for a live one.
+   */
+  static final long LAST_REPORT_MILLIS = REPORT_MILLIS - SILENCE_MILLIS;
 
   private final String start;
 

@@ -1,5 +1,6 @@
 package dev.weir.redis;
 
+import static dev.weir.redis.FleetKeys.LAST_REPORT_MILLIS;
 import static dev.weir.redis.FleetKeys.MOST_BYTES;
 import static dev.weir.redis.FleetKeys.MOST_NODES;
 import static dev.weir.redis.FleetKeys.REPORT_MILLIS;
@@ -43,21 +44,42 @@ public final class FleetPublisher {
     try {
       NodeReport report = node.report();
       String member = report.member();
-      put(keys.report(member), FleetJson.write(report), REPORT_MILLIS);
+      put(
+          keys.report(member),
+          FleetJson.write(report),
+          report.stopped() ? LAST_REPORT_MILLIS : REPORT_MILLIS);
       redis.control(
           client -> {
             client.zadd(keys.members(), (double) report.seen(), member);
             client.pexpire(keys.members(), REPORT_MILLIS);
             return client.zremrangeByRank(keys.members(), 0, -MOST_NODES - 1L);
           });
-      publishEndpoints(keys.endpoints(member));
+      if (!report.stopped()) {
+        publishEndpoints(keys.endpoints(member));
+      }
       layer.recovered();
     } catch (StoreException e) {
       // An outage is loud already.
-      if (!connection.failing()) {
+      if (!cutOff()) {
         layer.failed("other consoles may not see this JVM; limits are not affected", e);
       }
     }
+  }
+
+  /** Says that this JVM has stopped, with its last figures. */
+  public void leave() {
+    node.stop();
+    publish();
+  }
+
+  /** Removes this JVM's report. */
+  public void withdraw() {
+    redis.control(client -> client.del(keys.report(node.member())));
+  }
+
+  /** Whether Redis is known to be failing. */
+  public boolean cutOff() {
+    return connection.failing();
   }
 
   private void publishEndpoints(String key) {

@@ -1,5 +1,6 @@
 package dev.weir.redis;
 
+import static dev.weir.redis.FleetKeys.LAST_REPORT_MILLIS;
 import static dev.weir.redis.FleetKeys.MOST_BYTES;
 import static dev.weir.redis.FleetKeys.MOST_NODES;
 import static dev.weir.redis.FleetKeys.REPORT_MILLIS;
@@ -9,6 +10,7 @@ import static java.util.stream.Collectors.toList;
 import dev.weir.report.Change;
 import dev.weir.report.Endpoint;
 import dev.weir.report.FleetJson;
+import dev.weir.report.Member;
 import dev.weir.report.NodeReport;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,8 +35,8 @@ final class FleetReader {
   }
 
   /** The reports of all JVMs but this member. Past the bound, the stalest are left out. */
-  Peers peers(String self) {
-    Peers peers = new Peers();
+  List<Member> peers(String self) {
+    List<Member> peers = new ArrayList<>();
     long bytes = 0;
     for (String member : newestFirst("ZRANGE", keys.members(), MOST_NODES, MOST_MEMBER_BYTES)) {
       if (member.equals(self) || bytes > MOST_BYTES_IN_ALL) {
@@ -45,15 +47,22 @@ final class FleetReader {
         redis.control(client -> client.zrem(keys.members(), member));
         continue;
       }
-      boolean running = (Long) found.get(0) > REPORT_MILLIS - SILENCE_MILLIS;
+      long left = (Long) found.get(0);
       String json = (String) found.get(1);
       bytes += json.length();
       FleetJson.read(json, NodeReport.class)
           .filter(report -> report.member().equals(member))
-          .ifPresent(running ? peers.running::add : peers.stopped::add);
+          .ifPresent(report -> peers.add(member(report, left)));
     }
-    peers.running.sort(Comparator.comparing(NodeReport::id));
+    peers.sort(
+        Comparator.comparing((Member peer) -> peer.gone() ? peer.ageMillis() : -1)
+            .thenComparing(peer -> peer.report().id()));
     return peers;
+  }
+
+  private static Member member(NodeReport report, long millisToLive) {
+    long age = Math.max(0, (report.stopped() ? LAST_REPORT_MILLIS : REPORT_MILLIS) - millisToLive);
+    return new Member(report, age < SILENCE_MILLIS, age);
   }
 
   /** Merged as they arrive, so that many JVMs take little more memory than one. */
@@ -90,11 +99,5 @@ final class FleetReader {
     return (List<?>)
         redis.control(
             client -> client.eval(script.source(), Collections.singletonList(key), words));
-  }
-
-  /** The other JVMs that reported within the last hour. */
-  static final class Peers {
-    final List<NodeReport> running = new ArrayList<>();
-    final List<NodeReport> stopped = new ArrayList<>();
   }
 }

@@ -1,31 +1,33 @@
 package dev.weir.redis;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
-import dev.weir.redis.FleetReader.Peers;
 import dev.weir.report.Change;
 import dev.weir.report.Endpoint;
 import dev.weir.report.Fleet;
 import dev.weir.report.FleetJson;
 import dev.weir.report.LocalNode;
-import dev.weir.report.NodeReport;
-import dev.weir.report.Step;
-import dev.weir.report.Timeline;
+import dev.weir.report.Member;
+import dev.weir.report.Roster;
 import dev.weir.report.UnsavedChanges;
 import dev.weir.store.StoreException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The JVMs that report to one Redis; or this one alone, while Redis is down. */
+/** The JVMs that report to one Redis; or what they last said, while Redis is down. */
 public final class RedisFleet implements Fleet {
   /** One view of the page asks several times. */
   private static final long REUSE_MILLIS = 1_000;
 
+  private static final long KEEP_ENDPOINTS_MILLIS = 30_000;
   private static final long HISTORY_MILLIS = TimeUnit.DAYS.toMillis(366);
 
   private final Redis redis;
@@ -35,9 +37,9 @@ public final class RedisFleet implements Fleet {
   private final Layer reading;
   private final UnsavedChanges unsaved;
   private final Clock clock;
-  private Peers peers = new Peers();
-  private @Nullable List<Endpoint> peerEndpoints;
-  private long readAt = Long.MIN_VALUE / 2;
+  private volatile Reading last = new Reading(Collections.emptyList(), OptionalLong.empty());
+  private volatile List<Endpoint> peerEndpoints = Collections.emptyList();
+  private volatile long endpointsAt = Long.MIN_VALUE / 2;
 
   /** {@code node} is null in a console that runs by itself, which is no member of the fleet. */
   public RedisFleet(
@@ -61,25 +63,34 @@ public final class RedisFleet implements Fleet {
   }
 
   @Override
-  public List<NodeReport> nodes() {
-    return withThisJvm(peers().running);
+  public Roster roster() {
+    // Only the background waits for a Redis that is known to fail.
+    if (!reading.failing()) {
+      readPeersOnce();
+    }
+    Reading known = last;
+    boolean current = !reading.failing();
+    long now = clock.millis();
+    List<Member> members = new ArrayList<>();
+    if (node != null) {
+      members.add(new Member(node.report(), true, 0));
+    }
+    for (Member peer : known.peers) {
+      members.add(current ? peer : peer.outOfSight(Math.max(0, now - known.at.orElse(now))));
+    }
+    return new Roster(members, node == null, current, known.at, now);
   }
 
   @Override
   public List<Endpoint> endpoints() {
-    List<Endpoint> all = new ArrayList<>(peerEndpoints());
+    if (!reading.failing()) {
+      readEndpoints();
+    }
+    List<Endpoint> all = new ArrayList<>(peerEndpoints);
     if (node != null) {
       all.addAll(node.endpoints());
     }
     return Endpoint.mergeByName(all);
-  }
-
-  @Override
-  public List<Step> timeline() {
-    Peers others = peers();
-    List<NodeReport> all = withThisJvm(others.running);
-    all.addAll(others.stopped);
-    return Timeline.merge(all, clock.millis());
   }
 
   @Override
@@ -112,48 +123,61 @@ public final class RedisFleet implements Fleet {
   /** Tries again whatever is failing, so that it recovers with nobody looking. */
   public void retry() {
     unsaved.save();
-    if (reading.failing()) {
-      peers();
+    // A console by itself would otherwise have no figures to show in an outage.
+    if (reading.failing() || node == null) {
+      readPeers();
+    }
+    if (node == null && !reading.failing() && passed(endpointsAt, KEEP_ENDPOINTS_MILLIS)) {
+      readEndpoints();
     }
   }
 
-  private List<NodeReport> withThisJvm(List<NodeReport> others) {
-    List<NodeReport> all = new ArrayList<>(others);
-    if (node != null) {
-      all.add(0, node.report());
+  private synchronized void readPeersOnce() {
+    if (!reading.failing() && passed(last.at.orElse(0), REUSE_MILLIS)) {
+      readPeers();
     }
-    return all;
   }
 
-  private synchronized Peers peers() {
-    if (Math.abs(clock.millis() - readAt) >= REUSE_MILLIS) {
+  private void readPeers() {
+    try {
+      List<Member> peers = reader.peers(node == null ? "" : node.member());
+      last = new Reading(peers, OptionalLong.of(clock.millis()));
+      reading.recovered();
+    } catch (StoreException e) {
+      cannotRead(e);
+    }
+  }
+
+  private synchronized void readEndpoints() {
+    readPeersOnce();
+    if (!reading.failing() && passed(endpointsAt, REUSE_MILLIS)) {
       try {
-        peers = reader.peers(node == null ? "" : node.report().member());
-        reading.recovered();
+        peerEndpoints =
+            reader.endpoints(
+                last.peers.stream().filter(Member::live).map(Member::report).collect(toList()));
+        endpointsAt = clock.millis();
       } catch (StoreException e) {
-        peers = new Peers();
         cannotRead(e);
       }
-      peerEndpoints = null;
-      readAt = clock.millis();
     }
-    return peers;
   }
 
-  private synchronized List<Endpoint> peerEndpoints() {
-    List<NodeReport> running = peers().running;
-    if (peerEndpoints == null) {
-      try {
-        peerEndpoints = reader.endpoints(running);
-      } catch (StoreException e) {
-        cannotRead(e);
-        return Collections.emptyList();
-      }
-    }
-    return peerEndpoints;
+  private boolean passed(long since, long millis) {
+    return Math.abs(clock.millis() - since) >= millis;
   }
 
   private void cannotRead(StoreException cause) {
-    reading.failed("the console's figures leave out the other JVMs", cause);
+    reading.failed("the other JVMs' figures are old or missing", cause);
+  }
+
+  /** The other JVMs, and when Redis told of them. */
+  private static final class Reading {
+    final List<Member> peers;
+    final OptionalLong at;
+
+    Reading(List<Member> peers, OptionalLong at) {
+      this.peers = peers;
+      this.at = at;
+    }
   }
 }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** A fleet of one: this JVM, with its history under {@code data-dir}. */
 public final class LocalFleet implements Fleet {
@@ -23,19 +24,15 @@ public final class LocalFleet implements Fleet {
   }
 
   @Override
-  public List<NodeReport> nodes() {
-    return Collections.singletonList(node.report());
+  public Roster roster() {
+    NodeReport report = node.report();
+    List<Member> alone = Collections.singletonList(new Member(report, true, 0));
+    return new Roster(alone, false, true, OptionalLong.of(report.seen()), report.seen());
   }
 
   @Override
   public List<Endpoint> endpoints() {
     return node.endpoints();
-  }
-
-  @Override
-  public List<Step> timeline() {
-    NodeReport report = node.report();
-    return Timeline.merge(Collections.singletonList(report), report.seen());
   }
 
   @Override

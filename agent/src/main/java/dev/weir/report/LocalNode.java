@@ -5,10 +5,15 @@ import static java.util.stream.Collectors.toList;
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.engine.Engine;
+import dev.weir.engine.Stats;
+import dev.weir.rule.Config;
+import dev.weir.rule.Snapshot;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
@@ -22,6 +27,9 @@ public final class LocalNode {
   private final long started;
   private final ThisJvm jvm = new ThisJvm();
   private final Timeline timeline = new Timeline();
+  private final HourOfKeys keys = new HourOfKeys();
+  private final Config atStart;
+  private volatile boolean stopped;
 
   public LocalNode(
       Engine engine,
@@ -35,11 +43,32 @@ public final class LocalNode {
     this.health = health;
     this.clock = clock;
     this.started = clock.millis();
+    this.atStart = engine.snapshot().config();
   }
 
   /** Brings the timeline up to date. Call about once a second. */
   public synchronized void sample() {
-    timeline.sample(clock.millis(), engine.totalAllowed(), engine.totalRejected(), outcomes());
+    sample(clock.millis());
+  }
+
+  private void sample(long now) {
+    timeline.sample(
+        now,
+        engine.totalAllowed(),
+        engine.totalRejected(),
+        outcomes().values().stream().mapToLong(Outcomes::shadow).sum());
+    Set<String> shared = BusyKey.sharedUnder(engine.snapshot());
+    keys.sample(now, busyKeys(engine.takeKeyGains(), shared));
+  }
+
+  /** Every report from now on says that this JVM has stopped. */
+  public void stop() {
+    stopped = true;
+  }
+
+  /** As {@link NodeReport#member}. */
+  public String member() {
+    return jvm.id() + ":" + started;
   }
 
   public synchronized NodeReport report() {
@@ -51,19 +80,40 @@ public final class LocalNode {
     report.version = String.valueOf(LocalNode.class.getPackage().getImplementationVersion());
     report.started = started;
     report.seen = clock.millis();
-    report.degraded = health.degraded();
-    report.problems = health.problems();
+    describeState(report);
     report.hooks = new ArrayList<>(hooks.get());
     report.allowed = engine.totalAllowed();
     report.rejected = engine.totalRejected();
     report.outcomes = outcomes();
-    report.topKeys =
-        engine.topKeys().stream()
-            .map(key -> new BusyKey(key.key(), key.allowed(), key.rejected()))
-            .collect(toList());
-    timeline.sample(report.seen, report.allowed, report.rejected, report.outcomes);
+    report.topKeys = busyKeys(engine.topKeys(), Collections.emptySet());
+    sample(report.seen);
     report.steps = timeline.steps();
+    report.hourKeys = keys.busiest(report.seen);
     return report;
+  }
+
+  private void describeState(NodeReport report) {
+    Snapshot rules = engine.snapshot();
+
+    report.degraded = health.degraded();
+    report.problems = health.problems();
+    report.warnings = health.warnings();
+    report.failures = health.failures();
+    report.fileErrors = health.fileErrors();
+    report.storeFailing = health.storeFailing();
+    report.fallback = Fallback.of(rules, atStart.store().onFailure());
+    report.stopped = stopped;
+    report.unprotected = rules.config().equals(Config.EMPTY);
+    report.switchedOff = !rules.enabled();
+    report.logOff = !rules.logEnabled() || !atStart.blockLog().enabled();
+  }
+
+  private static List<BusyKey> busyKeys(List<Stats.Key> keys, Set<String> shared) {
+    return keys.stream()
+        .map(
+            key ->
+                new BusyKey(key.key(), shared.contains(key.key()), key.allowed(), key.rejected()))
+        .collect(toList());
   }
 
   public List<Endpoint> endpoints() {

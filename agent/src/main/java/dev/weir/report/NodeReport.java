@@ -25,6 +25,17 @@ public final class NodeReport {
   Map<String, Outcomes> outcomes = Collections.emptyMap();
   List<BusyKey> topKeys = Collections.emptyList();
   List<Step> steps = Collections.emptyList();
+  List<KeySteps> hourKeys = Collections.emptyList();
+  boolean stopped;
+  boolean unprotected;
+  boolean switchedOff;
+  boolean logOff;
+  boolean storeFailing;
+  String fallback = "";
+  List<String> failures = Collections.emptyList();
+  List<String> fileErrors = Collections.emptyList();
+
+  List<String> warnings = Collections.emptyList();
 
   NodeReport() {}
 
@@ -89,11 +100,50 @@ public final class NodeReport {
     return rejected;
   }
 
-  Map<String, Outcomes> outcomes() {
-    return outcomes;
+  /** The failing layers, but for a rules file that {@link #fileErrors} explains. */
+  public List<String> failures() {
+    return isFirstRelease() && degraded ? problems : failures;
   }
 
-  List<BusyKey> topKeys() {
-    return topKeys;
+  /** 1.0 does not tell them from failures, so they are among those when it has any. */
+  public List<String> warnings() {
+    if (isFirstRelease()) {
+      return degraded ? Collections.emptyList() : problems;
+    }
+    return warnings;
+  }
+
+  /** Why its rules file is refused, as {@code check} says it. */
+  public List<String> fileErrors() {
+    return fileErrors;
+  }
+
+  /** Whether it is the JVM's last report, or nearly. */
+  public boolean stopped() {
+    return stopped;
+  }
+
+  /** Whether it has yet to read a valid rules file. */
+  public boolean unprotected() {
+    return unprotected;
+  }
+
+  /** Whether limiting is known to be off there. 1.0 does not say. */
+  public boolean switchedOff() {
+    return switchedOff;
+  }
+
+  /** Whether its block log is known to be off. 1.0 does not say. */
+  public boolean logOff() {
+    return logOff;
+  }
+
+  public boolean storeFailing() {
+    return storeFailing;
+  }
+
+  /** What its calls get while the store fails. Empty from 1.0. */
+  public String fallback() {
+    return fallback;
   }
 }

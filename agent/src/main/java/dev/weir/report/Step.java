@@ -34,7 +34,7 @@ public final class Step {
     return rejected;
   }
 
-  /** Rejections that a rule in shadow would have made. */
+  /** Allowed calls that a rule in shadow would have rejected. */
   public long shadow() {
     return shadow;
   }

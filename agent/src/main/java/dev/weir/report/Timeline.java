@@ -2,7 +2,6 @@ package dev.weir.report;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -12,17 +11,15 @@ import java.util.TreeMap;
 public final class Timeline {
   public static final long SPAN_MILLIS = 3_600_000;
 
-  private static final long STEP_MILLIS = Step.SECONDS * 1_000L;
+  static final long STEP_MILLIS = Step.SECONDS * 1_000L;
 
   private final NavigableMap<Long, Step> steps = new TreeMap<>();
-  private long allowedSoFar;
-  private long rejectedSoFar;
-  private Map<String, Outcomes> rulesSoFar = Collections.emptyMap();
+  private Step soFar = new Step(0, 0, 0, 0);
 
   Timeline() {}
 
   /** The sum of these JVMs' timelines, with the quiet steps filled in. */
-  public static List<Step> merge(Collection<NodeReport> nodes, long now) {
+  static List<Step> merge(Collection<NodeReport> nodes, long now) {
     Map<Long, Step> sums = new TreeMap<>();
     for (long time = oldest(now); time <= now; time += STEP_MILLIS) {
       sums.put(time, new Step(time, 0, 0, 0));
@@ -34,23 +31,34 @@ public final class Timeline {
   }
 
   /** Puts what the totals have gained since the last sample into the current step. */
-  void sample(long now, long allowed, long rejected, Map<String, Outcomes> rules) {
-    // The total dips when a call that was allowed at entry is rejected at the handler.
-    long newlyAllowed = Math.max(0, allowed - allowedSoFar);
-    long newlyRejected = rejected - rejectedSoFar;
-    long newlyShadow = 0;
-    for (Map.Entry<String, Outcomes> rule : rules.entrySet()) {
-      long before = rulesSoFar.getOrDefault(rule.getKey(), Outcomes.NONE).shadow();
-      newlyShadow += Math.max(0, rule.getValue().shadow() - before);
-    }
-    allowedSoFar += newlyAllowed;
-    rejectedSoFar = rejected;
-    rulesSoFar = rules;
-    if (newlyAllowed + newlyRejected + newlyShadow > 0) {
-      long time = startOf(now);
-      steps.merge(time, new Step(time, newlyAllowed, newlyRejected, newlyShadow), Step::plus);
+  void sample(long now, long allowed, long rejected, long shadow) {
+    Step gain =
+        new Step(
+            startOf(now),
+            allowed - soFar.allowed(),
+            rejected - soFar.rejected(),
+            shadow - soFar.shadow());
+    soFar = new Step(now, allowed, rejected, shadow);
+    if (gain.allowed() != 0 || gain.rejected() != 0 || gain.shadow() != 0) {
+      steps.merge(gain.time(), gain, Step::plus);
+      takeBack();
     }
     steps.headMap(oldest(now)).clear();
+  }
+
+  /** A call that one step allowed at entry, the next may have rejected at the handler. */
+  private void takeBack() {
+    Step owed = new Step(0, 0, 0, 0);
+    for (Map.Entry<Long, Step> entry : steps.descendingMap().entrySet()) {
+      Step net = entry.getValue().plus(owed);
+      owed = new Step(0, Math.min(0, net.allowed()), 0, Math.min(0, net.shadow()));
+      entry.setValue(
+          new Step(
+              net.time(),
+              net.allowed() - owed.allowed(),
+              net.rejected(),
+              net.shadow() - owed.shadow()));
+    }
   }
 
   /** The steps that had calls. */
@@ -58,11 +66,11 @@ public final class Timeline {
     return new ArrayList<>(steps.values());
   }
 
-  private static long oldest(long now) {
+  static long oldest(long now) {
     return startOf(now) - SPAN_MILLIS + STEP_MILLIS;
   }
 
-  private static long startOf(long time) {
+  static long startOf(long time) {
     return time - Math.floorMod(time, STEP_MILLIS);
   }
 }

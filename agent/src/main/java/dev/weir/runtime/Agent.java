@@ -47,6 +47,7 @@ public final class Agent {
   private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
   private final AtomicLong reloads = new AtomicLong();
   private volatile @Nullable LiveRules running;
+  private volatile Runnable endDistress = () -> {};
 
   private Agent(Path file, File jar, Health health, Weaver weaver) {
     this.file = file;
@@ -100,13 +101,16 @@ public final class Agent {
     housekeeping.stop();
     dynamicReads.stop();
     weaver.stop();
+    endDistress();
     closers.descendingIterator().forEachRemaining(Runnable::run);
     health.log().info("Weir stopped");
   }
 
   private void watch() {
     RulesWatcher watcher = new RulesWatcher(file, Clock.SYSTEM, health, this::apply);
-    watcher.loadNow();
+    if (!watcher.loadNow()) {
+      housekeeping.once("fleet publisher", () -> endDistress = Distress.signal(file, health));
+    }
     housekeeping.every(POLL_MILLIS, "rules watcher", watcher::poll);
     housekeeping.every(TICK_MILLIS, "health summary", health::tick);
   }
@@ -119,12 +123,19 @@ public final class Agent {
       health
           .log()
           .info("Weir " + version + " started: " + summary(config) + ", store " + config.store());
+      endDistress();
     } else {
       current.book.file(config);
       reloads.incrementAndGet();
       health.log().info("reloaded " + summary(config));
       current.startOnly.warnOfChanges(config);
     }
+  }
+
+  private void endDistress() {
+    Runnable end = endDistress;
+    endDistress = () -> {};
+    end.run();
   }
 
   private LiveRules enforce(Config config) {

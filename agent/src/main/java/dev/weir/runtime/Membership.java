@@ -24,6 +24,8 @@ final class Membership {
   /** Apart, since it may wait for Redis. */
   private final Housekeeping background;
 
+  private @Nullable Reporting reporting;
+
   Membership(Config config, @Nullable Redis redis, LocalNode node, Health health) {
     this.config = config;
     this.redis = redis;
@@ -34,7 +36,7 @@ final class Membership {
     if (redis != null && server != null) {
       FleetPublisher publisher =
           new FleetPublisher(redis, server.prefix(), config.app(), node, health);
-      background.every(FleetPublisher.EVERY_MILLIS, "fleet publisher", publisher::publish);
+      reporting = new Reporting(publisher, background);
     }
   }
 
@@ -54,6 +56,9 @@ final class Membership {
   }
 
   void close() {
+    if (reporting != null) {
+      reporting.close();
+    }
     background.stop();
   }
 }

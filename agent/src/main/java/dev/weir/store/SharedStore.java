@@ -162,7 +162,7 @@ public final class SharedStore implements Store {
     try {
       correction.accept(home(charge), charge);
     } catch (StoreException e) {
-      health.failed("cannot correct a count, so it stays as it is", e);
+      health.failed(meanwhile(policy(charge)) + ", and a count could not be corrected", e);
     }
   }
 

@@ -56,7 +56,7 @@ class RedisFleetTest {
     assertThat(fleet.nodes()).extracting(NodeReport::rejected).containsExactly(11L, 2L);
     assertThat(fleet.outcomes().get("/a").rejected()).isEqualTo(13);
     assertThat(rejectedInTimeline(fleet)).isEqualTo(13);
-    assertThat(fleet.topKeys())
+    assertThat(fleet.roster().topKeys())
         .extracting(BusyKey::key, BusyKey::allowed, BusyKey::rejected)
         .containsExactly(tuple("192.0.2.1", 4L, 13L));
     assertThat(fleet.endpoints())
@@ -160,7 +160,7 @@ class RedisFleetTest {
     here.bed.advance(1_000);
     assertThat(fleet.nodes()).hasSize(1);
     assertThat(fleet.endpoints()).hasSize(1);
-    assertThat(here.bed.health.problems().toString()).contains("leave out the other JVMs");
+    assertThat(here.bed.health.problems().toString()).contains("figures are old or missing");
     assertThatIOException().isThrownBy(fleet::history);
     fleet.record(change(7));
     assertThat(here.bed.health.problems().toString()).contains("a change is in force");
@@ -217,7 +217,7 @@ class RedisFleetTest {
   }
 
   private static long rejectedInTimeline(Fleet fleet) {
-    return fleet.timeline().stream().mapToLong(Step::rejected).sum();
+    return fleet.roster().timeline().stream().mapToLong(Step::rejected).sum();
   }
 
   private static Change change(long time) {

@@ -44,7 +44,7 @@ class LocalFleetTest {
     jvm.bed.advance(60_000);
     jvm.call("/trial", 3);
 
-    assertThat(fleet.timeline())
+    assertThat(fleet.roster().timeline())
         .hasSize(120)
         .filteredOn(step -> step.allowed() > 0)
         .extracting(Step::time, Step::allowed, Step::rejected, Step::shadow)
@@ -52,7 +52,7 @@ class LocalFleetTest {
             tuple(TestBed.START, 2L, 1L, 0L), tuple(TestBed.START + 60_000, 3L, 0L, 2L));
 
     jvm.bed.advance(Timeline.SPAN_MILLIS);
-    assertThat(fleet.timeline()).hasSize(120).allMatch(step -> step.allowed() == 0);
+    assertThat(fleet.roster().timeline()).hasSize(120).allMatch(step -> step.allowed() == 0);
     assertThat(jvm.node.report().steps).isEmpty();
   }
 

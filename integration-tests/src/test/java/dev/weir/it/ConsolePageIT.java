@@ -123,7 +123,7 @@ class ConsolePageIT {
       }
 
       Files.writeString(app.rulesFile(), "rules: [{uri: /a, limit: ten}]");
-      assertThat(viewer.tab().locator("#banners")).containsText("Weir is degraded");
+      assertThat(viewer.tab().locator("#banners")).containsText("The rules file is refused");
     }
   }
 

@@ -1,0 +1,239 @@
+package dev.weir.console;
+
+import static dev.weir.console.Json.each;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import dev.weir.base.Health;
+import dev.weir.report.Fallback;
+import dev.weir.report.Member;
+import dev.weir.report.Member.State;
+import dev.weir.report.NodeReport;
+import dev.weir.report.Roster;
+import dev.weir.rule.RedisSettings;
+import dev.weir.rule.Snapshot;
+import dev.weir.rule.StoreSettings;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** How the app is doing, as banners with the gravest first, and as one word. */
+final class Condition {
+  private static final int MOST_NAMED = 3;
+  private static final String OLD_RULES = "the last good rules stay in force";
+
+  private final Roster roster;
+  private final Snapshot rules;
+  private final StoreSettings store;
+  private final Health own;
+  private final List<NodeReport> live;
+  private final List<Banner> banners = new ArrayList<>();
+
+  /** {@code own} and {@code rules} are those of the console's process. */
+  Condition(Roster roster, Snapshot rules, StoreSettings store, Health own) {
+    this.roster = roster;
+    this.rules = rules;
+    this.store = store;
+    this.own = own;
+    this.live = roster.reports(Member::live);
+    boolean outage = outage();
+    refusedFiles();
+    if (!outage) {
+      troubles();
+    }
+    absences();
+    switches();
+    List<String> warnings = problems(false);
+    if (!warnings.isEmpty()) {
+      banners.add(Banner.warn("Warning", "Something needs your attention").lines(warnings));
+    }
+  }
+
+  List<Json> banners() {
+    return each(banners, Banner::json);
+  }
+
+  Json state() {
+    if (!banners.isEmpty()) {
+      return banners.get(0).badge();
+    }
+    return live.stream().anyMatch(NodeReport::isFirstRelease)
+        ? Banner.badge("Running", "")
+        : Banner.badge("Healthy", "good");
+  }
+
+  /** Every other failure is likely to have this cause, so they go under it. */
+  private boolean outage() {
+    RedisSettings redis = store.redis();
+    if (roster.standalone() && own.storeFailing()) {
+      String fallback =
+          roster.counting().stream()
+              .map(NodeReport::fallback)
+              .filter(sentence -> !sentence.isEmpty())
+              .distinct()
+              .reduce((one, other) -> one + ", or " + other)
+              .orElse(Fallback.of(rules, store.onFailure()));
+      banners.add(
+          Banner.bad("Unknown", "Redis is failing. If it fails the JVMs too, " + fallback)
+              .line("This console sees the JVMs only through Redis."));
+    }
+    group(NodeReport::storeFailing, NodeReport::fallback)
+        .forEach(
+            (fallback, nodes) -> {
+              String name = redis == null ? "The counts file" : "Redis";
+              String title = name + " is failing" + where(nodes) + ": " + fallback;
+              banners.add(Banner.bad("Degraded", title));
+            });
+    if (banners.isEmpty()) {
+      return false;
+    }
+    if (redis != null && redis.mode() == RedisSettings.Mode.CLUSTER) {
+      banners.get(0).line("Rules whose Cluster node still answers are not affected.");
+    }
+    banners.get(0).details(problems(true));
+    return true;
+  }
+
+  private void refusedFiles() {
+    group(NodeReport::unprotected, NodeReport::fileErrors)
+        .forEach(
+            (errors, nodes) -> {
+              String title =
+                  "Nothing is limited in " + named(nodes) + ": the rules file is refused";
+              banners.add(Banner.bad("Unprotected", title).output(errors));
+            });
+    group(node -> !node.unprotected() && !node.fileErrors().isEmpty(), NodeReport::fileErrors)
+        .forEach(
+            (errors, nodes) -> {
+              String title = "The rules file is refused" + where(nodes) + ": " + OLD_RULES;
+              banners.add(Banner.bad("Degraded", title).output(errors));
+            });
+    if (roster.standalone() && !own.fileErrors().isEmpty()) {
+      String title = "This console's rules file is refused: it shows the last good rules";
+      banners.add(Banner.bad("Degraded", title).output(own.fileErrors()));
+    }
+  }
+
+  private void troubles() {
+    List<String> failures = problems(true);
+    if (!failures.isEmpty()) {
+      banners.add(Banner.bad("Degraded", "Weir is degraded").lines(failures));
+    }
+  }
+
+  private void absences() {
+    if (!roster.current()) {
+      return;
+    }
+    List<NodeReport> missed = roster.missed();
+    if (!missed.isEmpty()) {
+      String title =
+          "No word from " + named(missed) + ": whether calls are limited there is unknown";
+      Banner banner =
+          Banner.warn("Silent", title)
+              .line("A silent JVM is frozen, killed or cut off from Redis.");
+      if (missed.stream().anyMatch(NodeReport::isFirstRelease)) {
+        banner.line("A JVM of Weir 1.0 also falls silent when it stops.");
+      }
+      banners.add(banner);
+    } else if (live.isEmpty()) {
+      banners.add(
+          Banner.warn("No JVM", "No JVM of this app reports, so none is known to limit calls")
+              .line("A JVM reports only if its rules file names this app and this Redis."));
+    }
+  }
+
+  private void switches() {
+    List<NodeReport> running = roster.running();
+    List<NodeReport> off = running.stream().filter(NodeReport::switchedOff).collect(toList());
+    if (!off.isEmpty()) {
+      boolean all = off.size() == live.size() && roster.current();
+      banners.add(
+          all
+              ? Banner.warn("Off", "Limiting is switched off: every call goes through")
+              : Banner.warn(
+                  "Partly off",
+                  "Limiting is switched off in " + named(off) + ": every call there goes through"));
+    }
+    if (roster.standalone() && !rules.enabled() && off.size() < running.size()) {
+      banners.add(
+          Banner.warn(
+                  "Warning",
+                  "Limiting is off in this console's own rules, but each JVM follows its own")
+              .line("Overview has each JVM's state. Endpoints takes every rule to be off."));
+    }
+    List<NodeReport> unlogged = running.stream().filter(NodeReport::logOff).collect(toList());
+    if (!unlogged.isEmpty()) {
+      String title = "The block log is switched off" + where(unlogged);
+      banners.add(Banner.warn("Warning", title + ": rejections are not recorded"));
+    }
+  }
+
+  /** Failures or warnings, each once, after the JVMs that have it unless all do. */
+  private List<String> problems(boolean failures) {
+    Map<String, List<NodeReport>> holders = new LinkedHashMap<>();
+    for (NodeReport node : live) {
+      for (String problem : failures ? node.failures() : node.warnings()) {
+        holders.computeIfAbsent(problem, text -> new ArrayList<>()).add(node);
+      }
+    }
+    List<String> lines = new ArrayList<>();
+    if (roster.standalone()) {
+      (failures ? own.failures() : own.warnings())
+          .stream()
+              .filter(problem -> !holders.containsKey(problem))
+              .forEach(problem -> lines.add("This console: " + problem));
+    }
+    holders.forEach(
+        (problem, nodes) -> lines.add(isAll(nodes) ? problem : named(nodes) + ": " + problem));
+    return lines;
+  }
+
+  private <K> Map<K, List<NodeReport>> group(
+      Predicate<NodeReport> wanted, Function<NodeReport, K> by) {
+    return live.stream().filter(wanted).collect(groupingBy(by, LinkedHashMap::new, toList()));
+  }
+
+  private boolean isAll(List<NodeReport> nodes) {
+    return nodes.size() == live.size();
+  }
+
+  private String where(List<NodeReport> nodes) {
+    return isAll(nodes) ? "" : " in " + named(nodes);
+  }
+
+  private static String named(List<NodeReport> nodes) {
+    return nodes.size() > MOST_NAMED
+        ? nodes.size() + " JVMs"
+        : nodes.stream().map(NodeReport::id).collect(joining(", "));
+  }
+
+  /** One JVM's state, as a word. */
+  static Json state(Member member) {
+    NodeReport node = member.report();
+    State state = member.state();
+    if (state == State.UNPROTECTED) {
+      return Banner.badge("Unprotected", "bad");
+    }
+    if (state == State.SILENT) {
+      return Banner.badge("Silent", "warn");
+    }
+    if (state != State.RUNNING) {
+      return Banner.badge(state == State.STOPPED ? "Stopped" : "Unknown", "");
+    }
+    if (node.switchedOff()) {
+      return Banner.badge("Off", "warn");
+    }
+    if (node.degraded()) {
+      return Banner.badge("Degraded", "bad");
+    }
+    if (!node.problems().isEmpty()) {
+      return Banner.badge("Warning", "warn");
+    }
+    return node.isFirstRelease() ? Banner.badge("Running", "") : Banner.badge("Healthy", "good");
+  }
+}

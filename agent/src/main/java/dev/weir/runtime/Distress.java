@@ -1,0 +1,53 @@
+package dev.weir.runtime;
+
+import dev.weir.base.Clock;
+import dev.weir.base.Health;
+import dev.weir.base.Log;
+import dev.weir.config.Salvage;
+import dev.weir.engine.Engine;
+import dev.weir.redis.FleetPublisher;
+import dev.weir.redis.Redis;
+import dev.weir.report.LocalNode;
+import dev.weir.rule.Config;
+import dev.weir.rule.RedisSettings;
+import dev.weir.store.MemoryStore;
+import java.nio.file.Path;
+import java.util.Collections;
+
+/** Tells the fleet of a JVM that started on a refused file, and so limits nothing. */
+final class Distress {
+  /** The refused file has had its ERROR, and the store's settings are not in force. */
+  private final Health quiet =
+      new Health(new Log(System.err, Log.Level.OFF, Clock.SYSTEM), Clock.SYSTEM);
+
+  private final Housekeeping background = new Housekeeping("fleet", quiet);
+  private final Redis redis;
+  private final FleetPublisher publisher;
+  private final Reporting reporting;
+
+  private Distress(String app, RedisSettings server, Health health) {
+    Engine idle = new Engine(new MemoryStore(1 << 20, Clock.SYSTEM, quiet), Clock.SYSTEM, quiet);
+    LocalNode node =
+        new LocalNode(idle, Collections::emptyList, Collections::emptyList, health, Clock.SYSTEM);
+    redis = Redis.open(server, quiet);
+    publisher = new FleetPublisher(redis, server.prefix(), app, node, quiet);
+    reporting = new Reporting(publisher, background);
+  }
+
+  /** Returns what ends the reports. There are none unless the file still names a Redis. */
+  static Runnable signal(Path file, Health health) {
+    Config config = Salvage.appAndStore(file);
+    RedisSettings server = config == null ? null : config.store().redis();
+    return config == null || server == null
+        ? () -> {}
+        : new Distress(config.app(), server, health)::end;
+  }
+
+  private void end() {
+    reporting.close();
+    // It has counted nothing, and a JVM with rules reports for itself.
+    background.once("fleet publisher", publisher::withdraw);
+    background.stop();
+    redis.close();
+  }
+}

@@ -1,0 +1,42 @@
+package dev.weir.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.rule.Config;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SalvageTest {
+  @TempDir private Path folder;
+
+  @Test
+  void findsTheFleetBesideBadYaml() throws IOException {
+    Config config =
+        salvage(
+            """
+            store:
+            # The shared one.
+              url: redis://127.0.0.1:1
+              prefix: 'x:'
+            rules:
+              - {uri: "/a, store: memory
+            app: shop
+            """);
+
+    assertThat(config.app()).isEqualTo("shop");
+    assertThat(config.store().redis().prefix()).isEqualTo("x:");
+  }
+
+  @Test
+  void findsNoneWhereTheStoreIsBadOrTheFileIsGone() throws IOException {
+    assertThat(Salvage.appAndStore(folder.resolve("none.yaml"))).isNull();
+    assertThat(salvage("store: {url: redis://127.0.0.1:1, prefx: a}")).isNull();
+  }
+
+  private Config salvage(String yaml) throws IOException {
+    return Salvage.appAndStore(Files.writeString(folder.resolve("rules.yaml"), yaml));
+  }
+}
