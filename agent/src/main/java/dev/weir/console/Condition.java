@@ -126,7 +126,8 @@ final class Condition {
   }
 
   private void absences() {
-    if (!roster.current()) {
+    // No JVM can report to a Redis that is failing.
+    if (!roster.current() || own.storeFailing()) {
       return;
     }
     List<NodeReport> missed = roster.missed();
@@ -152,12 +153,16 @@ final class Condition {
     List<NodeReport> off = running.stream().filter(NodeReport::switchedOff).collect(toList());
     if (!off.isEmpty()) {
       boolean all = off.size() == live.size() && roster.current();
-      banners.add(
+      Banner banner =
           all
               ? Banner.warn("Off", "Limiting is switched off: every call goes through")
               : Banner.warn(
                   "Partly off",
-                  "Limiting is switched off in " + named(off) + ": every call there goes through"));
+                  "Limiting is switched off in " + named(off) + ": every call there goes through");
+      if (running.stream().anyMatch(NodeReport::isFirstRelease)) {
+        banner.line("A JVM of Weir 1.0 does not say whether it is limiting.");
+      }
+      banners.add(banner);
     }
     if (roster.standalone() && !rules.enabled() && off.size() < running.size()) {
       banners.add(

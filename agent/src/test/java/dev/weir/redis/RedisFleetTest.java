@@ -11,6 +11,8 @@ import dev.weir.report.Change;
 import dev.weir.report.Endpoint;
 import dev.weir.report.Fleet;
 import dev.weir.report.LocalNode;
+import dev.weir.report.Member;
+import dev.weir.report.Member.State;
 import dev.weir.report.NodeReport;
 import dev.weir.report.Step;
 import dev.weir.report.TestNode;
@@ -87,6 +89,20 @@ class RedisFleetTest {
   }
 
   @Test
+  void aJvmThatDrainsAfterLeavingStaysStoppedEvenToTheFirstRelease() {
+    FleetPublisher publisher = publisher(there);
+    publisher.leave();
+    there.call("/a", 5);
+    publisher.publish();
+
+    assertThat(fleet(null).roster().members()).map(Member::state).containsExactly(State.STOPPED);
+    assertThat(rejectedInTimeline(fleet(null))).isEqualTo(7);
+    // 1.0 takes a report with longer to live for a running JVM's.
+    assertThat(Long.parseLong(server.cli("PTTL", KEYS.report(other))))
+        .isLessThanOrEqualTo(3_590_000);
+  }
+
+  @Test
   void endpointsTravelOnlyWhenChangedOrLost() {
     FleetPublisher publisher = publisher(there);
     publisher.publish();
@@ -151,7 +167,7 @@ class RedisFleetTest {
   }
 
   @Test
-  void whileRedisIsDownItShowsThisJvmAloneAndSaysSo() throws IOException {
+  void whileRedisIsDownTheOthersAreUnknownAndKeepTheirLastFigures() throws IOException {
     publisher(there).publish();
     RedisFleet fleet = fleet(here.node);
     assertThat(fleet.nodes()).hasSize(2);
@@ -159,6 +175,10 @@ class RedisFleetTest {
     server.kill();
     here.bed.advance(1_000);
     assertThat(fleet.nodes()).hasSize(1);
+    assertThat(fleet.roster().members())
+        .map(Member::state)
+        .containsExactly(State.RUNNING, State.UNKNOWN);
+    assertThat(rejectedInTimeline(fleet)).isEqualTo(3);
     assertThat(fleet.endpoints()).hasSize(1);
     assertThat(here.bed.health.problems().toString()).contains("figures are old or missing");
     assertThatIOException().isThrownBy(fleet::history);
