@@ -15,7 +15,7 @@ import {card, code, note, timestamp} from "./widgets.js";
  * @param {Status} status
  * @param {string} searched
  */
-export function blockedNow(answer, {timezone, role}, searched) {
+export function blockedNow(answer, {timezone, role, store}, searched) {
   const whom = searched ? `Nobody who fits “${searched}”` : "Nobody";
   const rows = known(answer, (holds) => [
     unseen(holds.unseen),
@@ -27,7 +27,10 @@ export function blockedNow(answer, {timezone, role}, searched) {
         {label: "Who", cell: who},
         {
           label: "Rule",
-          cell: ({rule, route, node}) => [code(rule), place(route === rule ? "" : route, node)],
+          cell: ({rule, route, node}) => [
+            code(rule),
+            place(route === rule ? "" : route, store.type === "memory" ? null : node),
+          ],
         },
         {label: "Why", cell: why},
         {label: "Until", cell: (hold) => until(hold, timezone)},
@@ -39,13 +42,13 @@ export function blockedNow(answer, {timezone, role}, searched) {
       ],
     }),
   ]);
-  return card("Blocked now", note("Refused, and would be again"), rows);
+  return card("Blocked now", note("Still refused"), rows);
 }
 
 /** @param {Hold} hold */
 function who({user, ip, key}) {
-  const seen = [user, ip].filter((text) => text && text !== key);
-  return [code(keyName(key)), seen.length > 0 && note(`seen as ${seen.join(" at ")}`)];
+  const seen = [user && user !== key && `as ${user}`, ip && ip !== key && `from ${ip}`];
+  return [code(keyName(key)), note(seen.filter(Boolean).join(" "))];
 }
 
 /**

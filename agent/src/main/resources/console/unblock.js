@@ -83,12 +83,12 @@ function Unblock({client: {rule, key, user, ip}}) {
         ". It was deleted and blocks nobody, or the app's own code sets this limit.",
       ]
     : sure
-      ? [code(rule), ` does not block ${name} now.`]
+      ? ["There is nothing to unblock under ", code(rule), "."]
       : ["This clears the key's count, and any ban, under ", code(rule), ". The rule stays."];
   return h(
     Dialog,
     {
-      title: sure ? `Nothing to unblock for ${name}` : `Unblock ${name}?`,
+      title: sure ? `This rule does not block ${name}` : `Unblock ${name}?`,
       action: sure ? "Clear count" : "Unblock",
       disabled: deleted,
       submit,

@@ -3,7 +3,6 @@ package dev.weir.blocked;
 import dev.weir.base.Clock;
 import dev.weir.engine.Counters;
 import dev.weir.engine.Engine;
-import dev.weir.report.Fleet;
 import dev.weir.report.FleetJson;
 import dev.weir.report.NodeReport;
 import dev.weir.rule.Rule;
@@ -19,13 +18,16 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds who is blocked now, and unblocks a key in the store and in every JVM's memory. */
 public final class BlockedNow {
-  static final String CUT =
+  private static final String CUT =
       "More clients are blocked than can be listed. Search for one by user, address or key.";
+  static final String UNNOTED =
+      "More clients were refused than Weir keeps track of, so some may be missing here.";
   static final String STORE_DOWN =
       "The store cannot be read, so it is unknown whom it holds and whom other JVMs refuse.";
 
@@ -37,7 +39,7 @@ public final class BlockedNow {
 
   private final Engine engine;
   private final Counters counters;
-  private final Fleet fleet;
+  private final Supplier<List<NodeReport>> nodes;
   private final @Nullable Board board;
   private final @Nullable Member member;
   private final Clock clock;
@@ -46,13 +48,13 @@ public final class BlockedNow {
   public BlockedNow(
       Engine engine,
       Counters counters,
-      Fleet fleet,
+      Supplier<List<NodeReport>> nodes,
       @Nullable Board board,
       @Nullable Member member,
       Clock clock) {
     this.engine = engine;
     this.counters = counters;
-    this.fleet = fleet;
+    this.nodes = nodes;
     this.board = board;
     this.member = member;
     this.clock = clock;
@@ -70,26 +72,37 @@ public final class BlockedNow {
     notes.stream()
         .filter(note -> note.rule.equals(client.rule) && note.key.equals(client.key))
         .forEach(client::learnFrom);
-    notes.removeIf(client.matcher(checker.snapshot).negate());
     notes.sort(
         Comparator.comparing((Hold note) -> !note.banned).thenComparing(note -> -note.until));
+    if (client.isAnyone()
+        && board != null
+        && checker.enforced.values().stream().anyMatch(rule -> rule.banMillis() > 0)) {
+      notes.addAll(board.bans());
+    }
+    notes.removeIf(client.matcher(checker.snapshot).negate());
 
     String node = member == null ? "" : member.node;
     Lookup lookup = new Lookup(checker, node, findings, findings.unseen().contains(STORE_DOWN));
     if (!notes.stream().allMatch(lookup::check)) {
       findings.cannotSee(CUT);
-    } else if (!client.isAnyone()) {
-      List<Rule> rules = new ArrayList<>(checker.enforced.values());
-      rules.sort(Comparator.comparing(rule -> !rule.id().equals(client.rule)));
-      for (Rule rule : rules) {
-        if (!Guesses.of(client, rule, counters, endpoints.apply(rule)).stream()
-            .allMatch(lookup::check)) {
-          findings.cannotSee("There was no time to read this client's count under every rule.");
-          break;
-        }
-      }
+    } else if (!client.isAnyone() && !readEachRule(client, checker, endpoints, lookup)) {
+      findings.cannotSee("There was no time to read this client's count under every rule.");
+    }
+    if (client.rule.isEmpty() && member != null && member.notes.isCut(checker.enforced.keySet())) {
+      findings.cannotSee(UNNOTED);
     }
     return findings;
+  }
+
+  /** Reads the client's count under each rule, and tells whether there was time for all. */
+  private boolean readEachRule(
+      Client client, Checker checker, Function<Rule, Collection<String>> endpoints, Lookup lookup) {
+    return checker.enforced.values().stream()
+        .sorted(Comparator.comparing(rule -> !rule.id().equals(client.rule)))
+        .allMatch(
+            rule ->
+                Guesses.of(client, rule, counters, endpoints.apply(rule)).stream()
+                    .allMatch(lookup::check));
   }
 
   /**
@@ -191,9 +204,6 @@ public final class BlockedNow {
     List<Hold> notes = new ArrayList<>();
     if (member != null) {
       notes.addAll(member.notes.live(clock.millis()));
-      if (needed && member.notes.cutUntil() > clock.millis()) {
-        findings.cannotSee(CUT);
-      }
     }
     try {
       if (board != null) {
@@ -221,7 +231,7 @@ public final class BlockedNow {
   }
 
   private List<String> firstRelease() {
-    return fleet.nodes().stream()
+    return nodes.get().stream()
         .filter(NodeReport::isFirstRelease)
         .map(NodeReport::id)
         .collect(Collectors.toList());

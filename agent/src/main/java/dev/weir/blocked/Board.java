@@ -1,5 +1,6 @@
 package dev.weir.blocked;
 
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,11 @@ public interface Board {
 
   /** Oldest first. */
   List<String> items(String set);
+
+  /** Bans that the store itself lists, as far as it can at little cost. Some have no note. */
+  default List<Hold> bans() {
+    return Collections.emptyList();
+  }
 
   /** What was put under a name. */
   final class Text {

@@ -53,11 +53,7 @@ final class Guesses {
   }
 
   private static Hold guess(Client client, Rule rule, String route, String by, String key) {
-    Hold guess = new Hold();
-    guess.rule = rule.id();
-    guess.route = route;
-    guess.by = by;
-    guess.key = key;
+    Hold guess = Hold.of(rule.id(), route, by, key);
     guess.address = client.address();
     return guess;
   }

@@ -22,12 +22,18 @@ public final class Hold {
 
   Hold() {}
 
+  /** A count that may refuse its key. */
+  public static Hold of(String rule, String route, String by, String key) {
+    Hold hold = new Hold();
+    hold.rule = rule;
+    hold.route = route;
+    hold.by = by;
+    hold.key = key;
+    return hold;
+  }
+
   Hold copy() {
-    Hold copy = new Hold();
-    copy.rule = rule;
-    copy.route = route;
-    copy.by = by;
-    copy.key = key;
+    Hold copy = of(rule, route, by, key);
     copy.user = user;
     copy.address = address;
     copy.banned = banned;

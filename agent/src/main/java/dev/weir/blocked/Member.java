@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** This JVM's part: it notes whom it refuses, shares that, and carries out other JVMs' unblocks. */
@@ -24,6 +25,7 @@ public final class Member {
   public static final long TICK_MILLIS = 500;
 
   private static final int TICKS_PER_BEAT = 4;
+  private static final int READS_PER_TICK = 10;
   private static final int FAILURES_TO_WARN = 60;
   private static final long LONGEST_MILLIS = 2 * Rate.MAX_WINDOW_MILLIS;
 
@@ -42,6 +44,7 @@ public final class Member {
   private @Nullable Set<String> done;
   private String shared = "";
   private int ticks;
+  private int nextToRead;
   private int failures;
   private boolean stopped;
 
@@ -65,14 +68,15 @@ public final class Member {
   /** Call every {@link #TICK_MILLIS}, on a thread that may wait for the store. */
   public synchronized void tick() {
     Collection<Hold> live = notes.live(clock.millis());
+    if (notes.isFull()) {
+      makeRoom(new ArrayList<>(live));
+    }
     if (board == null || stopped) {
       return;
     }
     try {
-      if (obey(board)) {
-        share(board, notes.live(clock.millis()));
-      } else if (ticks++ % TICKS_PER_BEAT == 0) {
-        share(board, live);
+      if (obey(board) || ticks++ % TICKS_PER_BEAT == 0) {
+        share(board);
       }
       failures = 0;
     } catch (StoreException e) {
@@ -90,7 +94,7 @@ public final class Member {
     stopped = true;
     try {
       if (board != null && first && failures == 0) {
-        share(board, notes.live(clock.millis()));
+        share(board);
       }
     } catch (StoreException e) {
       log.debug("cannot tell the other JVMs that this one stops: " + e);
@@ -127,11 +131,25 @@ public final class Member {
 
   /** The key may have been refused again since the order, so its count is read first. */
   void dropNotes(Order order) {
+    if (order.keys.isEmpty()) {
+      notes.forgetCut(order.rule);
+    }
+    dropIfFree(order::covers);
+  }
+
+  /** A changed rule frees keys before their notes end, so a few are read again at each tick. */
+  private void makeRoom(List<Hold> live) {
+    Collections.rotate(live, -nextToRead);
+    nextToRead = (nextToRead + READS_PER_TICK) % (2 * Notes.MOST);
+    dropIfFree(live.subList(0, Math.min(live.size(), READS_PER_TICK))::contains);
+  }
+
+  private void dropIfFree(Predicate<Hold> doubted) {
     Checker checker = checker();
     try {
-      notes.removeIf(note -> order.covers(note) && isFree(note, checker));
+      notes.removeIf(note -> doubted.test(note) && isFree(note, checker));
     } catch (StoreException e) {
-      log.debug("notes of an unblocked key stay until they expire: " + e);
+      log.debug("notes that cannot be checked stay until they expire: " + e);
     }
   }
 
@@ -152,9 +170,10 @@ public final class Member {
     }
   }
 
-  private void share(Board board, Collection<Hold> live) {
+  private void share(Board board) {
     long now = clock.millis();
-    List<Hold> holds = worthSharing(live);
+    Checker checker = checker();
+    List<Hold> holds = worthSharing(notes.live(now), checker);
     long last = holds.stream().mapToLong(hold -> hold.until).max().orElse(now);
     long millis = Math.max(0, last - now) + Beat.KEPT_MILLIS;
     String text = FleetJson.write(holds);
@@ -166,19 +185,15 @@ public final class Member {
     beat.node = node;
     beat.time = clock.millis();
     beat.stopped = stopped;
-    beat.cut = notes.cutUntil() > now;
+    beat.cut = notes.isCut(checker.enforced.keySet());
     beat.done = done == null ? Collections.emptyList() : new ArrayList<>(done);
     board.put(Beat.nameOf(name), FleetJson.write(beat), Beat.KEPT_MILLIS);
     board.add(Beat.MEMBERS, name, LONGEST_MILLIS);
   }
 
   /** Nobody else can read this JVM's memory, so what is counted there is shared as read now. */
-  private List<Hold> worthSharing(Collection<Hold> live) {
+  private List<Hold> worthSharing(Collection<Hold> live, Checker checker) {
     List<Hold> holds = new ArrayList<>();
-    if (live.isEmpty()) {
-      return holds;
-    }
-    Checker checker = checker();
     for (Hold note : live) {
       Rule rule = checker.enforced.get(note.rule);
       if (note.by.equals(Checker.JAVA_API) || (rule != null && !Checker.inMemory(rule, note))) {

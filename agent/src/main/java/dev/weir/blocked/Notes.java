@@ -4,10 +4,11 @@ import dev.weir.base.Durations;
 import dev.weir.engine.Blocked;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /**
@@ -25,7 +26,9 @@ final class Notes {
 
   private final Map<String, Hold> bans = new ConcurrentHashMap<>();
   private final Map<String, Hold> others = new ConcurrentHashMap<>();
-  private final AtomicLong cutUntil = new AtomicLong();
+
+  /** By rule: until when someone may be blocked for whom there was no room. */
+  private final Map<String, Long> cuts = new ConcurrentHashMap<>();
 
   /** For the request thread. */
   void add(Blocked blocked) {
@@ -41,15 +44,11 @@ final class Notes {
     Map<String, Hold> kind = banned ? bans : others;
     Hold known = kind.get(id);
     if (known == null && kind.size() >= MOST) {
-      if (until > cutUntil.get()) {
-        cutUntil.accumulateAndGet(until + MARGIN_MILLIS, Math::max);
+      if (until > cuts.getOrDefault(blocked.rule(), 0L)) {
+        cuts.put(blocked.rule(), until + MARGIN_MILLIS);
       }
     } else if (known == null || until > known.until) {
-      Hold hold = new Hold();
-      hold.rule = blocked.rule();
-      hold.route = blocked.route();
-      hold.by = blocked.countedBy();
-      hold.key = key;
+      Hold hold = Hold.of(blocked.rule(), blocked.route(), blocked.countedBy(), key);
       hold.user = blocked.user();
       hold.address = blocked.address();
       hold.banned = banned;
@@ -61,6 +60,7 @@ final class Notes {
   /** Drops the notes whose wait is over, and gives the rest, bans first. */
   Collection<Hold> live(long now) {
     removeIf(hold -> hold.until <= now);
+    cuts.values().removeIf(until -> until <= now);
     Map<String, Hold> live = new LinkedHashMap<>(bans);
     others.forEach(live::putIfAbsent);
     return live.values();
@@ -77,8 +77,16 @@ final class Notes {
     }
   }
 
-  /** Until when someone may be blocked for whom there was no room. */
-  long cutUntil() {
-    return cutUntil.get();
+  boolean isFull() {
+    return bans.size() >= MOST || others.size() >= MOST;
+  }
+
+  /** Whether one of these rules may hold someone for whom there was no room. */
+  boolean isCut(Set<String> rules) {
+    return !Collections.disjoint(rules, cuts.keySet());
+  }
+
+  void forgetCut(String rule) {
+    cuts.remove(rule);
   }
 }

@@ -41,7 +41,7 @@ final class Peers {
     long bytes = 0;
     for (String member : members()) {
       if (bytes > MOST_BYTES_IN_ALL) {
-        findings.cannotSee(BlockedNow.CUT);
+        findings.cannotSee(BlockedNow.UNNOTED);
         break;
       }
       Board.Text text = board.get(Beat.notesOf(member));
@@ -64,7 +64,7 @@ final class Peers {
         findings.cannotSee(
             beat.node + " is silent. If it still runs, it is unknown whom it refuses.");
       } else if (needed && beat != null && beat.cut) {
-        findings.cannotSee(BlockedNow.CUT);
+        findings.cannotSee(BlockedNow.UNNOTED);
       }
     }
     notes.removeIf(note -> note.until <= clock.millis());

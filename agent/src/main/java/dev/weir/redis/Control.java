@@ -2,6 +2,7 @@ package dev.weir.redis;
 
 import dev.weir.rule.RedisSettings;
 import dev.weir.store.StoreException;
+import java.util.List;
 import java.util.function.Consumer;
 import redis.clients.jedis.CommandObject;
 import redis.clients.jedis.CommandObjects;
@@ -44,18 +45,36 @@ final class Control implements CommandExecutor {
   }
 
   void scan(String pattern, Consumer<String> keys) {
-    if (routes.masters().isEmpty()) {
+    Scan scan = new Scan(pattern);
+    while (scanPage(scan, keys)) {}
+  }
+
+  /** Reads the scan's next page, and tells whether there is another. */
+  boolean scanPage(Scan scan, Consumer<String> keys) {
+    List<Node> masters = routes.masters();
+    if (masters.isEmpty()) {
       throw new StoreException(String.valueOf(routes.fault()));
     }
-    CommandObjects commands = new CommandObjects(RedisProtocol.RESP2);
-    ScanParams matching = new ScanParams().match(pattern).count(SCAN_PAGE);
-    for (Node master : routes.masters()) {
-      String cursor = ScanParams.SCAN_POINTER_START;
-      do {
-        ScanResult<String> page = run(master.address, commands.scan(cursor, matching), false, 0);
-        page.getResult().forEach(keys);
-        cursor = page.getCursor();
-      } while (!cursor.equals(ScanParams.SCAN_POINTER_START));
+    if (scan.master < masters.size()) {
+      CommandObjects commands = new CommandObjects(RedisProtocol.RESP2);
+      ScanParams matching = new ScanParams().match(scan.pattern).count(SCAN_PAGE);
+      ScanResult<String> page =
+          run(masters.get(scan.master).address, commands.scan(scan.cursor, matching), false, 0);
+      page.getResult().forEach(keys);
+      scan.cursor = page.getCursor();
+      scan.master += page.isCompleteIteration() ? 1 : 0;
+    }
+    return scan.master < masters.size();
+  }
+
+  /** How far a walk through the keys of every master has come. */
+  static final class Scan {
+    final String pattern;
+    int master;
+    String cursor = "0";
+
+    Scan(String pattern) {
+      this.pattern = pattern;
     }
   }
 

@@ -1,9 +1,11 @@
 package dev.weir.redis;
 
+import dev.weir.blocked.Hold;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.store.Charge;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names counts in Redis: {@code <prefix><app>:v1:{<rule>}:<kind>:<window>:<by>:<route>:<key>}.
@@ -51,6 +53,20 @@ final class CounterKeys {
     return literal(start) + "*}:??:*";
   }
 
+  /** A SCAN pattern for the app's bans. */
+  String allBans() {
+    return literal(start) + "*}:ban-??:*";
+  }
+
+  /** The count behind a name that {@link #allBans} found; or null for a name that is not Weir's. */
+  @Nullable Hold countOf(String name) {
+    String[] parts = name.substring(start.length()).split("}?:", 2);
+    String[] rest = parts[parts.length - 1].split(":", PARTS_AFTER_RULE);
+    return rest.length < PARTS_AFTER_RULE
+        ? null
+        : Hold.of(unescape(parts[0]), unescape(rest[3]), unescape(rest[2]), rest[4]);
+  }
+
   /** A SCAN pattern for a rule's counters and bans. */
   String allOf(String ruleId) {
     return literal(ruleStart(ruleId)) + "*";
@@ -90,6 +106,15 @@ final class CounterKeys {
       }
     }
     return escaped;
+  }
+
+  private static String unescape(String text) {
+    String plain = text;
+    for (int i = ESCAPED.length() - 1; i >= 0; i--) {
+      char sign = ESCAPED.charAt(i);
+      plain = plain.replace("%" + Integer.toHexString(sign), String.valueOf(sign));
+    }
+    return plain;
   }
 
   private static String literal(String text) {

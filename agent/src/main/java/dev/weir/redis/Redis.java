@@ -104,6 +104,10 @@ public final class Redis implements Closeable {
     }
   }
 
+  boolean scanPage(Control.Scan scan, Consumer<String> keys) {
+    return connectedControl().scanPage(scan, keys);
+  }
+
   Sharding sharding() {
     return routes.sharding();
   }

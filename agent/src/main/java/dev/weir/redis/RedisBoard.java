@@ -2,6 +2,7 @@ package dev.weir.redis;
 
 import dev.weir.base.Clock;
 import dev.weir.blocked.Board;
+import dev.weir.blocked.Hold;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +13,11 @@ public final class RedisBoard implements Board {
   private final Script text = Script.load("fleet-text");
   private final Redis redis;
   private final String start;
+  private final BanSearch bans;
 
   public RedisBoard(Redis redis, String prefix, String app) {
     this.redis = redis;
+    this.bans = new BanSearch(redis, new CounterKeys(prefix, app));
     this.start = prefix + app + ":blocked:";
   }
 
@@ -49,6 +52,11 @@ public final class RedisBoard implements Board {
   @Override
   public void remove(String set, String item) {
     redis.control(client -> client.zrem(start + set, item));
+  }
+
+  @Override
+  public List<Hold> bans() {
+    return bans.more();
   }
 
   @Override

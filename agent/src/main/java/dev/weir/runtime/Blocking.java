@@ -74,7 +74,7 @@ final class Blocking {
   }
 
   BlockedNow view(Counters counters, Fleet fleet) {
-    return new BlockedNow(engine, counters, fleet, board, member, Clock.SYSTEM);
+    return new BlockedNow(engine, counters, fleet::nodes, board, member, Clock.SYSTEM);
   }
 
   void close() {

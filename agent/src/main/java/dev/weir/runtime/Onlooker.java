@@ -109,7 +109,8 @@ public final class Onlooker {
         config,
         engine,
         counters,
-        new BlockedNow(engine, counters, fleet, Blocking.board(config, redis), null, Clock.SYSTEM),
+        new BlockedNow(
+            engine, counters, fleet::nodes, Blocking.board(config, redis), null, Clock.SYSTEM),
         rules.dynamic,
         fleet,
         BlockLogs.open(config, redis, () -> engine.snapshot().config().timezone(), health),

@@ -174,7 +174,9 @@ class ApiIT {
     assertThat(api.get(path).toString())
         .contains("\"limit\":\"1/365d\"", "\"remaining\":0", "\"banned\":true");
 
-    assertThat(api.send("DELETE", path, "").body()).isEqualTo("{\"ok\":true}");
+    assertThat(api.send("DELETE", path, "").body())
+        .contains("\"ok\":true")
+        .doesNotContain("\"rule\":\"ban\"");
     assertThat(api.get(path).toString()).contains("\"remaining\":1", "\"banned\":false");
     assertThat(app.statuses(get("/ban"))).doesNotContain(429);
 

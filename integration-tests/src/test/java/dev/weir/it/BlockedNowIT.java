@@ -88,9 +88,13 @@ class BlockedNowIT {
 
       JsonObject all = jvm.blocked("");
       assertThat(holds(all)).hasSizeLessThanOrEqualTo(200).startsWith("trial 127.0.0.1 ban");
-      assertThat(unseen(all)).singleElement().asString().startsWith("More clients are blocked");
+      assertThat(unseen(all)).anyMatch(line -> line.startsWith("More clients are blocked"));
       assertThat(holds(jvm.blocked("q=10.0.2.7"))).containsExactly("wide 10.0.2.7 rate");
-      assertThat(redis.calls("scan", "keys")).isZero();
+
+      redis.cli("EVAL", "for i = 1, 100000 do redis.call('SET', 'other' .. i, 1) end", "0");
+      long scans = redis.calls("scan");
+      jvm.blocked("");
+      assertThat(redis.calls("scan", "keys") - scans).isLessThanOrEqualTo(5);
     }
   }
 

@@ -44,7 +44,7 @@ class BlockedNowPageIT {
       assertThat(page.rows("Rejections", "ann").getByRole(AriaRole.BUTTON))
           .hasText(new String[] {"Check", "Check"});
       page.button("Check ann").click();
-      assertThat(page.dialog()).containsText("user does not block ann now");
+      assertThat(page.dialog()).containsText("This rule does not block ann");
       page.button("Cancel").click();
       assertThat(jvm.app().statuses(REPORT)).containsExactly(200);
 

@@ -135,6 +135,7 @@ class UnblockFleetIT {
                   .asString()
                   .contains("runs Weir 1.0"));
       assertThat(holds(one.blocked("q=192.0.2.7"))).containsExactly("shared 192.0.2.7 ban");
+      assertThat(holds(one.blocked(""))).contains("shared 192.0.2.7 ban");
 
       assertThat(holds(one.unblock("rule=shared&key=192.0.2.7"))).isEmpty();
       assertThat(old.app().statuses(call)).containsExactly(200);

@@ -1,0 +1,63 @@
+package dev.weir.redis;
+
+import dev.weir.blocked.Hold;
+import dev.weir.store.StoreException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds bans that no JVM has noted, such as those of 1.0. Each look reads a few more pages. */
+final class BanSearch {
+  private static final int PAGES_PER_LOOK = 5;
+  private static final int MOST = 500;
+
+  private final Redis redis;
+  private final CounterKeys names;
+  private Control.@Nullable Scan scan;
+  private Set<String> lastRound = new LinkedHashSet<>();
+  private Set<String> thisRound = new LinkedHashSet<>();
+
+  BanSearch(Redis redis, CounterKeys names) {
+    this.redis = redis;
+    this.names = names;
+  }
+
+  /** What this round through the keys and the one before have found. */
+  synchronized List<Hold> more() {
+    try {
+      if (redis.sharding() != Sharding.BY_KEY) {
+        readOn();
+      }
+    } catch (StoreException toldByWhoeverReadsTheCounts) {
+      scan = null;
+    }
+    return Stream.concat(thisRound.stream(), lastRound.stream())
+        .distinct()
+        .map(names::countOf)
+        .filter(Objects::nonNull)
+        .collect(Collectors.toList());
+  }
+
+  private void readOn() {
+    Control.Scan current = scan != null ? scan : new Control.Scan(names.allBans());
+    scan = current;
+    for (int page = 0; page < PAGES_PER_LOOK; page++) {
+      if (!redis.scanPage(current, this::found)) {
+        lastRound = thisRound;
+        thisRound = new LinkedHashSet<>();
+        scan = null;
+        return;
+      }
+    }
+  }
+
+  private void found(String name) {
+    if (thisRound.size() < MOST) {
+      thisRound.add(name);
+    }
+  }
+}

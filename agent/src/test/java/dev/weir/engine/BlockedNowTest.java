@@ -1,0 +1,106 @@
+package dev.weir.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.base.Clock;
+import dev.weir.blocked.BlockedNow;
+import dev.weir.blocked.Board;
+import dev.weir.blocked.Client;
+import dev.weir.blocked.FileBoard;
+import dev.weir.blocked.Findings;
+import dev.weir.blocked.Hold;
+import dev.weir.blocked.Member;
+import dev.weir.store.MemoryStore;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** One JVM refuses. Its own console looks, and so does another whose clock is an hour ahead. */
+class BlockedNowTest extends EngineFixture {
+  private static final long HOUR = 3_600_000;
+  private static final String RULE = "id: r, uri: /a, limit: 1/min, ban: 10min";
+
+  private final MemoryStore store = new MemoryStore(1 << 20, bed, bed.health);
+  private final Clock ahead = () -> bed.millis() + HOUR;
+  private Member member;
+  private BlockedNow own;
+  private BlockedNow other;
+
+  @BeforeEach
+  void join() {
+    Board board = new FileBoard(folder.resolve("board"), bed);
+    engine = new Engine(store, bed, bed.health);
+    member = new Member("one", engine, store, board, bed, bed.health.log());
+    engine.onBlocked(member::note);
+    Counters counters = new Counters(engine, store);
+    own = new BlockedNow(engine, counters, List::of, board, member, bed);
+    other = new BlockedNow(engine, counters, List::of, board, null, ahead);
+  }
+
+  @Test
+  void aBanEndsAtTheRightTimeByEitherClock() throws Exception {
+    rules(RULE);
+    passing(new FakeCall("/a"));
+    member.tick();
+
+    assertThat(all(own).holds()).extracting(Hold::until).containsExactly(bed.millis() + 600_000);
+    assertThat(all(other).holds())
+        .extracting(Hold::until)
+        .containsExactly(ahead.millis() + 600_000);
+    bed.advance(600_000);
+    assertThat(all(own).holds()).isEmpty();
+  }
+
+  @Test
+  void aJvmThatFallsSilentIsNamedUnlessItSaidThatItStops() throws Exception {
+    rules(RULE);
+    passing(new FakeCall("/a"));
+    member.tick();
+    bed.advance(11_000);
+    assertThat(all(other).unseen()).singleElement().asString().contains("is silent");
+
+    member.stop();
+    bed.advance(11_000);
+    assertThat(all(other).unseen()).isEmpty();
+    assertThat(all(other).holds()).isEmpty();
+  }
+
+  @Test
+  void aChangeOfTheRuleThatFreesAKeyTakesItOffTheList() throws Exception {
+    String rule = "id: r, uri: /a, by: user, limit: 1/min";
+    rules(rule);
+    passing(new FakeCall("/a").with("user", "ann"));
+
+    for (String freeing :
+        List.of(
+            rule.replace("1/min", "2/min"),
+            rule.replace("/a", "/b"),
+            rule.replace("user", "ip"),
+            rule + ", mode: shadow",
+            rule + ", overrides: [{keys: ann, limit: 2/min}]",
+            rule + ", overrides: [{keys: 192.0.2.0/24, limit: unlimited}]")) {
+      rules(freeing);
+      assertThat(all(own).holds()).as(freeing).isEmpty();
+      rules(rule);
+      assertThat(all(own).holds()).as(freeing).extracting(Hold::key).containsExactly("ann");
+    }
+  }
+
+  @Test
+  void notesOfFreedKeysMakeRoom() throws Exception {
+    rules("id: r, uri: /a, by: user, limit: 1/d");
+    IntStream.range(0, 600).forEach(i -> passing(new FakeCall("/a").with("user", "user" + i)));
+    rules("id: r, uri: /a, by: user, limit: 2/d");
+
+    member.tick();
+    passing(new FakeCall("/a").with("user", "ann"));
+
+    assertThat(all(own).holds()).extracting(Hold::key).containsExactly("ann");
+    assertThat(all(own).unseen()).singleElement().asString().contains("some may be missing");
+  }
+
+  private static Findings all(BlockedNow console) {
+    return console.find(Client.search(""), rule -> List.of());
+  }
+}
