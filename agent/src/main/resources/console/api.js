@@ -1,7 +1,5 @@
 // Calls the console's API with the token, which lasts as long as the browser's tab.
 
-/** @import {Entry} from "./types.js" */
-
 const TOKEN = "weir.token";
 const REFUSED = "Weir does not accept this token.";
 const TIMEOUT_MS = 30_000;
@@ -76,19 +74,6 @@ export async function get(route) {
  */
 export function withQuery(route, query) {
   return `${route}?${new URLSearchParams(query)}`;
-}
-
-/**
- * Sets or deletes a dynamic entry, unless someone has changed it since it was read.
- * @param {string} field
- * @param {string | null} value
- * @param {Entry | undefined} seen
- */
-export async function writeEntry(field, value, seen) {
-  const route = `dynamic/${encodeURIComponent(field)}`;
-  /** @type {Record<string, string>} */
-  const condition = seen ? {"If-Match": seen.etag} : {"If-None-Match": "*"};
-  await send(value === null ? "DELETE" : "PUT", route, value ?? undefined, condition);
 }
 
 /** @param {unknown} error */

@@ -11,7 +11,7 @@ import {countColumn, table} from "./table.js";
 import {badge, bar, button, card, code, note, page} from "./widgets.js";
 
 /** @import {Answer} from "./answer.js" */
-/** @import {Endpoint, Entry, Rule, Status, ViewProps} from "./types.js" */
+/** @import {Endpoint, Rule, ViewProps} from "./types.js" */
 
 /** @param {ViewProps} props */
 export function Endpoints({status}) {
@@ -19,8 +19,7 @@ export function Endpoints({status}) {
   const endpoints = useAnswer("endpoints");
   /** @type {Answer<Rule[]>} */
   const {value: rules = []} = useAnswer("rules");
-  /** @type {Answer<Entry[]>} */
-  const {value: entries = []} = useAnswer("dynamic");
+
   const [filter, setFilter] = useState("");
   const words = filter.trim().toLowerCase();
 
@@ -66,7 +65,7 @@ export function Endpoints({status}) {
           status.role === "admin" && {
             label: "Action",
             kind: "actions",
-            cell: (endpoint) => action(status, endpoint, rules, entries),
+            cell: (endpoint) => action(endpoint, rules),
           },
         ],
       },
@@ -110,16 +109,14 @@ function coverage(endpoint, rules) {
 }
 
 /**
- * @param {Status} status
  * @param {Endpoint} endpoint
  * @param {Rule[]} rules
- * @param {Entry[]} entries
  */
-function action(status, endpoint, rules, entries) {
+function action(endpoint, rules) {
   const {name} = endpoint;
   const own = rules.find((rule) => rule.id === name);
   const kind = endpoint.protected ? "" : "primary";
   return own
-    ? button("Tune", "", () => tuneRule(status, own, entries), name)
-    : button("Protect", kind, () => addRule(status, entries, name), name);
+    ? button("Tune", "", () => tuneRule(name), name)
+    : button("Protect", kind, () => addRule(name), name);
 }

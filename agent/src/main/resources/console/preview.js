@@ -1,61 +1,109 @@
-// Says what would be in force after a change, before it is made.
+// Asks the server what an edit would do, shows its answer, and saves only what is shown.
 
 import {messageOf, send} from "./api.js";
-import {counted, limitOf, list} from "./format.js";
-import {useEffect, useState} from "./hooks.module.js";
+import {useEffect, useRef, useState} from "./hooks.module.js";
 import {h} from "./preact.module.js";
-import {code, note} from "./widgets.js";
+import {note} from "./widgets.js";
 
-/** @import {Preview} from "./types.js" */
+/** @import {Child} from "./types.js" */
+/**
+ * @typedef {Record<string, string>} Fields
+ * @typedef {{rule?: string, target?: string, entry?: string, remove?: boolean, set?: Fields}} Intent
+ * @typedef {{form: Fields, choices: Record<string, Fields>, state: Fields, meanwhile: string[],
+ *   now?: string, after?: string, later?: string, changes: string[], takeover: string[],
+ *   warnings: string[], error?: string, error_field?: string, seen: string}} Plan
+ */
 
-const MOST_ENDPOINTS = 5;
-const TYPING_PAUSE_MS = 300;
+const TYPING_PAUSE_MS = 250;
+const RETRY_MS = 3000;
+
+/** @param {Intent} intent */
+export function usePlan(intent) {
+  const [turn, setTurn] = useState(0);
+  const question = JSON.stringify([intent, turn]);
+  const [answer, setAnswer] = useState(
+    /** @type {{question?: string, plan?: Plan, failure?: string}} */ ({}),
+  );
+  const opened = useRef(/** @type {Fields} */ ({}));
+  const askAgain = () => setTurn((last) => last + 1);
+  useEffect(() => {
+    let wanted = true;
+    let timer = setTimeout(ask, answer.question ? TYPING_PAUSE_MS : 0);
+    async function ask() {
+      try {
+        /** @type {Plan} */
+        const plan = await post("edits/preview", {...intent, opened: opened.current});
+        if (wanted) {
+          opened.current = plan.state.Rule === opened.current.Rule ? opened.current : plan.state;
+          setAnswer((last) => ({
+            question,
+            plan: {...plan, form: {...last.plan?.form, ...plan.form}},
+          }));
+        }
+      } catch (error) {
+        if (wanted) {
+          setAnswer((last) => ({question, plan: last.plan, failure: messageOf(error)}));
+          timer = setTimeout(askAgain, RETRY_MS);
+        }
+      }
+    }
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [question]);
+
+  const {plan, failure} = answer;
+  const busy = answer.question !== question;
+  async function submit() {
+    try {
+      return (await post("edits", {...intent, seen: plan?.seen})).in_force;
+    } catch (error) {
+      askAgain();
+      throw error;
+    }
+  }
+  const shown = failure ? `Unknown. ${failure}` : plan ? describe(plan) : "Working it out…";
+  const labels = {"aria-label": "Preview", "aria-live": "polite", "aria-busy": busy};
+  return {
+    plan,
+    saving: {submit, disabled: busy || Boolean(failure || plan?.error)},
+    preview: h("section", {class: "preview", ...labels}, shown),
+  };
+}
 
 /**
- * @param {string} field
- * @param {string | null} value null to delete the entry
- * @returns {Preview | string | undefined} an error's message, or undefined until it is known
+ * @param {string} route
+ * @param {object} body
  */
-export function usePreview(field, value) {
-  const question = JSON.stringify({field, value});
-  const [answer, setAnswer] = useState({question: "", outcome: ""});
-  useEffect(() => {
-    const ask = async () => (await send("POST", "preview", question)).json();
-    const timer = setTimeout(
-      async () => setAnswer({question, outcome: await ask().catch(messageOf)}),
-      TYPING_PAUSE_MS,
-    );
-    return () => clearTimeout(timer);
-  }, [question]);
-  return answer.question === question ? answer.outcome : undefined;
+async function post(route, body) {
+  return (await send("POST", route, JSON.stringify(body))).json();
 }
 
-/** @param {Preview | string} [outcome] */
-export function preview(outcome = "Working it out…") {
-  return h(
-    "section",
-    {class: "preview", "aria-label": "After this change", "aria-live": "polite"},
-    note("After this change"),
-    typeof outcome === "string" ? outcome : describe(outcome),
-  );
-}
-
-/** @param {Preview} preview */
-function describe({rule, endpoints}) {
-  const moves = endpoints.slice(0, MOST_ENDPOINTS).map(({name, before, after}) => {
-    const named = (/** @type {string[]} */ ids) =>
-      list(ids.map((id) => (id === name ? "its own rule" : id))) || "no rule";
-    const was = list(before) === list(after) ? "as now" : `now ${named(before)}`;
-    return h("li", {}, code(name), " falls under ", h("strong", {}, named(after)), ` (${was})`);
-  });
-  const rest = endpoints.length - moves.length;
-  let summary = "This rule does not apply.";
-  if (rule && rule.mode !== "off") {
-    summary = `${rule.mode === "shadow" ? "Logs, but does not block, calls over" : "Allows"} ${limitOf(rule)}, by ${list(rule.by)}.`;
-  }
+/** @param {Plan} plan */
+function describe({meanwhile, now, after, later, changes, takeover, warnings, error, error_field}) {
   return [
-    h("strong", {}, summary),
-    moves.length ? h("ul", {}, ...moves) : note("No known endpoint changes its rules."),
-    rest > 0 && note(`and ${counted(rest, "more endpoint")}`),
+    meanwhile.length > 0 && part("Changed by someone else meanwhile", lines(meanwhile), "caution"),
+    now && part("Now", now),
+    after &&
+      changes.length > 0 &&
+      part("After", [h("strong", {}, after), lines([...changes, ...takeover])]),
+    later && changes.length > 0 && part("When time is up", later),
+    warnings.map((warning) => h("p", {class: "caution"}, warning)),
+    error && h("p", {}, error_field ? "See the marked field." : error),
   ];
+}
+
+/**
+ * @param {string} title
+ * @param {Child} body
+ * @param {string} [kind]
+ */
+function part(title, body, kind) {
+  return h("div", {class: kind}, note(title), body);
+}
+
+/** @param {string[]} texts */
+function lines(texts) {
+  return h("ul", {}, ...texts.map((text) => h("li", {}, text)));
 }

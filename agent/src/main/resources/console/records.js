@@ -22,14 +22,13 @@ export function History({timeZone}) {
         {label: "Time", cell: (change) => [timestamp(change.time, timeZone), note(change.node)]},
         {
           label: "Change",
-          cell: ({action, field}) => [
+          cell: ({action, subject}) => [
             badge(action === "put" ? "set" : action, "accent"),
             " ",
-            code(field),
+            h("strong", {}, subject),
           ],
         },
-        {label: "Before", cell: (change) => shown(change.before)},
-        {label: "After", cell: (change) => shown(change.after)},
+        {label: "Details", cell: ({summary}) => summary.map((line) => h("div", {}, line))},
       ],
     }),
   );

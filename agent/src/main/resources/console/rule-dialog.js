@@ -1,77 +1,58 @@
-// The dialogs that add, tune and remove rules. Each writes one dynamic entry.
+// The dialogs that add, tune and remove rules, and flip the switches.
 
-import {writeEntry} from "./api.js";
 import {Dialog, openDialog} from "./dialog.js";
-import {changedValue, entryAt, expiryOf} from "./entry.js";
 import {field} from "./field.js";
 import {useState} from "./hooks.module.js";
 import {h} from "./preact.module.js";
-import {preview, usePreview} from "./preview.js";
-import {useRuleForm} from "./rule-form.js";
+import {usePlan} from "./preview.js";
+import {ruleForm} from "./rule-form.js";
 
-/** @import {Fields} from "./entry.js" */
-/** @import {Entry, Rule, Status} from "./types.js" */
-/** @typedef {{action: string, subject: string, field: string, changes?: Fields, seen?: Entry}} Ready */
-
+/** @import {Fields, Intent} from "./preview.js" */
 /**
- * @param {Status} status
- * @param {Entry[]} entries
- * @param {string} [endpoint] without one, the dialog asks for a target
+ * @typedef {object} Asking
+ * @property {string} title
+ * @property {Intent} [intent] without one, the dialog asks for a target
+ * @property {string} [action]
+ * @property {string[]} [fields] those of the form that are shown; by default, all
+ * @property {boolean} [danger]
  */
-export function addRule(status, entries, endpoint) {
-  const title = endpoint ? `Protect ${endpoint}` : "Add a rule";
-  openDialog(h(Edit, {status, title, entries, fixed: endpoint && `dyn.${endpoint}`}));
+
+/** @param {string} [endpoint] its name */
+export function addRule(endpoint) {
+  edit(
+    endpoint ? {title: `Protect ${endpoint}`, intent: {target: endpoint}} : {title: "Add a rule"},
+  );
 }
 
-/**
- * @param {Status} status
- * @param {Rule} rule
- * @param {Entry[]} entries
- */
-export function tuneRule(status, rule, entries) {
-  openDialog(h(Edit, {status, title: `Tune ${rule.id}`, entries, fixed: rule.field, rule}));
+/** @param {string} rule its id */
+export function tuneRule(rule) {
+  edit({title: `Tune ${rule}`, intent: {rule}});
 }
 
-/** @param {Ready} change with no changes, deletes the entry */
-export function confirmChange(change) {
-  openDialog(h(Confirm, change));
+/** @param {Asking} asking */
+export function edit(asking) {
+  openDialog(h(Edit, asking));
 }
 
-/** @param {Ready} props */
-function Confirm({action, subject, field, changes, seen}) {
-  const value = changes ? changedValue(seen, changes) : null;
-  async function submit() {
-    await writeEntry(field, value, seen);
-    return `The change to ${subject} is in force.`;
-  }
-  const asking = {title: `${action} ${subject}?`, action, danger: !changes, submit};
-  return h(Dialog, asking, preview(usePreview(field, value)));
-}
-
-/** @param {{status: Status, title: string, entries: Entry[], fixed?: string, rule?: Rule}} props */
-function Edit({status, title, entries, fixed, rule}) {
+/** @param {Asking} props */
+function Edit({title, intent, action = "Save rule", fields, danger}) {
   const [target, setTarget] = useState("");
-  const name = fixed ?? `${target.includes("/") ? "dynuri" : "dyn"}.${target.trim()}`;
-  const seen = entryAt(entries, name);
-  const form = useRuleForm(rule, expiryOf(seen), status.timezone);
-  const value = changedValue(seen, form.changes);
-  const outcome = usePreview(name, value);
-  const error = typeof outcome === "string" ? outcome : "";
-  async function submit() {
-    await writeEntry(name, value, seen);
-    return "The rule is saved.";
-  }
+  const [typed, setTyped] = useState(/** @type {Fields} */ ({}));
+  const {plan, saving, preview} = usePlan({
+    ...(intent ?? {target}),
+    set: {...intent?.set, ...typed},
+  });
   return h(
     Dialog,
-    {title, action: "Save rule", submit},
-    !fixed &&
+    {title, action, danger, ...saving},
+    !intent &&
       field("Target", {
         value: target,
         set: setTarget,
-        hint: "An endpoint name, as stock.*, or a path, as POST /login",
-        attributes: {required: true},
+        hint: "An endpoint name, as stock.*, or a path, as POST /login or *.do",
+        error: plan?.error_field === "target" ? plan.error : "",
       }),
-    form.draw(error),
-    preview(form.blamed(error) ? "Correct the marked field to see the result." : outcome),
+    fields?.length !== 0 && ruleForm(plan, typed, setTyped, fields),
+    preview,
   );
 }

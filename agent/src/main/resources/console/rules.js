@@ -1,22 +1,21 @@
 // Rules: what is in force, where it comes from, and how it has changed.
 
 import {known, useAnswer} from "./answer.js";
-import {entryAt, expiryOf, inForce} from "./entry.js";
-import {count, instant, limitOf, list, plain} from "./format.js";
+import {filterBox} from "./field.js";
+import {count, instant, limitOf, list} from "./format.js";
+import {useState} from "./hooks.module.js";
+import {countsPeriod} from "./period.js";
 import {h} from "./preact.module.js";
 import {History, Settings} from "./records.js";
-import {addRule, confirmChange, tuneRule} from "./rule-dialog.js";
+import {addRule, edit, tuneRule} from "./rule-dialog.js";
 import {switches} from "./switches.js";
 import {countColumn, table} from "./table.js";
-import {badge, blockedLink, button, card, code, columns, note, page} from "./widgets.js";
+import {badge, blockedLink, button, card, columns, note, page} from "./widgets.js";
 
 /** @import {Answer} from "./answer.js" */
 /** @import {Entry, Rule, Status, ViewProps} from "./types.js" */
 
 const MODES = {enforce: "Enforce", shadow: "Shadow", off: "Switch off"};
-const IN_COLUMNS = new Set(
-  "id source layers field limit concurrency by mode scope counts expires".split(" "),
-);
 
 /** @param {ViewProps} props */
 export function Rules({status}) {
@@ -24,19 +23,21 @@ export function Rules({status}) {
   const rules = useAnswer("rules");
   /** @type {Answer<Entry[]>} */
   const {value: entries = []} = useAnswer("dynamic");
+  const [filter, setFilter] = useState("");
   const admin = status.role === "admin";
-  const idle = entries.filter((entry) => !inForce(entry));
+  const idle = entries.filter((entry) => entry.problem || entry.expired);
   return page(
     "Rules",
     "Changes made here lie over the rules file, which Weir never rewrites.",
-    admin && button("Add rule", "primary", () => addRule(status, entries)),
+    admin && button("Add rule", "primary", () => addRule()),
+    countsPeriod(status),
     card(
       "Effective rules",
-      null,
-      known(rules, (all) => effective(status, all, entries)),
+      h("div", {}, filterBox("Filter by id or target", filter, setFilter)),
+      known(rules, (all) => effective(status, all, filter.trim().toLowerCase())),
     ),
     idle.length > 0 && card("Entries not in force", null, notInForce(idle, admin)),
-    columns(switches(status, entries)),
+    columns(switches(status)),
     h(History, {timeZone: status.timezone}),
     h(Settings, {}),
   );
@@ -45,47 +46,50 @@ export function Rules({status}) {
 /**
  * @param {Status} status
  * @param {Rule[]} rules
- * @param {Entry[]} entries
+ * @param {string} words
  */
-function effective(status, rules, entries) {
+function effective(status, rules, words) {
   /** @param {Rule} rule */
-  function state({mode, layers, field}) {
-    const expires = expiryOf(entryAt(entries, field));
+  function state({mode, layers, until}) {
     return [
       badge(mode, mode === "enforce" ? "good" : mode === "shadow" ? "warn" : ""),
       note(layers.join(" + ")),
-      expires && note(`until ${instant(expires, status.timezone)}`),
+      until && note(`until ${instant(until, status.timezone)}`),
     ];
   }
 
   /** @param {Rule} rule */
-  function actions(rule) {
-    const {id, field} = rule;
-    const seen = entryAt(entries, field);
+  function actions({id, field, mode, removal}) {
     const modes = Object.entries(MODES)
-      .filter(([mode]) => mode !== rule.mode)
-      .map(([mode, action]) => {
-        const change = {action, subject: id, field, seen, changes: {mode}};
-        return button(action, "quiet", () => confirmChange(change), id);
-      });
-    const isOwn = rule.layers.every((layer) => layer === "dynamic") && !field.startsWith("rule.");
+      .filter(([other]) => other !== mode)
+      .map(([other, action]) =>
+        asking(action, id, {intent: {rule: id, set: {mode: other}}, fields: ["lasts"]}),
+      );
     return [
-      seen && removal(isOwn ? "Delete" : "Revert", id, seen),
+      removal && remove(removal === "delete" ? "Delete" : "Revert", id, field),
       ...modes,
       " ",
-      button("Tune", "", () => tuneRule(status, rule, entries), id),
+      button("Tune", "", () => tuneRule(id), id),
     ];
   }
 
-  return table(rules, {
+  const found = rules.filter(({id, uri, name, method}) =>
+    list([id, uri ?? name ?? method ?? []].flat())
+      .toLowerCase()
+      .includes(words),
+  );
+  const counted = Boolean(status.counts_since);
+  return table(found, {
     id: (rule) => rule.id,
-    none: "There are no rules, so nothing is limited. Choose what to protect under Endpoints.",
+    none: rules.length
+      ? "No rule has that in its id or target."
+      : "There are no rules, so nothing is limited. Choose what to protect under Endpoints.",
     columns: [
-      {label: "Rule", cell: (rule) => [h("strong", {}, rule.id), note(details(rule))]},
+      {label: "Rule", cell: (rule) => [h("strong", {}, rule.id), note(rule.details.join(" · "))]},
       {label: "Limit", cell: (rule) => [limitOf(rule), note(`by ${list(rule.by)}`)]},
       {label: "State", cell: state},
-      countColumn("Allowed", (rule) => rule.counts.allowed),
-      {label: "Rejected", kind: "number", cell: rejections},
+      counted && countColumn("Allowed", (rule) => rule.counts.allowed),
+      counted && {label: "Rejected", kind: "number", cell: rejections},
       status.role === "admin" && {label: "Actions", kind: "actions", cell: actions},
     ],
   });
@@ -100,12 +104,18 @@ function notInForce(entries, admin) {
     id: (entry) => entry.field,
     none: null,
     columns: [
-      {label: "Entry", cell: (entry) => [code(entry.field), note(code(entry.value))]},
+      {
+        label: "Entry",
+        cell: (entry) => [h("strong", {}, entry.subject), note(entry.summary.join(" · "))],
+      },
       {label: "Why", cell: (entry) => entry.problem ?? "It has expired."},
       admin && {
         label: "Action",
         kind: "actions",
-        cell: (entry) => removal("Delete", entry.field, entry),
+        cell: ({field, subject, expired}) => [
+          remove("Delete", `entry ${subject}`, field),
+          expired && asking("Revive", subject, {intent: {entry: field}, fields: ["lasts"]}),
+        ],
       },
     ],
   });
@@ -114,23 +124,24 @@ function notInForce(entries, admin) {
 /**
  * @param {string} action
  * @param {string} subject
- * @param {Entry} seen
+ * @param {Omit<import("./rule-dialog.js").Asking, "title">} how
  */
-function removal(action, subject, seen) {
+function asking(action, subject, how) {
   return button(
     action,
     "quiet",
-    () => confirmChange({action, subject, field: seen.field, seen}),
+    () => edit({title: `${action} ${subject}?`, action, ...how}),
     subject,
   );
 }
 
-/** @param {Rule} rule */
-function details(rule) {
-  return Object.entries(rule)
-    .filter(([name, value]) => !IN_COLUMNS.has(name) && value !== rule.id)
-    .map(([name, value]) => `${name}: ${plain(value)}`)
-    .join(" · ");
+/**
+ * @param {string} action
+ * @param {string} subject
+ * @param {string} entry
+ */
+function remove(action, subject, entry) {
+  return asking(action, subject, {intent: {entry, remove: true}, fields: [], danger: true});
 }
 
 /** @param {Rule} rule */

@@ -9,16 +9,14 @@
  * @typedef {string | string[]} Texts
  * @typedef {{id: string, source: string, layers: string[], field: string, uri?: Texts,
  *   name?: Texts, method?: Texts, limit: Texts, by: Texts, mode: string, scope: string,
- *   concurrency?: number, ban?: string, message?: string,
+ *   concurrency?: number, details: string[], until?: string, removal?: string,
  *   counts: {allowed: number, rejected: number, shadow: number, failed_open: number}}} Rule
  * @typedef {{name: string, verbs: string[], uris: string[], rules: string[], protected: boolean,
  *   calls: number, mean_ms: number, p99_ms: number, share: number}} Endpoint
- * @typedef {{field: string, value: string, etag: string, problem?: string | null,
+ * @typedef {{field: string, subject: string, summary: string[], problem?: string,
  *   expired: boolean}} Entry
- * @typedef {{rule?: Rule | null,
- *   endpoints: {name: string, before: string[], after: string[]}[]}} Preview
- * @typedef {{time: string, node: string, action: string, field: string, before?: string | null,
- *   after?: string | null}} Change
+ * @typedef {{time: string, node: string, action: string, field: string, subject: string,
+ *   summary: string[]}} Change
  * @typedef {{key: string, value: unknown, default: unknown}} Setting
  * @typedef {{group: string, count: number, shadow: number}} Group
  * @typedef {{time: string, node: string, rule: string, reason: string, limit: string,

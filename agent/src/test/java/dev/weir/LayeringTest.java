@@ -27,6 +27,7 @@ class LayeringTest {
           "redis",
           "checkpoint",
           "weave",
+          "edit",
           "console",
           "runtime",
           "replay",

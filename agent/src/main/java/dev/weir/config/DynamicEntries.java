@@ -19,17 +19,25 @@ public interface DynamicEntries {
 
   String TOO_MANY = "the dynamic entries are limited to 10,000, and 3 MB in all; delete some";
 
+  /** As an expected value: the field must not be there. No valid value holds a NUL. */
+  String ABSENT = "\0";
+
   /** Every field with its value. A value that is over its limit may be cut, but stays over it. */
   Map<String, String> read() throws IOException;
 
   /**
    * Sets a field, or removes it if {@code value} is null, in one atomic step.
    *
-   * @param expected the value that the field must have now, or null for any or none
+   * @param expected the value that the field must have now, {@link #ABSENT}, or null for either
    * @return false if it has another, in which case nothing is written
    */
   boolean write(String field, @Nullable String value, @Nullable String expected) throws IOException;
 
   /** Changes no entry, but fails where a write would. */
   void checkWritable() throws IOException;
+
+  /** How far the clock of the entries' place was ahead of this JVM's. Any thread may ask. */
+  default long skewMillis() {
+    return 0;
+  }
 }

@@ -68,7 +68,7 @@ public final class DynamicFile implements DynamicEntries {
         acquire(lock);
         Map<String, String> next = new TreeMap<>(read());
         String before = value == null ? next.remove(field) : next.put(field, value);
-        boolean asExpected = expected == null || expected.equals(before);
+        boolean asExpected = expected == null || expected.equals(before == null ? ABSENT : before);
         if (asExpected) {
           replaceWith(next);
         }

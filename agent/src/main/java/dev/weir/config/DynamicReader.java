@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 
+import dev.weir.rule.Amendment;
 import dev.weir.rule.DynamicEntry;
 import dev.weir.rule.Field;
 import dev.weir.rule.KeyPart;
@@ -11,6 +12,7 @@ import dev.weir.rule.KeyPart.Kind;
 import dev.weir.rule.NamePattern;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.Target;
+import dev.weir.rule.Tier;
 import dev.weir.rule.UriPattern;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
@@ -30,7 +32,11 @@ import java.util.regex.Pattern;
 final class DynamicReader {
   private static final List<String> ALLOWED =
       Arrays.asList(
-          "limit interval algorithm burst concurrency mode shared always if-missing ban overrides message by expires"
+          "limit interval algorithm burst concurrency mode shared always if-missing ban overrides message by expires clear more-overrides"
+              .split(" ", -1));
+  private static final List<String> CLEARABLE =
+      Arrays.asList(
+          "algorithm burst concurrency shared always if-missing ban overrides message unused"
               .split(" ", -1));
   private static final Set<Kind> ALLOWED_KEYS =
       EnumSet.of(
@@ -48,12 +54,20 @@ final class DynamicReader {
   private static final Section<DynamicReader> KEYS =
       new Section<DynamicReader>("in a dynamic entry")
           .including(RuleFields.KEYS, reader -> reader.fields)
-          .key("expires", (to, node) -> to.expiresAt = node.parse(DynamicReader::instant))
+          .key(DynamicText.EXPIRES, (to, node) -> to.expiresAt = node.parse(DynamicReader::instant))
+          .key(
+              DynamicText.CLEAR,
+              (to, node) -> to.cleared = node.parseEach(DynamicReader::clearable))
+          .key(
+              DynamicText.MORE_OVERRIDES,
+              (to, node) -> to.moreOverrides = node.each(LimitReader::tier))
           .only(
               ALLOWED, key -> "a dynamic entry may not set " + key + "; set it in the rules file");
 
   private final RuleFields fields = new RuleFields();
   private long expiresAt = DynamicEntry.NEVER;
+  private List<String> cleared = emptyList();
+  private List<Tier> moreOverrides = emptyList();
 
   private DynamicReader() {}
 
@@ -73,7 +87,7 @@ final class DynamicReader {
     return DynamicEntry.invalid(field, problems.first());
   }
 
-  private static Node node(String value, Problems problems) {
+  static Node node(String value, Problems problems) {
     if (value.getBytes(UTF_8).length > DynamicEntries.MOST_VALUE_BYTES) {
       throw new IllegalArgumentException("the value is over the limit of 64 KB; make it smaller");
     }
@@ -107,9 +121,10 @@ final class DynamicReader {
     DynamicReader reader = KEYS.read(asObject(value), new DynamicReader());
     RuleSpec spec = reader.fields.toSpec(id, target);
     requireAllowed(spec.get(Field.BY, emptyList()));
+    Amendment amendment = new Amendment(spec, reader.cleared, reader.moreOverrides);
     return target.patterns().isEmpty()
-        ? DynamicEntry.change(field, spec, reader.expiresAt)
-        : DynamicEntry.rule(field, spec, reader.expiresAt);
+        ? DynamicEntry.change(field, amendment, reader.expiresAt)
+        : DynamicEntry.rule(field, amendment, reader.expiresAt);
   }
 
   private static Target target(String prefix, String id) {
@@ -124,7 +139,7 @@ final class DynamicReader {
   }
 
   /** Writes a short value out in full. */
-  private static Node asObject(Node value) {
+  static Node asObject(Node value) {
     if (value instanceof Mapping) {
       return value;
     }
@@ -164,6 +179,14 @@ final class DynamicReader {
       throw new IllegalArgumentException(
           "a dynamic entry counts only by ip, user, route, global, session, header:, cookie: or query:; set any other key in the rules file");
     }
+  }
+
+  private static String clearable(String name) {
+    if (!CLEARABLE.contains(name)) {
+      throw new IllegalArgumentException(
+          "a dynamic entry cannot clear this; " + Spelling.suggest(name, CLEARABLE));
+    }
+    return name;
   }
 
   private static boolean isOn(String text) {

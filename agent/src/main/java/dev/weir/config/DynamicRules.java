@@ -1,6 +1,6 @@
 package dev.weir.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Digests;
@@ -11,11 +11,9 @@ import dev.weir.rule.Snapshot;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +34,9 @@ public final class DynamicRules {
     Snapshot wouldMake(Collection<DynamicEntry> entries);
   }
 
+  /** In place of a tag: there must be no such entry. */
+  public static final String NO_ENTRY = "none";
+
   private final DynamicEntries source;
   private final Merge merge;
   private final Clock clock;
@@ -45,7 +46,7 @@ public final class DynamicRules {
   /** Held from a read to its publication, so that an older read never replaces a newer one. */
   private final ReentrantLock lock = new ReentrantLock();
 
-  private volatile State state = new State(Collections.emptyMap(), Collections.emptyMap());
+  private volatile DynamicState state = DynamicState.EMPTY;
 
   public DynamicRules(DynamicEntries source, Merge merge, Clock clock, Health health) {
     this.source = source;
@@ -70,16 +71,19 @@ public final class DynamicRules {
     }
   }
 
+  /** The time by which entries expire, which is the same for all who share them. */
+  public long now() {
+    return clock.millis();
+  }
+
   /** The entries as last read, in the order of their fields. It waits for nothing. */
   public List<Entry> list() {
-    State last = state;
+    DynamicState last = state;
     Map<String, String> skipped = merge.skippedEntries();
     List<Entry> entries = new ArrayList<>();
     for (DynamicEntry entry : last.parsed.values()) {
       String value = last.values.getOrDefault(entry.field(), "");
-      entries.add(
-          new Entry(
-              entry.field(), value, skipped.get(entry.field()), entry.expired(clock.millis())));
+      entries.add(new Entry(entry, value, skipped.get(entry.field()), clock.millis()));
     }
     return entries;
   }
@@ -87,7 +91,8 @@ public final class DynamicRules {
   /**
    * Sets an entry, which is in force in this JVM on return.
    *
-   * @param expectedTag the {@link Entry#tag} that it must have now, or null for any or none
+   * @param expectedTag the {@link Entry#tag} that it must have now, {@link #NO_ENTRY}, or null for
+   *     either
    * @throws IllegalArgumentException saying "cause; fix", if the entry would be skipped
    * @throws IOException if the entries cannot be read or written
    */
@@ -101,7 +106,7 @@ public final class DynamicRules {
       values.put(field, value);
       requireValid(field, values);
       write(field, value, expected, values);
-      return new Entry(field, value, null, false);
+      return new Entry(requireNonNull(state.parsed.get(field)), value, null, clock.millis());
     } finally {
       lock.unlock();
     }
@@ -142,7 +147,7 @@ public final class DynamicRules {
   private void load() throws IOException {
     Map<String, String> values = source.read();
     if (!values.equals(state.values)) {
-      String excess = excess(values);
+      String excess = DynamicState.excess(values);
       if (excess != null) {
         throw new IOException(excess);
       }
@@ -181,7 +186,7 @@ public final class DynamicRules {
   }
 
   private void publish(Map<String, String> values) {
-    State next = state.with(values);
+    DynamicState next = state.with(values);
     merge.dynamic(next.parsed.values());
     state = next;
   }
@@ -192,6 +197,9 @@ public final class DynamicRules {
       return null;
     }
     String value = state.values.get(field);
+    if (value == null && tag.equals(NO_ENTRY)) {
+      return DynamicEntries.ABSENT;
+    }
     if (value == null || !Digests.shortOf(value).equals(tag)) {
       throw new StaleTagException();
     }
@@ -204,23 +212,10 @@ public final class DynamicRules {
     String problem =
         entry != null && entry.expired(clock.millis())
             ? "expires is in the past; write a later instant"
-            : merge.wouldSkip(parsed.values()).getOrDefault(field, excess(values));
+            : merge.wouldSkip(parsed.values()).getOrDefault(field, DynamicState.excess(values));
     if (problem != null) {
       throw new IllegalArgumentException(problem);
     }
-  }
-
-  private static @Nullable String excess(Map<String, String> values) {
-    long count = 0;
-    long bytes = 0;
-    for (Map.Entry<String, String> entry : values.entrySet()) {
-      String field = entry.getKey();
-      count += field.equals(DynamicEntry.ENABLED) || field.equals(DynamicEntry.LOG_ENABLED) ? 0 : 1;
-      bytes += (field + entry.getValue()).getBytes(UTF_8).length;
-    }
-    return count > DynamicEntries.MOST_ENTRIES || bytes > DynamicEntries.MOST_BYTES
-        ? DynamicEntries.TOO_MANY
-        : null;
   }
 
   /** An entry as it is stored, and what became of it. */
@@ -228,13 +223,15 @@ public final class DynamicRules {
     private final String field;
     private final String value;
     private final @Nullable String problem;
+    private final long expiresAt;
     private final boolean expired;
 
-    private Entry(String field, String value, @Nullable String problem, boolean expired) {
-      this.field = field;
+    private Entry(DynamicEntry parsed, String value, @Nullable String problem, long now) {
+      this.field = parsed.field();
       this.value = value;
       this.problem = problem;
-      this.expired = expired;
+      this.expiresAt = parsed.expiresAt();
+      this.expired = parsed.expired(now);
     }
 
     public String field() {
@@ -259,6 +256,15 @@ public final class DynamicRules {
     public boolean expired() {
       return expired;
     }
+
+    /** In epoch milliseconds, or {@link DynamicEntry#NEVER}. */
+    public long expiresAt() {
+      return expiresAt;
+    }
+
+    public boolean inForce() {
+      return problem == null && !expired;
+    }
   }
 
   /** The entry is not the one that the caller saw, so nothing was written. */
@@ -267,28 +273,6 @@ public final class DynamicRules {
 
     public StaleTagException() {
       super("the entry has changed since it was read; read it again");
-    }
-  }
-
-  /** The entries' text and its meaning. */
-  private static final class State {
-    final Map<String, String> values;
-    final Map<String, DynamicEntry> parsed;
-
-    State(Map<String, String> values, Map<String, DynamicEntry> parsed) {
-      this.values = values;
-      this.parsed = parsed;
-    }
-
-    /** Parses only what has changed. */
-    State with(Map<String, String> next) {
-      Map<String, DynamicEntry> entries = new TreeMap<>();
-      next.forEach(
-          (field, value) -> {
-            DynamicEntry known = value.equals(values.get(field)) ? parsed.get(field) : null;
-            entries.put(field, known != null ? known : DynamicReader.read(field, value));
-          });
-      return new State(next, entries);
     }
   }
 }

@@ -16,6 +16,7 @@ final class Quantities {
   private static final Pattern DIGITS = Pattern.compile("\\d{1,40}");
   private static final Pattern AMOUNT = Pattern.compile("\\h*+(\\d{0,40})\\h*+([a-z]++)\\h*+");
   private static final Pattern RATE = Pattern.compile("\\h*+([^/\\h]++)\\h*+(?:/|per\\h)(.*)");
+  private static final Pattern GROUPED = Pattern.compile("\\d{1,3}[,'_ ]\\d{3}");
   private static final Pattern CAPITAL_M = Pattern.compile("(?<![A-Za-z])M(?![A-Za-z])");
 
   private enum Time {
@@ -61,6 +62,10 @@ final class Quantities {
     if (DIGITS.matcher(text).matches()) {
       throw new IllegalArgumentException(
           "a bare number does not say per how long; add a duration, as in 10/s or 10/min");
+    }
+    if (GROUPED.matcher(text).lookingAt()) {
+      throw new IllegalArgumentException(
+          "a count has no thousands separator; write plain digits, as in 1000/min");
     }
     Matcher parts = RATE.matcher(text.toLowerCase(Locale.ROOT));
     if (!parts.matches() || parts.group(2).contains("/")) {

@@ -136,7 +136,9 @@ public final class Console implements AutoCloseable {
     Routes routes = new Routes(tokens, health);
     new StatusApi(weir).addTo(routes);
     new RulesApi(weir).addTo(routes);
-    new DynamicApi(weir).addTo(routes);
+    DynamicApi entries = new DynamicApi(weir);
+    entries.addTo(routes);
+    new EditsApi(weir, entries).addTo(routes);
     new CountersApi(weir).addTo(routes);
     new BlockedApi(weir).addTo(routes);
     new BlocksApi(weir).addTo(routes);

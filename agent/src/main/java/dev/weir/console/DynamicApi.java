@@ -2,13 +2,18 @@ package dev.weir.console;
 
 import static dev.weir.console.Json.object;
 
+import dev.weir.config.DynamicRules;
 import dev.weir.config.DynamicRules.Entry;
 import dev.weir.config.DynamicRules.StaleTagException;
+import dev.weir.edit.EntryWords;
+import dev.weir.report.Change;
 import java.io.IOException;
+import java.time.ZoneId;
+import java.util.Collections;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The routes that list and change the dynamic entries. */
+/** The routes that list and change the dynamic entries, and give their history. */
 final class DynamicApi {
   private final Subject weir;
 
@@ -30,29 +35,39 @@ final class DynamicApi {
                     .orElseThrow(() -> new Refusal(404, "there is no such entry"))));
     routes.change("PUT", Routes.ENTRY, (request, role) -> change(request, request.body()));
     routes.change("DELETE", Routes.ENTRY, (request, role) -> change(request, null));
+    routes.read(
+        "GET",
+        "/api/history",
+        (request, role) -> Reply.json(Json.each(weir.fleet.history(), this::view)));
   }
 
-  /** One at a time, so that the history has each change's true "before". */
-  private synchronized Reply change(Request request, @Nullable String value) throws IOException {
+  private Reply change(Request request, @Nullable String value) throws IOException {
     String field = field(request);
-    Optional<Entry> old = fresh(field);
-    String before = old.map(this::shown).orElse(null);
     try {
-      String tag = expectedTag(request, old);
-      Entry entry = value == null ? null : weir.dynamic.put(field, value, tag);
-      if (entry == null) {
-        weir.dynamic.delete(field, tag);
-      }
-      if (entry != null) {
-        weir.record("put", field, before, shown(entry));
-      } else if (before != null) {
-        weir.record("delete", field, before, null);
-      }
+      Entry entry = write(field, value, expectedTag(request, fresh(field)));
       return entry == null ? Reply.ok() : reply(entry);
-    } catch (IllegalArgumentException e) {
-      throw new Refusal(400, String.valueOf(e.getMessage()));
     } catch (StaleTagException e) {
       throw new Refusal(412, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Sets an entry, or deletes it. One at a time, so that the history has the true "before". */
+  synchronized @Nullable Entry write(String field, @Nullable String value, @Nullable String tag)
+      throws IOException, StaleTagException {
+    String before = listed(field).map(this::shown).orElse(null);
+    if (value == null) {
+      weir.dynamic.delete(field, tag);
+      if (before != null) {
+        weir.record("delete", field, before, null);
+      }
+      return null;
+    }
+    try {
+      Entry entry = weir.dynamic.put(field, value, tag);
+      weir.record("put", field, before, shown(entry));
+      return entry;
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(400, String.valueOf(e.getMessage()));
     }
   }
 
@@ -63,7 +78,7 @@ final class DynamicApi {
     }
     String ifMatch = request.header("If-Match");
     if (ifMatch == null) {
-      return null;
+      return "*".equals(request.header("If-None-Match")) ? DynamicRules.NO_ENTRY : null;
     }
     // The store compares once more as it writes, in case another JVM comes between.
     return current
@@ -74,6 +89,10 @@ final class DynamicApi {
 
   private Optional<Entry> fresh(String field) {
     weir.dynamic.refresh();
+    return listed(field);
+  }
+
+  private Optional<Entry> listed(String field) {
     return weir.dynamic.list().stream().filter(entry -> entry.field().equals(field)).findAny();
   }
 
@@ -89,16 +108,42 @@ final class DynamicApi {
   }
 
   private Json view(Entry entry) {
+    String value = shown(entry);
     return object("field", entry.field())
-        .and("value", shown(entry))
+        .and("value", value)
         .and("etag", etag(entry))
         .and("problem", entry.problem())
-        .and("expired", entry.expired());
+        .and("expired", entry.expired())
+        .and("subject", EntryWords.subject(entry.field()))
+        .and("summary", EntryWords.differences(entry.field(), null, value, zone()));
+  }
+
+  private Json view(Change change) {
+    boolean ofEntry = !change.action().equals("unblock");
+    String freed =
+        change.before() == null
+            ? "Every key"
+            : change.before().isEmpty() ? "Everyone" : change.before();
+    return object("time", Json.time(change.time()))
+        .and("node", change.node())
+        .and("action", change.action())
+        .and("field", change.field())
+        .and("before", change.before())
+        .and("after", change.after())
+        .and("subject", ofEntry ? EntryWords.subject(change.field()) : change.field())
+        .and(
+            "summary",
+            ofEntry
+                ? EntryWords.differences(change.field(), change.before(), change.after(), zone())
+                : Collections.singletonList(freed));
+  }
+
+  private ZoneId zone() {
+    return weir.rules().config().timezone();
   }
 
   private String shown(Entry entry) {
-    boolean inForce = entry.problem() == null && !entry.expired();
-    return EntryText.shown(entry.field(), entry.value(), inForce, weir.rules());
+    return EntryText.shown(entry.field(), entry.value(), entry.inForce(), weir.rules());
   }
 
   private static String etag(Entry entry) {

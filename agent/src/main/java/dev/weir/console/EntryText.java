@@ -2,30 +2,25 @@ package dev.weir.console;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
-import com.google.gson.JsonParseException;
-import com.google.gson.JsonParser;
+import com.google.gson.JsonObject;
 import dev.weir.base.Digests;
+import dev.weir.config.DynamicText;
 import dev.weir.config.SettingsJson;
+import dev.weir.edit.EntryWords;
+import dev.weir.rule.Field;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Snapshot;
-import java.util.Collections;
+import dev.weir.rule.Tier;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** Reads a dynamic entry's field, and makes its value fit to show. */
+/** Makes a dynamic entry's value fit to show. */
 final class EntryText {
-  private static final Pattern RULE_PREFIX = Pattern.compile("(?i)^\\s*(dyn|dynuri|rule)\\.");
   private static final Pattern MAY_HOLD_KEYS = Pattern.compile("(?i)overrides|keys\\W*:");
 
   private EntryText() {}
-
-  /** The id of the rule that a field makes or changes; empty for a switch. */
-  static String ruleId(String field) {
-    String[] parts = RULE_PREFIX.split(field, 2);
-    return parts.length == 2 ? parts[1].trim() : "";
-  }
 
   static Optional<Rule> rule(Snapshot rules, String id) {
     return rules.rules().stream().filter(rule -> rule.id().equals(id)).findAny();
@@ -39,37 +34,53 @@ final class EntryText {
     if (!MAY_HOLD_KEYS.matcher(value).find()) {
       return value;
     }
-    Optional<Rule> rule = inForce ? rule(rules, ruleId(field)) : Optional.empty();
     UnaryOperator<String> show =
-        rule.isPresent() ? rule.get().keyFormat()::shown : EntryText::digest;
-    try {
-      JsonElement json = JsonParser.parseString(value);
-      return replaceKeys(json, show) ? json.toString() : SettingsJson.MASK;
-    } catch (JsonParseException | IllegalStateException | UnsupportedOperationException e) {
-      return SettingsJson.MASK;
-    }
+        rule(rules, DynamicText.ruleId(field))
+            .filter(rule -> inForce && rule.tiers().stream().noneMatch(Tier::rekeyed))
+            .<UnaryOperator<String>>map(rule -> rule.keyFormat()::shown)
+            .orElse(EntryText::digest);
+    return DynamicText.members(value)
+        .filter(members -> replaceKeys(members, show))
+        .map(JsonObject::toString)
+        .orElse(SettingsJson.MASK);
   }
 
   /** False if the keys are not all where they belong. */
-  private static boolean replaceKeys(JsonElement json, UnaryOperator<String> show) {
-    JsonElement overrides = json.getAsJsonObject().get("overrides");
-    if (overrides == null) {
-      return false;
-    }
-    for (JsonElement tier : items(overrides)) {
-      for (Map.Entry<String, JsonElement> member : tier.getAsJsonObject().entrySet()) {
-        if (!member.getKey().equals("limit")) {
-          JsonArray keys = new JsonArray();
-          items(member.getValue()).forEach(key -> keys.add(show.apply(key.getAsString())));
-          member.setValue(keys);
+  private static boolean replaceKeys(JsonObject members, UnaryOperator<String> show) {
+    for (Map.Entry<String, JsonElement> member : members.entrySet()) {
+      String name = member.getKey();
+      JsonArray items = EntryWords.items(member.getValue());
+      if (name.equals(Field.OVERRIDES.name()) || name.equals(DynamicText.MORE_OVERRIDES)) {
+        if (!items.asList().stream().allMatch(tier -> replaceKeysOfTier(tier, show))) {
+          return false;
         }
+      } else if (MAY_HOLD_KEYS.matcher(name + ":").find() || !isFlat(items)) {
+        return false;
       }
     }
     return true;
   }
 
-  private static Iterable<JsonElement> items(JsonElement json) {
-    return json.isJsonArray() ? json.getAsJsonArray() : Collections.singleton(json);
+  private static boolean replaceKeysOfTier(JsonElement tier, UnaryOperator<String> show) {
+    if (!tier.isJsonObject()) {
+      return false;
+    }
+    for (Map.Entry<String, JsonElement> member : tier.getAsJsonObject().entrySet()) {
+      JsonArray items = EntryWords.items(member.getValue());
+      if (!isFlat(items)) {
+        return false;
+      }
+      if (!member.getKey().equals(Field.LIMIT.name())) {
+        JsonArray keys = new JsonArray();
+        items.forEach(key -> keys.add(show.apply(key.getAsString())));
+        member.setValue(keys);
+      }
+    }
+    return true;
+  }
+
+  private static boolean isFlat(JsonArray items) {
+    return items.asList().stream().allMatch(JsonElement::isJsonPrimitive);
   }
 
   private static String digest(String key) {

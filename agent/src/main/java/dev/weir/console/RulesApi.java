@@ -7,12 +7,16 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import dev.weir.config.DynamicRules;
+import dev.weir.config.DynamicRules.Entry;
+import dev.weir.config.DynamicText;
 import dev.weir.config.RuleJson;
+import dev.weir.edit.RuleWords;
 import dev.weir.report.Endpoint;
 import dev.weir.report.Outcomes;
+import dev.weir.rule.DynamicEntry;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Snapshot;
+import dev.weir.rule.Source;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -46,17 +50,30 @@ final class RulesApi {
   private Function<Rule, Json> ruleView() {
     Map<String, Outcomes> outcomes = weir.fleet.outcomes();
     // In the order of their fields, so a "rule." entry, which is laid last, has the last word.
-    Map<String, String> fields = new HashMap<>();
-    for (DynamicRules.Entry entry : weir.dynamic.list()) {
-      if (entry.problem() == null && !entry.expired()) {
-        fields.put(EntryText.ruleId(entry.field()), entry.field());
+    Map<String, Entry> entries = new HashMap<>();
+    for (Entry entry : weir.dynamic.list()) {
+      if (entry.inForce()) {
+        entries.put(DynamicText.ruleId(entry.field()), entry);
       }
     }
-    return rule ->
-        new Json(RuleJson.members(rule))
-            .and("layers", each(rule.spec().layers(), Object::toString))
-            .and("field", fields.getOrDefault(rule.id(), "rule." + rule.id()))
-            .and("counts", counts(outcomes.getOrDefault(rule.id(), Outcomes.NONE)));
+    return rule -> {
+      Entry entry = entries.get(rule.id());
+      long end = entry == null ? DynamicEntry.NEVER : entry.expiresAt();
+      return new Json(RuleJson.members(rule))
+          .and("layers", each(rule.spec().layers(), Object::toString))
+          .and("field", entry == null ? "rule." + rule.id() : entry.field())
+          .and("counts", counts(outcomes.getOrDefault(rule.id(), Outcomes.NONE)))
+          .and("details", RuleWords.details(rule))
+          .and("until", end == DynamicEntry.NEVER ? null : Json.time(end))
+          .and("removal", entry == null ? null : removal(rule, entry));
+    };
+  }
+
+  /** What deleting the entry comes to. */
+  private static String removal(Rule rule, Entry entry) {
+    boolean madeByIt =
+        rule.spec().layers().get(0) == Source.DYNAMIC && !DynamicText.onlyChanges(entry.field());
+    return madeByIt ? "delete" : "revert";
   }
 
   private static Json counts(Outcomes outcomes) {
@@ -113,7 +130,7 @@ final class RulesApi {
     } catch (IllegalArgumentException e) {
       throw new Refusal(400, String.valueOf(e.getMessage()));
     }
-    String id = EntryText.ruleId(field);
+    String id = DynamicText.ruleId(field);
     List<Json> touched = new ArrayList<>();
     for (Endpoint endpoint : weir.fleet.endpoints()) {
       List<String> before = new Coverage(now, endpoint).ruleIds();
@@ -126,7 +143,7 @@ final class RulesApi {
     Json rule =
         EntryText.rule(then, id)
             .map(ruleView())
-            .map(view -> view.without("overrides").and("field", field))
+            .map(view -> view.without("overrides").without("details").and("field", field))
             .orElse(null);
     return Reply.json(object("rule", rule).and("endpoints", touched));
   }

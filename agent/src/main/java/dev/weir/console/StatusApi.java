@@ -12,7 +12,6 @@ import dev.weir.console.Tokens.Role;
 import dev.weir.engine.Endings;
 import dev.weir.engine.RuleOutcomes;
 import dev.weir.engine.Stats;
-import dev.weir.report.Change;
 import dev.weir.report.Member;
 import dev.weir.report.NodeReport;
 import dev.weir.report.Roster;
@@ -49,10 +48,7 @@ final class StatusApi {
         "GET",
         "/api/settings",
         (request, role) -> Reply.json(SettingsJson.of(weir.rules().config(), weir.atStart)));
-    routes.read(
-        "GET",
-        "/api/history",
-        (request, role) -> Reply.json(each(weir.fleet.history(), StatusApi::change)));
+
     routes.read(
         "GET",
         "/metrics",
@@ -174,14 +170,5 @@ final class StatusApi {
 
   private static Json key(String key, long allowed, long rejected) {
     return object("key", key).and("allowed", allowed).and("rejected", rejected);
-  }
-
-  private static Json change(Change change) {
-    return object("time", time(change.time()))
-        .and("node", change.node())
-        .and("action", change.action())
-        .and("field", change.field())
-        .and("before", change.before())
-        .and("after", change.after());
   }
 }

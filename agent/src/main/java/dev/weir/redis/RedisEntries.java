@@ -1,5 +1,6 @@
 package dev.weir.redis;
 
+import dev.weir.base.Clock;
 import dev.weir.base.Log;
 import dev.weir.config.DynamicEntries;
 import dev.weir.rule.DynamicEntry;
@@ -28,6 +29,7 @@ public final class RedisEntries implements DynamicEntries {
   private final Log log;
   private Map<String, String> entries = Collections.emptyMap();
   private String digest = "";
+  private volatile long skewMillis;
 
   public RedisEntries(Redis redis, String prefix, String app, Log log) {
     this.redis = redis;
@@ -49,7 +51,8 @@ public final class RedisEntries implements DynamicEntries {
   @Override
   public boolean write(String field, @Nullable String value, @Nullable String expected)
       throws IOException {
-    return run(write, field, optional(expected), optional(value), CUT_AT).equals(1L);
+    String condition = ABSENT.equals(expected) ? "-" : optional(expected);
+    return run(write, field, condition, optional(value), CUT_AT).equals(1L);
   }
 
   @Override
@@ -57,8 +60,14 @@ public final class RedisEntries implements DynamicEntries {
     run(probe);
   }
 
+  @Override
+  public long skewMillis() {
+    return skewMillis;
+  }
+
   private void fetch() throws IOException {
     String mostFields = String.valueOf(MOST_ENTRIES + SWITCHES.size());
+    long asked = Clock.SYSTEM.millis();
     List<?> answer = (List<?>) run(read, digest, mostFields, String.valueOf(MOST_BYTES), CUT_AT);
     Object status = answer.get(0);
     if (status.equals("type")) {
@@ -67,6 +76,9 @@ public final class RedisEntries implements DynamicEntries {
     if (status.equals("large")) {
       throw new IOException(key + ": " + TOO_MANY);
     }
+    // Redis read its clock during the call, so a slow call leaves a good estimate as it is.
+    long time = (Long) answer.get(answer.size() - 1);
+    skewMillis = Math.max(time - Clock.SYSTEM.millis(), Math.min(skewMillis, time - asked));
     if (status.equals("new")) {
       List<?> pairs = (List<?>) answer.get(2);
       Map<String, String> next = new HashMap<>();

@@ -105,7 +105,9 @@ public final class LocalNode {
     report.stopped = stopped;
     report.unprotected = rules.config().equals(Config.EMPTY);
     report.switchedOff = !rules.enabled();
-    report.logOff = !rules.logEnabled() || !atStart.blockLog().enabled();
+    report.offInFile = !rules.config().enabled();
+    report.logOffInFile = !atStart.blockLog().enabled();
+    report.logOff = !rules.logEnabled() || report.logOffInFile;
   }
 
   private static List<BusyKey> busyKeys(List<Stats.Key> keys, Set<String> shared) {

@@ -30,6 +30,8 @@ public final class NodeReport {
   boolean unprotected;
   boolean switchedOff;
   boolean logOff;
+  boolean offInFile;
+  boolean logOffInFile;
   boolean storeFailing;
   String fallback = "";
   List<String> failures = Collections.emptyList();
@@ -136,6 +138,16 @@ public final class NodeReport {
   /** Whether its block log is known to be off. 1.0 does not say. */
   public boolean logOff() {
     return logOff;
+  }
+
+  /** Whether its rules file holds limiting off, whatever the dynamic switch says. */
+  public boolean offInFile() {
+    return offInFile;
+  }
+
+  /** The same for its block log. */
+  public boolean logOffInFile() {
+    return logOffInFile;
   }
 
   public boolean storeFailing() {

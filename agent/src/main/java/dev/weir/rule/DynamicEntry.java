@@ -21,13 +21,13 @@ public final class DynamicEntry {
   }
 
   /** Makes a rule, or changes the one that has its id. */
-  public static DynamicEntry rule(String field, RuleSpec spec, long expiresAt) {
-    return new DynamicEntry(field, expiresAt, false, layers -> layers.addDynamic(field, spec));
+  public static DynamicEntry rule(String field, Amendment amendment, long expiresAt) {
+    return new DynamicEntry(field, expiresAt, false, layers -> layers.addDynamic(field, amendment));
   }
 
-  /** Changes the rule that has its id. The spec's target is not used. */
-  public static DynamicEntry change(String field, RuleSpec spec, long expiresAt) {
-    return new DynamicEntry(field, expiresAt, true, layers -> layers.change(field, spec));
+  /** Changes the rule that has its id. The amendment's target is not used. */
+  public static DynamicEntry change(String field, Amendment amendment, long expiresAt) {
+    return new DynamicEntry(field, expiresAt, true, layers -> layers.change(field, amendment));
   }
 
   /** {@code name} is {@link #ENABLED} or {@link #LOG_ENABLED}. */

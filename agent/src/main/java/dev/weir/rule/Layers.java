@@ -78,26 +78,27 @@ public final class Layers {
     }
   }
 
-  void addDynamic(String field, RuleSpec spec) {
+  void addDynamic(String field, Amendment amendment) {
+    RuleSpec spec = amendment.spec;
     boolean onlyOff = spec.values().equals(Collections.singletonMap(Field.MODE, Mode.OFF));
     if (rules.containsKey(spec.id())) {
-      change(field, spec);
+      change(field, amendment);
     } else if (!onlyOff) {
       RuleSpec blank =
           RuleSpec.of(spec.id(), spec.target())
               .from(Source.DYNAMIC)
               .with(Field.BY, Collections.singletonList(KeyPart.USER));
-      skip(field, putIfValid(blank.under(spec.from(Source.DYNAMIC))));
+      skip(field, putIfValid(amendment.over(blank)));
     }
   }
 
-  void change(String field, RuleSpec spec) {
-    RuleSpec earlier = rules.get(spec.id());
+  void change(String field, Amendment amendment) {
+    RuleSpec earlier = rules.get(amendment.spec.id());
     skip(
         field,
         earlier == null
             ? "no rule has this id (an annotation has none until its class loads); correct the id, or make a rule with dyn. or dynuri."
-            : putIfValid(earlier.under(spec.from(Source.DYNAMIC))));
+            : putIfValid(amendment.over(earlier)));
   }
 
   void skip(String field, @Nullable String problem) {

@@ -14,6 +14,7 @@ public final class RuleCheck {
   private final RuleSpec spec;
   private final Rule rule;
   private final BiConsumer<Field<?>, String> problems;
+  private final Set<Field<?>> useless = new HashSet<>();
 
   private RuleCheck(RuleSpec spec, BiConsumer<Field<?>, String> problems) {
     this.spec = spec;
@@ -29,6 +30,14 @@ public final class RuleCheck {
     check.checkpoint();
     check.outcomes();
     check.methodFields();
+  }
+
+  /** The fields that are wrong only in that the rest of the rule has no use for them. */
+  static Set<Field<?>> useless(RuleSpec spec) {
+    RuleCheck check = new RuleCheck(spec, (field, problem) -> {});
+    check.limits();
+    check.key();
+    return check.useless;
   }
 
   /** Reports what the store cannot hold, in the same way. */
@@ -73,7 +82,7 @@ public final class RuleCheck {
           Field.BURST,
           !bucket,
           "only a token bucket has a burst; add algorithm: token-bucket, or remove burst");
-      refuse(
+      refuseAsUseless(
           Field.BURST,
           bucket && rule.rates().size() > 1,
           "burst fits a single limit; keep one limit, or remove burst");
@@ -104,7 +113,7 @@ public final class RuleCheck {
           Field.THROW,
           Field.RETURN,
           Field.WAIT);
-      refuse(
+      refuseAsUseless(
           Field.ALWAYS,
           rule.always(),
           "an always rule displaces no other, so unlimited lifts nothing; remove always");
@@ -150,7 +159,7 @@ public final class RuleCheck {
 
   private void unused(String subject, Field<?>... fields) {
     for (Field<?> field : fields) {
-      refuse(field, spec.has(field), subject + " has no use for " + field + "; remove it");
+      refuseAsUseless(field, spec.has(field), subject + " has no use for " + field + "; remove it");
     }
   }
 
@@ -183,7 +192,7 @@ public final class RuleCheck {
         "this rule tells callers apart by address at most, and a key here is not one; write addresses or networks, or set by: user");
     if (rule.keyParts().isEmpty()) {
       for (Field<?> field : Arrays.asList(Field.IF_MISSING, Field.KEY_IGNORE_CASE)) {
-        refuse(
+        refuseAsUseless(
             field,
             spec.has(field),
             "all callers share this rule's key, so it has no use for "
@@ -208,6 +217,13 @@ public final class RuleCheck {
         !needsHandler && !spec.has(Field.AT) && rule.keyedBy(KeyPart.Kind.PARAM),
         "a param key makes the container parse the body; add at: handler, or at: entry to cover a"
             + " login filter (then set identity.form-charset)");
+  }
+
+  private void refuseAsUseless(Field<?> field, boolean wrong, String problem) {
+    if (wrong) {
+      useless.add(field);
+    }
+    refuse(field, wrong, problem);
   }
 
   private void refuse(Field<?> field, boolean wrong, String problem) {

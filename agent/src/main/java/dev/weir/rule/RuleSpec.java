@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** A rule as one layer wrote it: only the fields that it set. */
@@ -44,6 +45,14 @@ public final class RuleSpec {
     Map<Field<?>, Object> more = new LinkedHashMap<>(values);
     more.put(field, value);
     return new RuleSpec(id, target, layers, more, warnings);
+  }
+
+  RuleSpec without(Predicate<Field<?>> dropped) {
+    Map<Field<?>, Object> fewer = new LinkedHashMap<>(values);
+    fewer.keySet().removeIf(dropped);
+    Map<Field<?>, String> standing = new LinkedHashMap<>(warnings);
+    standing.keySet().removeIf(dropped);
+    return new RuleSpec(id, target, layers, fewer, standing);
   }
 
   /** Notes that a field is written so that it may not mean what its author thinks. */

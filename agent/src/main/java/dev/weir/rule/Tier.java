@@ -30,7 +30,7 @@ public final class Tier {
     return new Tier(keys, rates, true);
   }
 
-  boolean rekeyed() {
+  public boolean rekeyed() {
     return rekeyed;
   }
 

@@ -2,6 +2,7 @@ package dev.weir.runtime;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
+import dev.weir.config.DynamicEntries;
 import dev.weir.config.DynamicRules;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
@@ -21,9 +22,12 @@ final class LiveRules {
   /** Puts the file's rules in force. The dynamic entries are not read yet. */
   LiveRules(Config config, Stores stores, Health health) {
     engine = new Engine(stores.store(), Clock.SYSTEM, health);
-    book = new RuleBook(engine, config.store(), Clock.SYSTEM, health);
+    DynamicEntries entries = stores.dynamicEntries();
+    // An entry must end on every JVM at once, whatever their own clocks say.
+    Clock shared = () -> Clock.SYSTEM.millis() + entries.skewMillis();
+    book = new RuleBook(engine, config.store(), shared, health);
     book.file(config);
-    dynamic = new DynamicRules(stores.dynamicEntries(), book, Clock.SYSTEM, health);
+    dynamic = new DynamicRules(entries, book, shared, health);
     poll = new DynamicPoll(dynamic, config.store().refreshMillis(), Clock.SYSTEM);
     startOnly = new StartOnlySettings(config, health);
     warnings = new RuleWarnings(health);

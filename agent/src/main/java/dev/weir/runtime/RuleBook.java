@@ -34,6 +34,7 @@ final class RuleBook implements DynamicRules.Merge {
   private volatile Collection<DynamicEntry> dynamic = Collections.emptyList();
   private volatile Map<String, String> skippedEntries = Collections.emptyMap();
   private volatile long nextExpiry = DynamicEntry.NEVER;
+  private volatile long lastExpiry = Long.MIN_VALUE;
   private Set<String> skipped = Collections.emptySet();
 
   /** {@code store} is the one in use, whatever a reloaded file says. */
@@ -67,9 +68,10 @@ final class RuleBook implements DynamicRules.Merge {
     change(() -> dynamic = entries);
   }
 
-  /** Takes out the dynamic entries whose time has come. It costs nothing until one's has. */
+  /** Takes out the entries whose time has come, and puts them back if the clock is corrected. */
   void expire() {
-    if (clock.millis() >= nextExpiry) {
+    long now = clock.millis();
+    if (now >= nextExpiry || now < lastExpiry) {
       change(() -> {});
     }
   }
@@ -112,6 +114,12 @@ final class RuleBook implements DynamicRules.Merge {
               .mapToLong(DynamicEntry::expiresAt)
               .min()
               .orElse(DynamicEntry.NEVER);
+      lastExpiry =
+          dynamic.stream()
+              .filter(entry -> entry.expired(now))
+              .mapToLong(DynamicEntry::expiresAt)
+              .max()
+              .orElse(Long.MIN_VALUE);
       report(layers.problems());
       dynamicReport.published(dynamic, skippedEntries, snapshot, now);
     } finally {

@@ -1,5 +1,5 @@
 -- KEYS: the hash. ARGV: the digest last seen, the most fields, the most bytes, where to cut a value.
--- Answers {'same'}, {'type', name}, {'large'} or {'new', digest, {field, value, ...}}.
+-- Answers {'same', now}, {'type', name}, {'large'} or {'new', digest, {field, value, ...}, now}.
 local kind = redis.call('TYPE', KEYS[1]).ok
 if kind ~= 'hash' and kind ~= 'none' then
   return {'type', kind}
@@ -17,7 +17,9 @@ if bytes > tonumber(ARGV[3]) then
   return {'large'}
 end
 local digest = redis.sha1hex(cjson.encode(entries))
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
 if digest == ARGV[1] then
-  return {'same'}
+  return {'same', now}
 end
-return {'new', digest, entries}
+return {'new', digest, entries, now}

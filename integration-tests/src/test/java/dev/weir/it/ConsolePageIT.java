@@ -92,8 +92,8 @@ class ConsolePageIT {
       page.open("Rules");
       page.button("Tune closed").click();
       page.field("Limit").fill("ten");
-      page.button("Save rule").click();
       assertThat(page.field("Limit")).hasAttribute("aria-invalid", "true");
+      assertThat(page.button("Save rule")).isDisabled();
       assertThat(app.statuses(get("/a"))).containsExactly(429);
 
       page.field("Limit").fill("1/365d");

@@ -1,0 +1,174 @@
+package dev.weir.edit;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.gson.JsonObject;
+import dev.weir.config.DynamicRules.Entry;
+import dev.weir.config.DynamicText;
+import dev.weir.limit.Rate;
+import dev.weir.report.NodeReport;
+import dev.weir.rule.At;
+import dev.weir.rule.KeyPart;
+import dev.weir.rule.Mode;
+import dev.weir.rule.Rule;
+import dev.weir.rule.Snapshot;
+import dev.weir.rule.Target;
+import dev.weir.rule.TargetPattern;
+import dev.weir.rule.Tier;
+import dev.weir.rule.Warnings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What an operator should know before saving, though the edit is valid. */
+final class Cautions {
+  private final Editor editor;
+  private final List<String> told = new ArrayList<>();
+
+  private Cautions(Editor editor) {
+    this.editor = editor;
+  }
+
+  static List<String> of(Editor editor, Snapshot after, Plan plan, Intent intent) {
+    Cautions cautions = new Cautions(editor);
+    String id = DynamicText.ruleId(plan.field);
+    Rule was = Editor.rule(editor.rules, id);
+    Rule will = Editor.rule(after, id);
+    cautions.told.addAll(ofFleet(editor, plan.value));
+    cautions.otherEntries(id, plan.field);
+    if (will != null && will.mode() != Mode.OFF) {
+      if (was == null) {
+        cautions.newRule(will);
+      } else {
+        cautions.changedRule(was, will);
+      }
+      if (was == null || !RuleWords.whom(was).equals(RuleWords.whom(will))) {
+        cautions.key(will);
+      }
+      cautions.customer(will, intent.set.getOrDefault(Form.CUSTOMER, "").trim());
+    }
+    List<String> fresh = warnings(after);
+    fresh.removeAll(warnings(editor.rules));
+    cautions.told.addAll(fresh);
+    return cautions.told;
+  }
+
+  /** Why an entry with this value would not hold everywhere. */
+  static List<String> ofFleet(Editor editor, @Nullable String value) {
+    List<String> told = new ArrayList<>();
+    if (!Switch.LIMITING.isOn(editor) || editor.nodes.stream().anyMatch(NodeReport::offInFile)) {
+      told.add(Switch.LIMITING.sentence(editor));
+    }
+    Optional<JsonObject> members = Optional.ofNullable(value).flatMap(DynamicText::members);
+    String old =
+        editor.nodes.stream()
+            .filter(NodeReport::isFirstRelease)
+            .map(NodeReport::id)
+            .sorted()
+            .collect(joining(", "));
+    if (!old.isEmpty()
+        && members
+            .filter(set -> set.has(DynamicText.CLEAR) || set.has(DynamicText.MORE_OVERRIDES))
+            .isPresent()) {
+      told.add(
+          "Weir 1.0 cannot read this entry, and runs on "
+              + old
+              + ". There the whole entry is skipped, with its earlier changes.");
+    }
+    return told;
+  }
+
+  private static List<String> warnings(Snapshot rules) {
+    List<String> warnings = new ArrayList<>(Warnings.faults(rules));
+    warnings.addAll(Warnings.risks(rules));
+    return warnings;
+  }
+
+  private void otherEntries(String id, String field) {
+    for (Entry entry : editor.entriesOf(id)) {
+      if (!entry.expired() && !entry.field().equals(field)) {
+        if (!entry.inForce()) {
+          told.add(
+              "The entry " + entry.field() + " is for this rule too, and applies once it fits.");
+        } else if (Lasts.ends(entry)) {
+          told.add(
+              "The entry "
+                  + entry.field()
+                  + " is for this rule too, and expires: "
+                  + Lasts.until(entry, editor.rules)
+                  + ".");
+        }
+      }
+    }
+  }
+
+  private void newRule(Rule rule) {
+    Set<String> patterns = patterns(rule);
+    for (Rule other : editor.rules.rules()) {
+      if (other.mode() != Mode.OFF && !Collections.disjoint(patterns, patterns(other))) {
+        told.add(
+            "The rule "
+                + other.id()
+                + " exists already for this target ("
+                + RuleWords.limit(other)
+                + "), and goes on applying. To change it, use Tune.");
+      }
+    }
+    Target target = rule.spec().target();
+    if (target.kind() == Target.Kind.NAME
+        && editor.endpoints.stream()
+            .noneMatch(
+                endpoint -> Snapshot.matchesText(target.patterns().get(0), endpoint.name()))) {
+      told.add("No known endpoint has this name. For a path, start with a slash.");
+    }
+  }
+
+  private void changedRule(Rule was, Rule will) {
+    boolean rekeyed = !RuleWords.whom(was).equals(RuleWords.whom(will));
+    if (!was.rates().isEmpty()
+        && !will.rates().isEmpty()
+        && (rekeyed
+            || was.algorithm() != will.algorithm()
+            || Collections.disjoint(windows(was), windows(will)))) {
+      told.add("Counts start again from zero, as the key, the algorithm or the window changes.");
+    }
+    if (rekeyed && will.tiers().stream().anyMatch(Tier::rekeyed)) {
+      told.add(
+          "The rule's overrides were written for "
+              + RuleWords.whom(was)
+              + ". They stay, and would match the new key's values.");
+    }
+  }
+
+  private void key(Rule rule) {
+    if (rule.spec().target().kind() == Target.Kind.URI && rule.at() == At.HANDLER) {
+      told.add(
+          "Counted this way, it limits only calls that reach an endpoint. To protect a login that a filter answers, count for each address.");
+    }
+    if (rule.by().stream().anyMatch(part -> part.kind() == KeyPart.Kind.HEADER)) {
+      told.add(
+          "A caller gets a new quota by sending another value, so use a header that the app checks. Weir keeps only each value's digest.");
+    }
+  }
+
+  private void customer(Rule rule, String key) {
+    if (!key.isEmpty()
+        && !Customers.matchesByDigest(rule, editor.rules.identity())
+        && !rule.keyFormat().shown(key).equals(key)) {
+      told.add(
+          "The customer is stored as typed, as it may be a user's name. If it is a secret, enter its sha256: digest.");
+    }
+  }
+
+  private static Set<String> patterns(Rule rule) {
+    return rule.spec().target().patterns().stream().map(TargetPattern::canonical).collect(toSet());
+  }
+
+  private static Set<Long> windows(Rule rule) {
+    return rule.rates().stream().map(Rate::windowMillis).collect(toSet());
+  }
+}

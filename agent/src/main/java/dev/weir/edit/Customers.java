@@ -1,0 +1,83 @@
+package dev.weir.edit;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import dev.weir.config.DynamicText;
+import dev.weir.rule.Field;
+import dev.weir.rule.Identity;
+import dev.weir.rule.KeyPart;
+import dev.weir.rule.Rule;
+import dev.weir.rule.UserSource;
+import java.util.Arrays;
+import java.util.List;
+
+/** Gives one customer a limit of their own, in an entry's overrides. */
+final class Customers {
+  /** In the order in which they win. */
+  static final List<String> LISTS =
+      Arrays.asList(DynamicText.MORE_OVERRIDES, Field.OVERRIDES.name());
+
+  private Customers() {}
+
+  /**
+   * @param rule what the entry makes as it is
+   * @param limit blank to take the customer's own limit away
+   */
+  static void set(JsonObject entry, Rule rule, Identity identity, String customer, String limit) {
+    if (customer.isEmpty()) {
+      throw new Mistake(Form.CUSTOMER, "say whose limit this is");
+    }
+    boolean replaces = entry.has(Field.OVERRIDES.name());
+    boolean adds = entry.has(DynamicText.MORE_OVERRIDES) || (!replaces && !rule.tiers().isEmpty());
+    boolean had = false;
+    for (String list : LISTS) {
+      had |= remove(entry, list, rule, customer);
+    }
+    if (limit.isEmpty()) {
+      if (!had) {
+        throw new Mistake(Form.CUSTOMER_LIMIT, "write a limit such as 100/min, or unlimited");
+      }
+      return;
+    }
+    JsonArray keys = new JsonArray();
+    keys.add(matchesByDigest(rule, identity) ? rule.keyFormat().shown(customer) : customer);
+    JsonObject tier = new JsonObject();
+    tier.add("keys", keys);
+    tier.add(Form.LIMIT, Draft.limits(limit));
+    String list = adds ? DynamicText.MORE_OVERRIDES : Field.OVERRIDES.name();
+    JsonArray tiers = new JsonArray();
+    tiers.add(tier);
+    EntryWords.items(entry.get(list)).forEach(tiers::add);
+    entry.add(list, tiers);
+  }
+
+  /** A digest stands only for a value that is kept as one, which a user's plain name is not. */
+  static boolean matchesByDigest(Rule rule, Identity identity) {
+    boolean secretUsers =
+        identity.user().stream().allMatch(source -> source.kind() == UserSource.Kind.COOKIE);
+    return rule.keyParts().stream()
+        .filter(part -> part.kind() != KeyPart.Kind.IP)
+        .allMatch(part -> part.secret() || (secretUsers && part.kind() == KeyPart.Kind.USER));
+  }
+
+  private static boolean remove(JsonObject entry, String list, Rule rule, String customer) {
+    String shown = rule.keyFormat().shown(customer);
+    boolean found = false;
+    JsonArray kept = new JsonArray();
+    for (JsonElement tier : EntryWords.items(entry.get(list))) {
+      JsonArray keys = EntryWords.items(tier.getAsJsonObject().get("keys"));
+      found |=
+          keys.asList().removeIf(key -> rule.keyFormat().shown(key.getAsString()).equals(shown));
+      if (!keys.isEmpty()) {
+        kept.add(tier);
+      }
+    }
+    if (kept.isEmpty()) {
+      entry.remove(list);
+    } else {
+      entry.add(list, kept);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,154 @@
+package dev.weir.edit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.weir.config.DynamicText;
+import dev.weir.rule.Amendment;
+import dev.weir.rule.Field;
+import dev.weir.rule.Rule;
+import dev.weir.rule.Snapshot;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entry's value with a form's changes in it. It finds out what the layers beneath hold by trying
+ * the real merge, and uses what 1.0 cannot read only where nothing else would do.
+ */
+final class Draft {
+  private final Editor editor;
+  private final String field;
+  private final String id;
+  private final JsonObject members;
+  private final Set<String> cleared = new LinkedHashSet<>();
+
+  Draft(Editor editor, String field, JsonObject start) {
+    this.editor = editor;
+    this.field = field;
+    this.id = DynamicText.ruleId(field);
+    this.members = start.deepCopy();
+    EntryWords.items(members.remove(DynamicText.CLEAR))
+        .forEach(name -> cleared.add(name.getAsString()));
+  }
+
+  /** Throws IllegalArgumentException("cause; fix") if the entry would be skipped. */
+  Draft with(Map<String, String> changed) {
+    cleared.add(Amendment.UNUSED);
+    changed.forEach(this::set);
+    if (changed.containsKey(Form.BY) || changed.containsKey(Form.HEADER)) {
+      // Under another key they would show a secret, or go to whoever claims a customer's name.
+      Customers.LISTS.forEach(members::remove);
+    }
+    clearInherited(changed);
+    if (changed.containsKey(Form.CUSTOMER) || changed.containsKey(Form.CUSTOMER_LIMIT)) {
+      String customer = changed.getOrDefault(Form.CUSTOMER, "");
+      String limit = changed.getOrDefault(Form.CUSTOMER_LIMIT, "");
+      Customers.set(members, tried(), editor.rules.identity(), customer, limit);
+    }
+    dropUnused(changed);
+    return this;
+  }
+
+  /** Null where there is nothing left for the entry to say. */
+  @Nullable String value(@Nullable String expires) {
+    JsonObject value = members.deepCopy();
+    if (!cleared.isEmpty()) {
+      JsonArray names = new JsonArray();
+      cleared.forEach(names::add);
+      value.add(DynamicText.CLEAR, names);
+    }
+    if (value.isEmpty()) {
+      return null;
+    }
+    if (expires != null) {
+      value.addProperty(DynamicText.EXPIRES, expires);
+    }
+    return value.toString();
+  }
+
+  /** A comma parts two limits only after a unit, so that 1,000/min stays one mistake. */
+  static JsonElement limits(String text) {
+    JsonArray limits = new JsonArray();
+    Arrays.stream(text.split("(?<=\\D), *", -1)).forEach(limits::add);
+    return limits.size() == 1 ? limits.get(0) : limits;
+  }
+
+  private void set(String name, String text) {
+    if (name.equals(Form.LIMIT)) {
+      if (text.isEmpty()) {
+        throw new Mistake(name, "write a limit such as 10/min, or unlimited");
+      }
+      members.remove(Field.INTERVAL.name());
+      members.add(name, limits(text));
+    } else if (name.equals(Form.HEADER)) {
+      members.addProperty(Form.BY, "header:" + text);
+    } else if (name.equals(Form.BY) || name.equals(Form.MODE)) {
+      members.addProperty(name, text);
+    } else if (!name.equals(Form.CUSTOMER) && !name.equals(Form.CUSTOMER_LIMIT)) {
+      members.remove(name);
+      cleared.add(name);
+      if (!text.isEmpty()) {
+        members.add(name, new JsonPrimitive(text));
+        cleared.remove(name);
+      }
+    }
+  }
+
+  /** Leaves in {@code clear} only what a layer beneath would otherwise bring back. */
+  private void clearInherited(Map<String, String> changed) {
+    for (String name : Arrays.asList(Form.CONCURRENCY, Form.BAN, Form.MESSAGE)) {
+      if ("".equals(changed.get(name))) {
+        cleared.remove(name);
+        if (!isRefused() && !fieldsOf(tried()).contains(name)) {
+          continue;
+        }
+        if (name.equals(Form.MESSAGE)) {
+          members.addProperty(name, Rule.DEFAULT_MESSAGE);
+        } else {
+          cleared.add(name);
+        }
+      }
+    }
+  }
+
+  private void dropUnused(Map<String, String> changed) {
+    Set<String> used = fieldsOf(tried());
+    for (String name : new LinkedHashSet<>(members.keySet())) {
+      if (!used.contains(name) && !name.equals(DynamicText.MORE_OVERRIDES)) {
+        if (!changed.getOrDefault(name, "").isEmpty()) {
+          throw new Mistake(name, "a rule with no limit has no use for this; leave it blank");
+        }
+        members.remove(name);
+      }
+    }
+    cleared.remove(Amendment.UNUSED);
+    if (isRefused()) {
+      cleared.add(Amendment.UNUSED);
+    }
+  }
+
+  private boolean isRefused() {
+    try {
+      editor.dynamic.preview(field, value(null));
+      return false;
+    } catch (IllegalArgumentException e) {
+      return true;
+    }
+  }
+
+  private Rule tried() {
+    Snapshot rules = editor.dynamic.preview(field, value(null));
+    return requireNonNull(Editor.rule(rules, id));
+  }
+
+  private static Set<String> fieldsOf(Rule rule) {
+    return rule.spec().values().keySet().stream().map(Field::name).collect(Collectors.toSet());
+  }
+}

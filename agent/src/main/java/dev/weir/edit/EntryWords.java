@@ -1,0 +1,101 @@
+package dev.weir.edit;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import dev.weir.config.DynamicText;
+import dev.weir.rule.Rule;
+import java.time.DateTimeException;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Dynamic entries in plain words. The values that it is given must be fit to show. */
+public final class EntryWords {
+  private EntryWords() {}
+
+  /** The rule or switch that a field is for. */
+  public static String subject(String field) {
+    Switch toggle = Switch.at(field);
+    String id = DynamicText.ruleId(field);
+    return toggle != null ? toggle.title : id.isEmpty() ? field : id;
+  }
+
+  /** What one value says that the other does not. A null stands for no entry. */
+  public static List<String> differences(
+      String field, @Nullable String before, @Nullable String after, ZoneId zone) {
+    if (Switch.at(field) != null) {
+      return Collections.singletonList(Switch.isOn(after) ? "Switched on" : "Switched off");
+    }
+    if (after == null) {
+      String was = String.join("; ", differences(field, null, String.valueOf(before), zone));
+      String done =
+          DynamicText.onlyChanges(field) ? "The changes were taken back" : "The entry was deleted";
+      return Collections.singletonList(done + " (" + was + ")");
+    }
+    List<String> lines = RuleWords.differences(facts(before, zone), facts(after, zone));
+    return lines.isEmpty() ? Collections.singletonList("No field changed") : lines;
+  }
+
+  /** A single value stands for a list of one. */
+  public static JsonArray items(@Nullable JsonElement json) {
+    if (json != null && json.isJsonArray()) {
+      return json.getAsJsonArray();
+    }
+    JsonArray items = new JsonArray();
+    if (json != null) {
+      items.add(json);
+    }
+    return items;
+  }
+
+  private static Map<String, String> facts(@Nullable String value, ZoneId zone) {
+    Map<String, String> facts = new LinkedHashMap<>();
+    Optional<JsonObject> members = Optional.ofNullable(value).flatMap(DynamicText::members);
+    if (!members.isPresent()) {
+      return value == null ? facts : Collections.singletonMap("Value", value);
+    }
+    members
+        .get()
+        .asMap()
+        .forEach(
+            (name, member) -> {
+              if (Customers.LISTS.contains(name)) {
+                items(member).forEach(tier -> addTier(tier, facts));
+              } else if (name.equals(DynamicText.EXPIRES)) {
+                facts.put("Until", time(text(member), zone));
+              } else {
+                facts.put(
+                    RuleWords.label(name),
+                    text(member).replace(Rule.DEFAULT_MESSAGE, "the default"));
+              }
+            });
+    return facts;
+  }
+
+  private static void addTier(JsonElement tier, Map<String, String> facts) {
+    JsonObject members = tier.isJsonObject() ? tier.getAsJsonObject() : new JsonObject();
+    facts.putIfAbsent("Limit for " + text(members.get("keys")), text(members.get(Form.LIMIT)));
+  }
+
+  private static String text(@Nullable JsonElement json) {
+    return items(json).asList().stream()
+        .map(item -> item.isJsonPrimitive() ? item.getAsString() : item.toString())
+        .collect(joining(", "));
+  }
+
+  private static String time(String instant, ZoneId zone) {
+    try {
+      return Lasts.time(OffsetDateTime.parse(instant).toInstant(), zone);
+    } catch (DateTimeException asWritten) {
+      return instant;
+    }
+  }
+}

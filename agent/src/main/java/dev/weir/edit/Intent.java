@@ -1,0 +1,52 @@
+package dev.weir.edit;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonParseException;
+import java.util.Collections;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What an operator wants to change. Its fields are its JSON. */
+public final class Intent {
+  private static final String SHAPE =
+      "send one of rule, target and entry, as in {\"rule\": \"ID\", \"set\": {\"limit\": \"9/s\"}}";
+
+  @Nullable String rule;
+  @Nullable String target;
+  @Nullable String entry;
+  boolean remove;
+
+  /** The form's fields as they were typed. A blank one is to be cleared. */
+  Map<String, String> set = Collections.emptyMap();
+
+  /** The {@code state} of an earlier answer, to tell what others have changed since. */
+  Map<String, String> opened = Collections.emptyMap();
+
+  private @Nullable String seen;
+
+  private Intent() {}
+
+  /** Throws IllegalArgumentException("cause; fix"). */
+  public static Intent parse(String json) {
+    Intent intent;
+    try {
+      intent = new Gson().fromJson(json, Intent.class);
+    } catch (JsonParseException e) {
+      throw new IllegalArgumentException("the body is not an edit; " + SHAPE, e);
+    }
+    if (intent == null || !intent.isWhole()) {
+      throw new IllegalArgumentException("the body is not an edit; " + SHAPE);
+    }
+    return intent;
+  }
+
+  /** Whether this is the plan that the operator was shown. */
+  public boolean hasSeen(Plan plan) {
+    return plan.tag().equals(seen);
+  }
+
+  private boolean isWhole() {
+    int subjects = (rule == null ? 0 : 1) + (target == null ? 0 : 1) + (entry == null ? 0 : 1);
+    return subjects == 1 && set != null && opened != null && !set.containsValue(null);
+  }
+}

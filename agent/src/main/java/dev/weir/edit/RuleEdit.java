@@ -1,0 +1,246 @@
+package dev.weir.edit;
+
+import com.google.gson.JsonObject;
+import dev.weir.config.DynamicRules.Entry;
+import dev.weir.config.DynamicText;
+import dev.weir.rule.Rule;
+import dev.weir.rule.Snapshot;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Plans one rule's being added, changed, revived or removed. */
+final class RuleEdit {
+  private static final String ID = "Rule";
+  private static final String LASTS = "Lasts";
+  private static final int MOST_IN_STATE = 200;
+
+  private final Editor editor;
+  private final Intent intent;
+  private final Plan plan;
+  private final String id;
+  private final @Nullable Rule rule;
+
+  /** The rule's entry that has the last word, if one is in force. */
+  private final @Nullable Entry top;
+
+  private final Map<String, String> facts;
+
+  RuleEdit(Editor editor, Intent intent, Plan plan) {
+    this.editor = editor;
+    this.intent = intent;
+    this.plan = plan;
+    plan.form = Form.of(null);
+    plan.form.put(Form.LASTS, Lasts.FOR_GOOD);
+    plan.choices = choices(null, null);
+    plan.field =
+        intent.target != null
+            ? Targets.field(intent.target.trim(), editor)
+            : intent.entry != null ? intent.entry : "rule." + intent.rule;
+    id = DynamicText.ruleId(plan.field);
+    rule = Editor.rule(editor.rules, id);
+    top =
+        rule == null
+            ? null
+            : editor.entriesOf(id).stream().filter(Entry::inForce).reduce((a, b) -> b).orElse(null);
+    facts = RuleWords.facts(rule, rule);
+    if (rule != null) {
+      facts.put(LASTS, label(expiring() ? Lasts.AS_IT_IS : Lasts.FOR_GOOD));
+    }
+  }
+
+  void plan() {
+    describeNow();
+    if (intent.entry == null && rule != null) {
+      plan.field = top != null ? top.field() : "rule." + id;
+    }
+    plan.replaced = editor.entry(plan.field);
+    if (intent.rule != null && rule == null) {
+      plan.form = Collections.emptyMap();
+      throw new Mistake(null, "This rule is gone: someone has deleted it, or it has expired.");
+    }
+    if (intent.remove) {
+      remove();
+    } else if (intent.entry != null) {
+      revive();
+    } else {
+      change();
+    }
+  }
+
+  private void describeNow() {
+    plan.now = RuleWords.sentence(rule);
+    plan.form = Form.of(rule);
+    plan.form.put(Form.LASTS, expiring() ? Lasts.AS_IT_IS : Lasts.FOR_GOOD);
+    plan.choices = choices(rule, top);
+    Map<String, String> state = new LinkedHashMap<>();
+    state.put(ID, id);
+    state.put(LASTS, facts.getOrDefault(LASTS, ""));
+    facts.entrySet().stream()
+        .limit(MOST_IN_STATE)
+        .forEach(fact -> state.put(fact.getKey(), fact.getValue()));
+    plan.state = state;
+    if (id.equals(intent.opened.get(ID))) {
+      plan.meanwhile = RuleWords.differences(intent.opened, state);
+    }
+    if (intent.target != null && rule != null) {
+      plan.warnings.add(
+          "This rule exists already, from "
+              + RuleWords.origin(rule)
+              + ". The form shows it, and saving changes it.");
+    }
+  }
+
+  private void remove() {
+    if (plan.replaced == null) {
+      throw new Mistake(null, "There is no dynamic entry to remove; it may be gone already.");
+    }
+    describeAfter(editor.dynamic.preview(plan.field, null), Lasts.FOR_GOOD);
+    plan.changes = new ArrayList<>(plan.changes);
+    plan.changes.add("The entry " + plan.field + " is deleted.");
+  }
+
+  private void revive() {
+    Entry entry = plan.replaced;
+    if (entry == null || !entry.expired()) {
+      throw new Mistake(null, "This entry is gone, or is in force again.");
+    }
+    plan.form.put(Form.LASTS, Lasts.HOUR);
+    plan.choices = choices(rule, null);
+    String lasts = lasts(null);
+    write(new Draft(editor, plan.field, membersOf(entry)), lasts, null);
+    plan.changes = new ArrayList<>(plan.changes);
+    plan.changes.add("The entry " + plan.field + " is in force again.");
+  }
+
+  private void change() {
+    Map<String, String> changed = Form.changed(plan.form, intent.set);
+    if (expiring() && changed.containsKey(Form.MODE) && !intent.set.containsKey(Form.LASTS)) {
+      plan.form.put(Form.LASTS, "");
+      throw new Mistake(
+          Form.LASTS, "The last change to this rule expires. Choose how long this one lasts.");
+    }
+    String lasts = lasts(top);
+    Entry kept = top;
+    if (canBeLaidOver() && !lasts.equals(Lasts.FOR_GOOD) && !changed.isEmpty()) {
+      // In an entry of its own, so that the rule outlives a change that is only for a while.
+      plan.field = "rule." + id;
+      plan.replaced = editor.entry(plan.field);
+      kept = null;
+    }
+    JsonObject start = kept == null ? new JsonObject() : membersOf(kept);
+    if (rule == null) {
+      start.addProperty(Form.LIMIT, plan.form.get(Form.LIMIT));
+      start.addProperty(Form.BY, plan.form.get(Form.BY));
+    } else if (rule.rates().isEmpty() && "".equals(changed.get(Form.CONCURRENCY))) {
+      changed.putIfAbsent(Form.LIMIT, "unlimited");
+    }
+    write(draft(start, changed), lasts, kept);
+    if (kept == null && plan.replaced != null && !plan.changes.isEmpty()) {
+      plan.warnings.add(
+          "This replaces the entry " + plan.field + ", which is stored but has no effect.");
+    }
+  }
+
+  private boolean expiring() {
+    return top != null && Lasts.ends(top);
+  }
+
+  /** Whether the top entry is a lasting one that leaves the field {@code rule.ID} free. */
+  private boolean canBeLaidOver() {
+    return top != null && !Lasts.ends(top) && !DynamicText.onlyChanges(top.field());
+  }
+
+  private Draft draft(JsonObject start, Map<String, String> changed) {
+    try {
+      return new Draft(editor, plan.field, start).with(changed);
+    } catch (IllegalArgumentException e) {
+      throw new Mistake(blame(start, changed, e.getMessage()), e.getMessage());
+    }
+  }
+
+  /** The last of the form's fields without which the problem is no longer the same. */
+  private @Nullable String blame(
+      JsonObject start, Map<String, String> changed, @Nullable String problem) {
+    if (Form.HEADER.equals(changed.get(Form.BY)) && !changed.containsKey(Form.HEADER)) {
+      return Form.HEADER;
+    }
+    List<String> names = new ArrayList<>(changed.keySet());
+    Collections.reverse(names);
+    for (String name : names) {
+      Map<String, String> fewer = new LinkedHashMap<>(changed);
+      if (name.equals(Form.CUSTOMER_LIMIT)) {
+        fewer.put(name, "1/s");
+      } else {
+        fewer.remove(name);
+      }
+      try {
+        new Draft(editor, plan.field, start).with(fewer);
+        return name;
+      } catch (IllegalArgumentException | Mistake e) {
+        if (!Objects.equals(problem, e.getMessage())) {
+          return name;
+        }
+      }
+    }
+    return null;
+  }
+
+  private void write(Draft draft, String lasts, @Nullable Entry kept) {
+    plan.value = draft.value(Lasts.expires(lasts, kept, editor.dynamic.now()));
+    Snapshot after;
+    try {
+      after = editor.dynamic.preview(plan.field, plan.value);
+    } catch (IllegalArgumentException e) {
+      throw new Mistake(null, e.getMessage());
+    }
+    describeAfter(after, plan.value == null ? Lasts.FOR_GOOD : lasts);
+    if (plan.value != null && !lasts.equals(Lasts.FOR_GOOD)) {
+      Rule later = Editor.rule(editor.dynamic.preview(plan.field, null), id);
+      plan.later = RuleWords.sentence(later);
+    }
+  }
+
+  private void describeAfter(Snapshot after, String lasts) {
+    Rule next = Editor.rule(after, id);
+    plan.after = RuleWords.sentence(next);
+    Map<String, String> nextFacts = RuleWords.facts(next, rule);
+    if (next != null) {
+      nextFacts.put(LASTS, label(lasts));
+      plan.changes = RuleWords.differences(facts, nextFacts);
+    }
+    plan.takeover = new Takeover(editor, after, id).sentences();
+    plan.warnings.addAll(Cautions.of(editor, after, plan, intent));
+  }
+
+  private String lasts(@Nullable Entry entry) {
+    String lasts = Objects.toString(intent.set.getOrDefault(Form.LASTS, plan.form.get(Form.LASTS)));
+    if (!Lasts.choices(entry, editor.rules).containsKey(lasts)) {
+      throw new Mistake(Form.LASTS, "Choose how long this lasts.");
+    }
+    return lasts;
+  }
+
+  private String label(String lasts) {
+    return Objects.toString(Lasts.choices(top, editor.rules).get(lasts));
+  }
+
+  private Map<String, Map<String, String>> choices(@Nullable Rule of, @Nullable Entry entry) {
+    Map<String, Map<String, String>> choices = new LinkedHashMap<>();
+    choices.put(Form.BY, Form.keys(of));
+    choices.put(Form.LASTS, Lasts.choices(entry, editor.rules));
+    return choices;
+  }
+
+  private static JsonObject membersOf(Entry entry) {
+    JsonObject members =
+        DynamicText.members(entry.value())
+            .orElseThrow(() -> new Mistake(null, "The stored entry cannot be read; delete it."));
+    members.remove(DynamicText.EXPIRES);
+    return members;
+  }
+}

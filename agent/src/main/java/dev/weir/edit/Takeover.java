@@ -1,0 +1,127 @@
+package dev.weir.edit;
+
+import static java.util.Collections.emptyList;
+import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.report.Endpoint;
+import dev.weir.rule.Rule;
+import dev.weir.rule.Snapshot;
+import dev.weir.rule.Target;
+import dev.weir.rule.TargetPattern;
+import dev.weir.rule.UriPattern;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the calls that an edit would put under other rules, by the matching that enforces. */
+final class Takeover {
+  private static final int MOST_SENTENCES = 5;
+  private static final int MOST_NAMED = 3;
+
+  /** Stands for a wildcard in a made-up call, as no real name or path is likely to hold it. */
+  private static final String ANY = "~";
+
+  private final Editor editor;
+  private final Snapshot after;
+  private final String id;
+
+  /** The names of the calls that move, by what is said of them. */
+  private final Map<String, List<String>> moves = new LinkedHashMap<>();
+
+  Takeover(Editor editor, Snapshot after, String id) {
+    this.editor = editor;
+    this.after = after;
+    this.id = id;
+  }
+
+  List<String> sentences() {
+    editor.endpoints.forEach(endpoint -> compare(endpoint.name(), endpoint));
+    Rule rule = Editor.rule(after, id);
+    rule = rule != null ? rule : Editor.rule(editor.rules, id);
+    if (rule != null) {
+      compareOwnTarget(rule.spec().target());
+    }
+    List<String> sentences = new ArrayList<>();
+    moves.forEach(
+        (move, names) -> {
+          String named = names.stream().limit(MOST_NAMED).collect(joining(", "));
+          String rest =
+              names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "";
+          sentences.add(named + rest + (names.size() == 1 ? " falls" : " fall") + move);
+        });
+    if (sentences.size() > MOST_SENTENCES) {
+      sentences.subList(MOST_SENTENCES, sentences.size()).clear();
+      sentences.add("More endpoints change their rules too.");
+    }
+    return sentences;
+  }
+
+  /** The inventory may know no endpoint there, or not all of them. */
+  private void compareOwnTarget(Target target) {
+    boolean known = !moves.isEmpty();
+    for (TargetPattern pattern : target.patterns()) {
+      String sample =
+          pattern
+              .canonical()
+              .replaceFirst("^[A-Z,]+ ", "")
+              .replace("**", "~/~/~")
+              .replaceAll("[*?]", ANY);
+      String name = (known ? "any other call to " : "A call to ") + pattern;
+      if (known && !sample.contains(ANY) && target.patterns().size() == 1) {
+        continue;
+      }
+      if (target.kind() == Target.Kind.URI) {
+        compare(
+            name, new Endpoint(servedBy(sample), "", "", pattern.verbs(), singletonList(sample)));
+      } else if (target.kind() == Target.Kind.NAME) {
+        compare(name, new Endpoint(sample, "", "", emptyList(), emptyList()));
+      }
+    }
+  }
+
+  /** The name of the endpoint with the longest declared path that matches. */
+  private String servedBy(String path) {
+    String name = ANY;
+    int longest = 0;
+    for (Endpoint endpoint : editor.endpoints) {
+      for (String uri : endpoint.uris()) {
+        if (uri.length() > longest && matches(uri, path)) {
+          name = endpoint.name();
+          longest = uri.length();
+        }
+      }
+    }
+    return name;
+  }
+
+  private static boolean matches(String uri, String path) {
+    try {
+      return Snapshot.matchesText(UriPattern.parse(uri), path);
+    } catch (IllegalArgumentException notAPattern) {
+      return false;
+    }
+  }
+
+  private void compare(String name, Endpoint endpoint) {
+    List<String> was = editor.coverage.apply(editor.rules, endpoint);
+    List<String> will = editor.coverage.apply(after, endpoint);
+    if (!was.equals(will)) {
+      String move = " under " + named(will, after) + ". Now: " + named(was, editor.rules) + ".";
+      moves.computeIfAbsent(move, any -> new ArrayList<>()).add(name);
+    }
+  }
+
+  private String named(List<String> ids, Snapshot rules) {
+    List<String> names = new ArrayList<>();
+    for (String each : ids) {
+      Rule rule = each.equals(id) ? null : Editor.rule(rules, each);
+      names.add(
+          rule == null
+              ? "this rule"
+              : each + " (" + RuleWords.limit(rule) + (rule.shadow() ? ", in shadow)" : ")"));
+    }
+    return names.isEmpty() ? "no rule" : String.join(" and ", names);
+  }
+}
