@@ -6,6 +6,9 @@ import dev.weir.limit.Quota;
 import dev.weir.rule.KeyFormat;
 import dev.weir.rule.KeyPart;
 import dev.weir.store.Charge;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -38,6 +41,7 @@ public final class Blocked {
   private String path = "";
   private String user = "";
   private String address = "";
+  private List<Blocked> ofCall = Collections.singletonList(this);
   private String route = "";
   private String countedBy = "";
   private long waitMillis;
@@ -88,6 +92,22 @@ public final class Blocked {
       user = call.userIsSecret() ? Digests.of(name) : KeyFormat.bounded(name);
     }
     return this;
+  }
+
+  Blocked among(List<Blocked> all) {
+    ofCall = all;
+    return this;
+  }
+
+  /** This call's rejections by each rule, this one included: the real ones, or the shadow ones. */
+  public List<Blocked> together() {
+    List<Blocked> together = new ArrayList<>();
+    for (Blocked each : ofCall) {
+      if (each.shadow == shadow) {
+        together.add(each);
+      }
+    }
+    return together;
   }
 
   /** In epoch milliseconds. */

@@ -6,6 +6,9 @@ import dev.weir.base.Layer;
 import dev.weir.rule.Rule;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,10 +46,12 @@ final class Verdicts {
         decision.consider(decision.ruleOf(charges.get(i)), charges.get(i));
       }
     }
+    boolean refused = false;
     for (int match = first; match < call.matches.size(); match++) {
-      if (decision.claimed(match)) {
-        count(call, match, decision);
-      }
+      refused |= decision.claimed(match) && count(call, match, decision);
+    }
+    if (refused && listener != null) {
+      announce(() -> rejections(call, first, decision));
     }
   }
 
@@ -54,7 +59,7 @@ final class Verdicts {
   void read(Charge charge, Decision decision) {
     decision.consider(null, charge);
     if (charge.refused() && !charge.denied()) {
-      announce(() -> Blocked.of(clock.millis(), charge));
+      announce(() -> Collections.singletonList(Blocked.of(clock.millis(), charge)));
     }
   }
 
@@ -66,52 +71,77 @@ final class Verdicts {
     }
   }
 
-  private void count(Call call, int match, Decision decision) {
+  /** Says whether the rule refused. */
+  private boolean count(Call call, int match, Decision decision) {
     Rule rule = call.matches.get(match).rule();
     RuleOutcomes outcomes = tally.of(rule);
-    Charge slowest = null;
-    boolean unanswered = false;
-    for (int i = decision.charges.batchStart(); i < decision.charges.size(); i++) {
-      Charge charge = decision.charges.get(i);
-      if (charge.group() == match) {
-        unanswered |= !charge.answered();
-        slowest =
-            charge.waitMillis() > (slowest == null ? 0 : slowest.waitMillis()) ? charge : slowest;
-      }
-    }
-    Place place = rule.concurrency() == 0 ? null : refusedPlace(rule, decision);
-    if (place != null || slowest != null) {
+    if (refusedPlace(rule, decision) != null || slowest(match, decision) != null) {
       (rule.shadow() ? outcomes.shadow : outcomes.rejected).increment();
-      if (listener != null) {
-        announce(call, place, slowest);
-      }
-    } else if (decision.rejected()) {
+      return true;
+    }
+    if (decision.rejected()) {
       outcomes.undecided.increment();
     } else {
-      (unanswered ? outcomes.failedOpen : outcomes.allowed).increment();
+      (unanswered(match, decision) ? outcomes.failedOpen : outcomes.allowed).increment();
     }
+    return false;
+  }
+
+  /** The match's charge with the longest wait, or null if none has to wait. */
+  private static @Nullable Charge slowest(int match, Decision decision) {
+    Charge slowest = null;
+    for (int i = decision.charges.batchStart(); i < decision.charges.size(); i++) {
+      Charge charge = decision.charges.get(i);
+      if (charge.group() == match
+          && charge.waitMillis() > (slowest == null ? 0 : slowest.waitMillis())) {
+        slowest = charge;
+      }
+    }
+    return slowest;
+  }
+
+  private static boolean unanswered(int match, Decision decision) {
+    for (int i = decision.charges.batchStart(); i < decision.charges.size(); i++) {
+      if (decision.charges.get(i).group() == match && !decision.charges.get(i).answered()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static @Nullable Place refusedPlace(Rule rule, Decision decision) {
-    return decision.newPlaces().stream()
-        .filter(place -> place.refused && place.rule.equals(rule))
-        .findAny()
-        .orElse(null);
+    return rule.concurrency() == 0
+        ? null
+        : decision.newPlaces().stream()
+            .filter(place -> place.refused && place.rule.equals(rule))
+            .findAny()
+            .orElse(null);
   }
 
-  private void announce(Call call, @Nullable Place place, @Nullable Charge charge) {
-    if (place != null) {
-      announce(() -> Blocked.of(clock.millis(), place).by(call));
-    } else if (charge != null && !charge.denied()) {
-      announce(() -> Blocked.of(clock.millis(), charge).by(call));
+  private List<Blocked> rejections(Call call, int first, Decision decision) {
+    long now = clock.millis();
+    List<Blocked> all = new ArrayList<>();
+    for (int match = first; match < call.matches.size(); match++) {
+      if (decision.claimed(match)) {
+        Place place = refusedPlace(call.matches.get(match).rule(), decision);
+        Charge charge = slowest(match, decision);
+        if (place != null) {
+          all.add(Blocked.of(now, place).by(call).among(all));
+        } else if (charge != null && !charge.denied()) {
+          all.add(Blocked.of(now, charge).by(call).among(all));
+        }
+      }
     }
+    return all;
   }
 
-  private void announce(Supplier<Blocked> rejection) {
+  private void announce(Supplier<List<Blocked>> rejections) {
     Consumer<Blocked> current = listener;
     try {
       if (current != null) {
-        current.accept(rejection.get());
+        for (Blocked rejection : rejections.get()) {
+          current.accept(rejection);
+        }
         listenerHealth.recovered();
       }
     } catch (Throwable e) {

@@ -29,7 +29,10 @@ public interface BlockLog extends Closeable {
     return all;
   }
 
-  /** The totals of all matching rows: days in order, and users or rules the largest first. */
+  /**
+   * The totals of all matching rows: days in order, and users or rules the largest first. A call
+   * that several rules refused counts under each rule, and once under its user and its day.
+   */
   List<BlockGroup> groups(BlockQuery query, BlockGroup.By by) throws IOException;
 
   @Override

@@ -7,8 +7,9 @@ import dev.weir.base.Layer;
 import dev.weir.base.Threads;
 import dev.weir.engine.Blocked;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -62,26 +63,32 @@ public final class BlockRecorder {
     Runtime.getRuntime().addShutdownHook(atExit);
   }
 
-  /** For the request thread. */
+  /** For the request thread. A call that several rules refused is recorded with the first. */
   public void record(Blocked blocked) {
-    record(
-        blocked.time(),
-        Arrays.asList(
-            node,
-            blocked.rule(),
-            blocked.reason().toString(),
-            blocked.limit(),
-            blocked.endpoint(),
-            blocked.path(),
-            blocked.user(),
-            blocked.address(),
-            blocked.key()),
-        blocked.shadow());
+    List<Blocked> together = blocked.together();
+    if (!together.get(0).equals(blocked)) {
+      return;
+    }
+    List<String> texts = new ArrayList<>(BlockRow.FIELDS);
+    for (Blocked each : together) {
+      Collections.addAll(
+          texts,
+          node,
+          each.rule(),
+          each.reason().toString(),
+          each.limit(),
+          blocked.endpoint(),
+          blocked.path(),
+          blocked.user(),
+          blocked.address(),
+          each.key());
+    }
+    record(blocked.time(), texts, blocked.shadow());
   }
 
   void record(long time, List<String> texts, boolean shadow) {
     if (enabled.getAsBoolean() && !pending.add(time, texts, shadow)) {
-      overflowed.incrementAndGet();
+      overflowed.addAndGet(texts.size() / BlockRow.FIELDS);
     }
   }
 
@@ -103,7 +110,7 @@ public final class BlockRecorder {
 
   void tick() {
     long now = clock.millis();
-    write(floods.filter(pending.takeAllBut(now / Durations.SECOND), now));
+    writeAllBut(now / Durations.SECOND, now);
     long overflow = overflowed.get();
     if (overflow > overflowSeen) {
       queue.failed("full; " + overflow + " rejections since start are missing from reports");
@@ -129,7 +136,7 @@ public final class BlockRecorder {
         report(e);
       }
     }
-    write(floods.filter(pending.takeAllBut(Long.MIN_VALUE), clock.millis()));
+    writeAllBut(Long.MIN_VALUE, clock.millis());
     write(floods.drain());
   }
 
@@ -154,11 +161,18 @@ public final class BlockRecorder {
     }
   }
 
+  private void writeAllBut(long second, long now) {
+    write(floods.filter(SameCalls.keptApart(pending.takeAllBut(second)), now));
+  }
+
   /** A failed write is never repeated: it may have gone through, and would then count twice. */
   private void write(List<BlockRow> rows) {
     boolean working = true;
-    for (int i = 0; i < rows.size(); i += BATCH) {
-      List<BlockRow> batch = rows.subList(i, Math.min(i + BATCH, rows.size()));
+    for (Iterator<BlockRow> rest = rows.iterator(); rest.hasNext(); ) {
+      List<BlockRow> batch = new ArrayList<>();
+      while (rest.hasNext() && batch.size() < BATCH) {
+        batch.addAll(rest.next().perRule());
+      }
       working = working && append(batch);
       (working ? written : failed).add(batch.stream().mapToLong(BlockRow::count).sum());
     }

@@ -4,6 +4,7 @@ import com.google.gson.JsonObject;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -34,6 +35,8 @@ public final class BlockRow {
     }
   }
 
+  static final int FIELDS = Field.values().length;
+
   private static final int MAX_TEXT = 1_024;
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
@@ -44,7 +47,7 @@ public final class BlockRow {
   private final boolean shadow;
   private final long count;
 
-  /** Takes one text for each {@link Field}. */
+  /** Takes one text for each {@link Field}, and until it is stored, for each rule that refused. */
   public BlockRow(long time, List<String> texts, boolean shadow, long count) {
     this.time = time;
     this.texts = texts.stream().map(BlockRow::storable).collect(Collectors.toList());
@@ -68,6 +71,15 @@ public final class BlockRow {
 
   List<String> texts() {
     return texts;
+  }
+
+  /** The rows that are stored for this one. */
+  List<BlockRow> perRule() {
+    List<BlockRow> rows = new ArrayList<>();
+    for (int first = 0; first < texts.size(); first += FIELDS) {
+      rows.add(new BlockRow(time, texts.subList(first, first + FIELDS), shadow, count));
+    }
+    return rows;
   }
 
   public boolean shadow() {

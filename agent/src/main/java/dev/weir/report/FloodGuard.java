@@ -76,14 +76,16 @@ final class FloodGuard {
     return true;
   }
 
-  /** Totals by rule and by day stay exact, as a sum spans neither two rules nor two minutes. */
+  /**
+   * Totals by rule and by day stay exact, as a sum spans neither two sets of rules nor two minutes.
+   */
   private static List<?> sumOf(long owner, BlockRow row) {
     return Arrays.asList(
         owner,
         minute(row.time()),
         row.shadow(),
-        row.text(BlockRow.Field.RULE),
-        row.text(BlockRow.Field.REASON));
+        RowTexts.ofEachRule(row.texts(), BlockRow.Field.RULE),
+        RowTexts.ofEachRule(row.texts(), BlockRow.Field.REASON));
   }
 
   private static long minute(long time) {

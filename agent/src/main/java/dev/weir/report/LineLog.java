@@ -33,11 +33,14 @@ public abstract class LineLog implements BlockLog {
     BlockRow.Field field = by == BlockGroup.By.USER ? BlockRow.Field.USER : BlockRow.Field.RULE;
     Function<RowLine, String> group =
         by == BlockGroup.By.DAY ? line -> totals.day(line.time()) : line -> line.reported(field);
-    scan(
-        new LineScan(
-            query,
-            () -> query.from(limits),
-            (line, stretch, offset) -> totals.add(group.apply(line), line.shadow(), line.count())));
+    SameCalls calls = new SameCalls();
+    LineScan.Matches add =
+        (line, stretch, offset) -> {
+          if (by == BlockGroup.By.RULE || !calls.repeats(line)) {
+            totals.add(group.apply(line), line.shadow(), line.count());
+          }
+        };
+    scan(new LineScan(query, () -> query.from(limits), add));
     return totals.result();
   }
 }

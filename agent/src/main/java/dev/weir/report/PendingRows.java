@@ -37,7 +37,7 @@ final class PendingRows {
 
   PendingRows() {
     // A class that first loads on a stack that is nearly full can be broken for good.
-    RowTexts.withoutCaller(Collections.nCopies(BlockRow.Field.values().length, "::1"));
+    RowTexts.withoutCaller(Collections.nCopies(BlockRow.FIELDS, "::1"));
   }
 
   /** Returns false if there is no room. */

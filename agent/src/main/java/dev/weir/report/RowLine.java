@@ -114,6 +114,11 @@ final class RowLine {
     return field == BlockRow.Field.USER && text.isEmpty() ? text(BlockRow.Field.IP) : text;
   }
 
+  /** The bytes of these fields and those between them, to compare without decoding. */
+  byte[] stored(BlockRow.Field first, BlockRow.Field last) {
+    return Arrays.copyOfRange(data, starts[first.index()], ends[last.index()]);
+  }
+
   BlockRow row() {
     List<String> texts = Stream.of(FIELDS).map(this::text).collect(Collectors.toList());
     return new BlockRow(time, texts, shadow, count);

@@ -11,7 +11,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 
-/** Tells whose row a list of texts is, and leaves out what a client can vary to flood the log. */
+/**
+ * Tells whose row a list of texts is, and leaves out what a client can vary to flood the log. The
+ * list holds all the fields once for each rule that refused the call.
+ */
 final class RowTexts {
   /** Stands for several values. */
   static final String OTHERS = "(others)";
@@ -48,25 +51,40 @@ final class RowTexts {
 
   /** The same for all rows of one user and key at one address. */
   static long caller(List<String> texts) {
-    return hash(Arrays.asList(network(texts), texts.get(USER.index()), texts.get(KEY.index())));
+    List<String> who = ofEachRule(texts, KEY);
+    who.add(network(texts));
+    who.add(texts.get(USER.index()));
+    return hash(who);
+  }
+
+  static List<String> ofEachRule(List<String> texts, BlockRow.Field field) {
+    List<String> values = new ArrayList<>();
+    for (int i = field.index(); i < texts.size(); i += BlockRow.FIELDS) {
+      values.add(texts.get(i));
+    }
+    return values;
   }
 
   static List<String> withoutPath(List<String> texts) {
-    return without(texts, PATH);
+    return without(texts, PATH, "");
   }
 
   /** It keeps the address, or its prefix, and a key that is just that. */
   static List<String> withoutCaller(List<String> texts) {
     String network = network(texts);
-    List<String> fewer = without(texts, USER);
-    fewer.set(IP.index(), network);
-    return fewer.get(KEY.index()).equals(network) ? fewer : without(fewer, KEY);
+    List<String> fewer = without(without(texts, USER, ""), KEY, network);
+    for (int i = IP.index(); i < texts.size(); i += BlockRow.FIELDS) {
+      fewer.set(i, network);
+    }
+    return fewer;
   }
 
-  static List<String> without(List<String> texts, BlockRow.Field field) {
+  private static List<String> without(List<String> texts, BlockRow.Field field, String kept) {
     List<String> fewer = new ArrayList<>(texts);
-    if (!texts.get(field.index()).isEmpty()) {
-      fewer.set(field.index(), OTHERS);
+    for (int i = field.index(); i < texts.size(); i += BlockRow.FIELDS) {
+      if (!texts.get(i).isEmpty() && !texts.get(i).equals(kept)) {
+        fewer.set(i, OTHERS);
+      }
     }
     return fewer;
   }
@@ -76,13 +94,13 @@ final class RowTexts {
     List<String> common = new ArrayList<>(one);
     for (int i = 0; i < common.size(); i++) {
       if (!one.get(i).equals(other.get(i))) {
-        common.set(i, i == IP.index() ? network(one) : OTHERS);
+        common.set(i, i % BlockRow.FIELDS == IP.index() ? network(one) : OTHERS);
       }
     }
     return common;
   }
 
-  private static String network(List<String> texts) {
+  static String network(List<String> texts) {
     String text = texts.get(IP.index());
     IpAddress address = text.indexOf(':') < 0 ? null : IpAddress.parse(text);
     return address == null || address.isV4()

@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.TestBed;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class DownloadTest {
@@ -30,6 +34,40 @@ class DownloadTest {
         };
 
     assertThat(ask("GET / HTTP/1.1", failing)).contains("half").doesNotEndWith(LAST_CHUNK);
+  }
+
+  @Test
+  void aSpreadsheetThatFailsHalfWaySaysSoInPlaceOfItsTotal() throws IOException {
+    Spreadsheet sheet = new Spreadsheet(List.of("user"), ZoneOffset.UTC, List.of());
+    BlocksApi.Rows failing =
+        out -> {
+          out.write(Json.object("user", "ann"));
+          throw new IOException("the log is down");
+        };
+
+    assertThat(ask("GET / HTTP/1.0", out -> sheet.write(failing, out)))
+        .contains("ann\r\nINCOMPLETE")
+        .doesNotContain("Total");
+  }
+
+  @Test
+  void aLongAnswerEarnsMoreTimeWithEachMegabyte() throws IOException {
+    AtomicInteger extensions = new AtomicInteger();
+    Download.Line line =
+        new Download.Line() {
+          @Override
+          public void hangUp() {
+            throw new AssertionError("nothing failed");
+          }
+
+          @Override
+          public void extend() {
+            extensions.incrementAndGet();
+          }
+        };
+    new Download(out -> out.write("x".repeat(5 << 19)), line)
+        .writeTo(OutputStream.nullOutputStream());
+    assertThat(extensions).hasValue(2);
   }
 
   @Test

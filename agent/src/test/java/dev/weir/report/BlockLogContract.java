@@ -2,43 +2,15 @@ package dev.weir.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.base.Digests;
 import dev.weir.base.Durations;
-import dev.weir.base.TestBed;
 import java.io.IOException;
-import java.time.Instant;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What every home of the block log does. */
-public abstract class BlockLogContract {
-  protected static final long NOW = TestBed.START;
-  protected static final long RETENTION = 30 * Durations.DAY;
-  private static final long CAP = 1 << 20;
-
-  protected final TestBed bed = new TestBed();
-  protected final BlockLimits limits =
-      new BlockLimits(RETENTION, CAP, () -> ZoneId.of("Asia/Kathmandu"), bed);
-  protected BlockLog log;
-
-  /** Another view of the same home, which is empty when a test begins. */
-  protected abstract BlockLog open(String app) throws Exception;
-
-  @BeforeEach
-  protected void openLog() throws Exception {
-    log = open("shop");
-  }
-
-  @AfterEach
-  protected void closeLog() {
-    log.close();
-  }
-
+/** What every home of the block log keeps, and how it pages. */
+public abstract class BlockLogContract extends BlockSearchContract {
   @Test
   protected void anEmptyLogHasEmptyReports() throws IOException {
     log.tidy();
@@ -99,29 +71,15 @@ public abstract class BlockLogContract {
   }
 
   @Test
-  protected void filtersTakeAValueOrItsDigest() throws IOException {
-    String digest = Digests.of("token");
-    log.append(List.of(row(NOW, digest), row(NOW + 1, "ann"), row(NOW + 2, "")));
-    assertThat(users(new BlockQuery().user("token"))).containsExactly(digest);
-    assertThat(users(new BlockQuery().key("token"))).containsExactly(digest);
-    assertThat(users(new BlockQuery().key(digest))).containsExactly(digest);
-    assertThat(users(new BlockQuery().user("192.0.2.1"))).containsExactly("");
-    assertThat(users(new BlockQuery().ip("192.0.2.1").rule("search"))).hasSize(3);
-    assertThat(users(new BlockQuery().user("ann").rule("login"))).isEmpty();
-    assertThat(users(new BlockQuery().ip("192.0.2.2"))).isEmpty();
-  }
-
-  @Test
-  protected void groupsKeepRealAndShadowApart() throws IOException {
-    long midnight = Instant.parse("2025-12-31T18:15:00Z").toEpochMilli();
-    log.append(
-        List.of(
-            new BlockRow(midnight - 1, texts("ann", "login"), false, 2),
-            new BlockRow(midnight, texts("ann", "search"), true, 3),
-            new BlockRow(midnight, texts("", "search"), false, 7)));
-    assertThat(groups(BlockGroup.By.USER)).containsExactly("192.0.2.1 7 0", "ann 2 3");
-    assertThat(groups(BlockGroup.By.RULE)).containsExactly("search 7 3", "login 2 0");
-    assertThat(groups(BlockGroup.By.DAY)).containsExactly("2025-12-31 2 0", "2026-01-01 7 3");
+  protected void everyRowIsGivenOnceAcrossPages() throws IOException {
+    log.append(IntStream.range(0, 28).mapToObj(i -> row(NOW + i / 9, "u" + i)).toList());
+    BlockRows rows = new EveryRow(log, new BlockQuery(), 4);
+    List<String> seen = new ArrayList<>();
+    for (List<BlockRow> few = rows.next(); !few.isEmpty(); few = rows.next()) {
+      few.forEach(row -> seen.add(row.text(BlockRow.Field.USER)));
+      log.append(List.of(row(NOW + 5_000, "later")));
+    }
+    assertThat(seen).isEqualTo(users(new BlockQuery().to(NOW + 5_000))).hasSize(28);
   }
 
   @Test
@@ -197,23 +155,5 @@ public abstract class BlockLogContract {
         .isSortedAccordingTo((a, b) -> Long.compare(b.time(), a.time()))
         .extracting(row -> row.text(BlockRow.Field.USER))
         .isEqualTo(all.subList(130, 830));
-  }
-
-  protected static BlockRow row(long time, String user) {
-    return new BlockRow(time, texts(user, "search"), false, 1);
-  }
-
-  static List<String> texts(String user, String rule) {
-    return List.of("web:1", rule, "rate", "5/min", "shop.find", "/find", user, "192.0.2.1", user);
-  }
-
-  protected List<String> users(BlockQuery query) throws IOException {
-    return log.rows(query).stream().map(row -> row.text(BlockRow.Field.USER)).toList();
-  }
-
-  protected List<String> groups(BlockGroup.By by) throws IOException {
-    return log.groups(new BlockQuery(), by).stream()
-        .map(group -> group.group() + " " + group.count() + " " + group.shadow())
-        .toList();
   }
 }

@@ -138,6 +138,7 @@ class LargeBlockLogIT {
     assertRows(api, "format=csv", PAGE, ROWS - 1);
     assertRows(api, "limit=" + PAGE + "&offset=" + (ROWS - PAGE), PAGE, PAGE - 1);
     assertRows(api, "limit=" + ROWS, ROWS, ROWS - 1);
+    assertRows(api, "format=spreadsheet", ROWS, ROWS - 1);
     assertThat(sum(api.get("/api/blocks?group=user").getAsJsonArray().asList())).isEqualTo(ROWS);
     assertThat(app.statuses(get("/a"))).containsExactly(200);
     assertThat(app.log().text()).doesNotContain("OutOfMemoryError");
