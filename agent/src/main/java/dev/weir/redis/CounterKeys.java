@@ -67,9 +67,9 @@ final class CounterKeys {
         : Hold.of(unescape(parts[0]), unescape(rest[3]), unescape(rest[2]), rest[4]);
   }
 
-  /** A SCAN pattern for a rule's counters and bans. */
-  String allOf(String ruleId) {
-    return literal(ruleStart(ruleId)) + "*";
+  /** A SCAN pattern for those of a rule's counters and bans whose names have this end. */
+  String allOf(String ruleId, String end) {
+    return literal(ruleStart(ruleId)) + "*" + literal(end);
   }
 
   /** Whether a name that {@link #allOf} found belongs to this caller's key. */

@@ -132,7 +132,7 @@ public final class RedisStore implements Store {
   public void unblock(String ruleId, @Nullable String key) {
     List<String> found = new ArrayList<>();
     redis.scan(
-        names.allOf(ruleId),
+        names.allOf(ruleId, key == null ? "" : key),
         name -> {
           if (key == null || names.isFor(name, ruleId, key)) {
             found.add(name);

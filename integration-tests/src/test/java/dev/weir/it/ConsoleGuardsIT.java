@@ -64,6 +64,7 @@ class ConsoleGuardsIT {
     "GET, /api/dynamic/rule.a, 404",
     "GET, /api/history, 200",
     "GET, /api/blocks, 200",
+    "GET, /api/blocked?q=x, 200",
     "GET, /api/counters?rule=a&key=x, 200",
     "GET, /metrics, 200",
     "POST, /api/preview, 200",
