@@ -16,12 +16,7 @@ import java.util.Map;
  * one after another, and gives a client's other calls another millisecond.
  */
 final class SameCalls {
-  /** Holds where a row {@code other} of the table has counted the calls of the row {@code own}. */
-  static final String SQL =
-      "other.time_ms = own.time_ms AND other.rule_id < own.rule_id AND other.node = own.node"
-          + " AND other.endpoint = own.endpoint AND other.path = own.path"
-          + " AND other.user_name = own.user_name AND other.ip = own.ip"
-          + " AND other.shadow = own.shadow AND other.repeats = own.repeats";
+  
 
   private final List<byte[]> rules = new ArrayList<>();
   private long time;
@@ -49,6 +44,17 @@ final class SameCalls {
           time == row.time() ? row : new BlockRow(time, row.texts(), row.shadow(), row.count()));
     }
     return apart;
+  }
+
+  /**
+   * Turns a FROM clause of the table's rows into one that counts each call once. It is no join,
+   * which PostgreSQL would plan badly just after a flood, when its statistics are out of date.
+   */
+  static String once(String rows) {
+    return " FROM (SELECT time_ms, user_name, ip, shadow,"
+        + " repeats * CEILING(1.0 * COUNT(*) / COUNT(DISTINCT rule_id)) AS repeats"
+        + rows
+        + " GROUP BY time_ms, node, endpoint, path, user_name, ip, shadow, weir_blocks.repeats) calls";
   }
 
   /** Takes lines in their stored order, and says whether this one's calls have been seen. */
