@@ -7,7 +7,7 @@ import {Chart} from "./chart.js";
 import {count} from "./format.js";
 import {h} from "./preact.module.js";
 import {countColumn, table} from "./table.js";
-import {blockedLink, card, code, columns, note} from "./widgets.js";
+import {blockedLink, card, code, columns, empty, note} from "./widgets.js";
 
 /** @import {Answer} from "./answer.js" */
 /** @import {Scope} from "./blocked.js" */
@@ -61,7 +61,11 @@ export function BlockReports({filters, scope}) {
       "Each day",
       total !== undefined &&
         note(`${count(total)} rejected in the log, read `, h(Age, {time: days.time}), " ago"),
-      known(days, (groups) => known(scope, (range) => chart(groups, daysOf(range)))),
+      known(days, (groups) =>
+        groups.length
+          ? known(scope, (range) => chart(groups, daysOf(range)))
+          : empty("None in the log."),
+      ),
     ),
     columns(
       report("user", users, (user) => ({user})),

@@ -16,6 +16,7 @@ import {badge, blockedLink, button, card, code, note, timestamp} from "./widgets
 /** @typedef {Record<string, string>} Filters */
 
 const PAGE_ROWS = 20;
+const MOST_RULES = 10;
 
 /**
  * @param {{status: Status, filters: Filters, offset: string, scope: Answer<Scope>,
@@ -87,7 +88,9 @@ function who({user, ip, key}) {
  * @param {boolean} nothingFound
  */
 function caveats({gaps, covers, entry_rules}, {q, user, ip, key, ...rest}, nothingFound) {
-  const links = entry_rules.map((rule) => [" ", blockedLink(code(rule), {...rest, rule})]);
+  const links = entry_rules
+    .slice(0, MOST_RULES)
+    .map((rule, index) => [index ? ", " : " ", blockedLink(code(rule), {...rest, rule})]);
   const lines = [
     ...gaps.map((gap) => h("strong", {}, gap)),
     (q || user) &&
@@ -95,6 +98,7 @@ function caveats({gaps, covers, entry_rules}, {q, user, ip, key, ...rest}, nothi
         "A rule at entry runs before the app signs anyone in, so its rows may name no user. ",
         "Search for the user's address, or look through the rows of:",
         links,
+        entry_rules.length > MOST_RULES && " and others",
       ],
     nothingFound &&
       (q || user || ip || key) &&

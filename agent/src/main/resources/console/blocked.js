@@ -17,7 +17,7 @@ import {blockedLink, code, note, page, row} from "./widgets.js";
  *   entry_rules: string[]}} Scope what a search covers, and what it cannot know
  */
 
-const KINDS = {"": "Real and shadow", false: "Only real", true: "Only shadow"};
+const KINDS = {"": "All", false: "Only real", true: "Only shadow"};
 
 /** The filters that only a link sets. */
 const EXACT = ["user", "ip", "key", "rule"];
@@ -61,10 +61,9 @@ function Search({filters, backwards}) {
     event.preventDefault();
     const filled = Object.entries(typed).filter(([, value]) => value.trim());
     const next = withQuery("#blocked", Object.fromEntries(filled));
-    if (next === (location.hash === "#blocked" ? "#blocked?" : location.hash)) {
+    location.hash = next;
+    if (next === address) {
       refresh();
-    } else {
-      location.hash = next;
     }
   }
 

@@ -36,7 +36,7 @@ final class BlockScope {
             "from", day(last < oldest ? last : Math.max(filters.from, oldest)).toString())
         .and("to", day(last).toString())
         .and("gaps", gaps)
-        .and("covers", covers())
+        .and("covers", covers(day(oldest)))
         .and("entry_rules", entryRules());
   }
 
@@ -52,12 +52,14 @@ final class BlockScope {
     return gaps;
   }
 
-  private String covers() {
+  private String covers(LocalDate oldest) {
     BlockLogSettings log = weir.atStart.blockLog();
     boolean inFiles = log.jdbc() == null && weir.atStart.store().type() != StoreSettings.Type.REDIS;
     return "The log covers "
         + (inFiles ? "only the JVMs that share this data-dir" : "the JVMs that write to it")
-        + ". It lacks the last few seconds, any time when it was off or failing, the oldest rows"
+        + ", back to "
+        + oldest
+        + " at most. It lacks the last few seconds, any time when it was off or failing, the oldest rows"
         + " once it is full, and each 503 for a store that is down.";
   }
 

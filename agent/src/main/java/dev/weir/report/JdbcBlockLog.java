@@ -78,8 +78,7 @@ public final class JdbcBlockLog implements BlockLog {
   @Override
   public BlockRows read(BlockQuery query) throws IOException {
     List<Object> values = new ArrayList<>();
-    String sql =
-        "SELECT time_ms" + matching(query, values) + " ORDER BY time_ms DESC LIMIT ?";
+    String sql = "SELECT time_ms" + matching(query, values) + " ORDER BY time_ms DESC LIMIT ?";
     values.add(query.offset() + query.limit());
     LongStream.Builder times = LongStream.builder();
     select(sql, values, result -> times.add(result.getLong(1)));
@@ -111,7 +110,10 @@ public final class JdbcBlockLog implements BlockLog {
     String group = byDay ? startOf(BlockTotals.QUARTER_HOUR) : BlockTable.reported(field);
     List<Object> values = new ArrayList<>();
     BlockTotals totals = new BlockTotals(by, limits);
-    String rows = by == BlockGroup.By.RULE ? matching(query, values) : SameCalls.once(matching(query, values));
+    String rows =
+        by == BlockGroup.By.RULE
+            ? matching(query, values)
+            : SameCalls.once(matching(query, values));
     select(
         "SELECT " + group + ", shadow, SUM(repeats)" + rows + " GROUP BY 1, 2",
         values,
@@ -162,10 +164,9 @@ public final class JdbcBlockLog implements BlockLog {
     return oldest.get();
   }
 
-  private String matching( BlockQuery query, List<Object> values) {
+  private String matching(BlockQuery query, List<Object> values) {
     StringBuilder sql =
-        new StringBuilder(
-            " FROM weir_blocks WHERE app = ? AND time_ms >= ? AND time_ms < ?");
+        new StringBuilder(" FROM weir_blocks WHERE app = ? AND time_ms >= ? AND time_ms < ?");
     Collections.addAll(values, app, query.from(limits), query.to());
     for (Map.Entry<BlockRow.Field, List<String>> filter : query.filters().entrySet()) {
       String marks = String.join(", ", Collections.nCopies(filter.getValue().size(), "?"));

@@ -16,7 +16,6 @@ import java.util.Map;
  * one after another, and gives a client's other calls another millisecond.
  */
 final class SameCalls {
-  
 
   private final List<byte[]> rules = new ArrayList<>();
   private long time;

@@ -144,6 +144,14 @@ class BlockLogPageIT {
   }
 
   @Test
+  void aDigestLeavesRoomForTheOtherColumns() {
+    search("bob");
+    assertThat(page.rows("Rejections", "")).hasCount(1);
+    assertThat(page.card("Rejections").locator("[data-label=Who]").boundingBox().width)
+        .isLessThan(500);
+  }
+
+  @Test
   void aPhoneShowsWholeTablesAndUnblockEarly() {
     page.tab().setViewportSize(360, 640);
     assertThat(page.rows("By user", "2001:db8")).isVisible();
