@@ -46,6 +46,7 @@ final class Tally {
         busyKeys.count(earlier, -1, 0);
       }
       if (decision.talliedShadow) {
+        decision.talliedShadow = false;
         shadow.decrement();
       }
       rejected.increment();

@@ -77,6 +77,9 @@ final class Verdicts {
     RuleOutcomes outcomes = tally.of(rule);
     if (refusedPlace(rule, decision) != null || slowest(match, decision) != null) {
       (rule.shadow() ? outcomes.shadow : outcomes.rejected).increment();
+      if (rule.shadow()) {
+        tally.countShadow(decision);
+      }
       return true;
     }
     if (decision.rejected()) {

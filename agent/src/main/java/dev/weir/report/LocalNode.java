@@ -52,11 +52,7 @@ public final class LocalNode {
   }
 
   private void sample(long now) {
-    timeline.sample(
-        now,
-        engine.totalAllowed(),
-        engine.totalRejected(),
-        outcomes().values().stream().mapToLong(Outcomes::shadow).sum());
+    timeline.sample(now, engine.totalAllowed(), engine.totalRejected(), engine.totalShadow());
     Set<String> shared = BusyKey.sharedUnder(engine.snapshot());
     keys.sample(now, busyKeys(engine.takeKeyGains(), shared));
   }
