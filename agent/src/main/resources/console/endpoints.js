@@ -7,7 +7,7 @@ import {useState} from "./hooks.module.js";
 import {countsPeriod} from "./period.js";
 import {h} from "./preact.module.js";
 import {addRule, tuneRule} from "./rule-dialog.js";
-import {countColumn, table} from "./table.js";
+import {countColumn, pager, table} from "./table.js";
 import {badge, bar, button, card, code, note, page} from "./widgets.js";
 
 /** @import {Answer} from "./answer.js" */
@@ -19,57 +19,54 @@ export function Endpoints({status}) {
   const endpoints = useAnswer("endpoints");
   /** @type {Answer<Rule[]>} */
   const {value: rules = []} = useAnswer("rules");
-
   const [filter, setFilter] = useState("");
   const words = filter.trim().toLowerCase();
+  const [unfolded, setUnfolded] = useState(false);
+  /** @param {Endpoint} endpoint */
+  const wanted = ({name, uris, fragment}) =>
+    words ? `${name} ${uris}`.toLowerCase().includes(words) : unfolded || !fragment;
+  const fragments = endpoints.value?.filter(({fragment}) => fragment).length ?? 0;
 
   /** @param {Endpoint[]} all */
   const inventory = (all) =>
-    table(
-      all.filter(({name, uris}) => `${name} ${uris}`.toLowerCase().includes(words)),
-      {
-        id: ({name}) => name,
-        none: words
-          ? "No endpoint has that in its name or path."
-          : status.counts_since
-            ? "No endpoints yet. They appear once the app's web framework has started."
-            : "The endpoints are unknown, as no JVM reports them.",
-        columns: [
-          {
-            label: "Endpoint",
-            cell: ({name, verbs, uris}) => [
-              h("strong", {}, name),
-              note(code(`${list(verbs) || "ANY"} ${list(uris)}`)),
-            ],
-          },
-          {label: "Covered by", cell: (endpoint) => coverage(endpoint, rules)},
-          countColumn("Calls", (endpoint) => endpoint.calls),
-          {
-            label: "Mean",
-            kind: "number",
-            cell: ({calls, mean_ms}) => (calls ? latency(mean_ms) : "–"),
-          },
-          {
-            label: "p99",
-            kind: "number",
-            cell: ({calls, p99_ms}) => (calls ? latency(p99_ms) : "–"),
-          },
-          {
-            label: "Share of time",
-            kind: "number",
-            cell: (endpoint) => [
-              percent(endpoint.share),
-              bar(endpoint.share, endpoint.protected ? "accent" : "warn"),
-            ],
-          },
-          status.role === "admin" && {
-            label: "Action",
-            kind: "actions",
-            cell: (endpoint) => action(endpoint, rules),
-          },
-        ],
-      },
-    );
+    table(all.filter(wanted), {
+      id: ({name}) => name,
+      none: words ? "No endpoint has that in its name or path." : whyNone(all, status),
+      columns: [
+        {
+          label: "Endpoint",
+          cell: ({name, verbs, uris}) => [
+            h("strong", {}, name),
+            note(code(`${list(verbs) || "ANY"} ${list(uris)}`)),
+          ],
+        },
+        {label: "Covered by", cell: (endpoint) => coverage(endpoint, rules)},
+        countColumn("Calls", (endpoint) => endpoint.calls),
+        {
+          label: "Mean",
+          kind: "number",
+          cell: ({calls, mean_ms}) => (calls ? latency(mean_ms) : "–"),
+        },
+        {
+          label: "p99",
+          kind: "number",
+          cell: ({calls, p99_ms}) => (calls ? latency(p99_ms) : "–"),
+        },
+        {
+          label: "Share of time",
+          kind: "number",
+          cell: (endpoint) => [
+            percent(endpoint.share),
+            bar(endpoint.share, endpoint.protected ? "accent" : "warn"),
+          ],
+        },
+        status.role === "admin" && {
+          label: "Action",
+          kind: "actions",
+          cell: (endpoint) => action(endpoint, rules),
+        },
+      ],
+    });
 
   return page(
     "Endpoints",
@@ -80,12 +77,32 @@ export function Endpoints({status}) {
       "Inventory",
       status.counts_since && endpoints.value && tally(endpoints.value),
       known(endpoints, inventory),
+      fragments > 0 &&
+        !words &&
+        pager(
+          note(`${counted(fragments, "JSP fragment")}, included or under WEB-INF, with no calls`),
+          button(unfolded ? "Hide fragments" : "Show fragments", "", () => setUnfolded(!unfolded)),
+        ),
     ),
   );
 }
 
-/** @param {Endpoint[]} endpoints */
-function tally(endpoints) {
+/**
+ * @param {Endpoint[]} all
+ * @param {ViewProps["status"]} status
+ */
+function whyNone(all, status) {
+  if (all.length) {
+    return "Every endpoint is a JSP fragment.";
+  }
+  return status.counts_since
+    ? "No endpoints yet. They appear once the app's web framework has started."
+    : "The endpoints are unknown, as no JVM reports them.";
+}
+
+/** @param {Endpoint[]} all */
+function tally(all) {
+  const endpoints = all.filter(({fragment}) => !fragment);
   const open = endpoints.filter((endpoint) => !endpoint.protected);
   return note(`${counted(endpoints.length, "endpoint")}, ${count(open.length)} unprotected`);
 }

@@ -12,7 +12,7 @@
  *   concurrency?: number, details: string[], until?: string, removal?: string,
  *   counts: {allowed: number, rejected: number, shadow: number, failed_open: number}}} Rule
  * @typedef {{name: string, verbs: string[], uris: string[], rules: string[], protected: boolean,
- *   calls: number, mean_ms: number, p99_ms: number, share: number}} Endpoint
+ *   fragment: boolean, calls: number, mean_ms: number, p99_ms: number, share: number}} Endpoint
  * @typedef {{field: string, subject: string, summary: string[], problem?: string,
  *   expired: boolean}} Entry
  * @typedef {{time: string, node: string, action: string, field: string, subject: string,

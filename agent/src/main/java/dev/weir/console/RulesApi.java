@@ -106,6 +106,7 @@ final class RulesApi {
         .and("uris", endpoint.uris())
         .and("rules", coverage.ruleIds())
         .and("protected", coverage.limited())
+        .and("fragment", endpoint.fragment())
         .and("calls", endpoint.calls())
         .and("mean_ms", millis(endpoint.totalNanos() / Math.max(1, endpoint.calls())))
         .and("p99_ms", millis(endpoint.p99Nanos()))

@@ -1,0 +1,1 @@
+<%@ include file="parts/top.jspf" %>home <jsp:include page="/parts/news.jsp"/>
