@@ -62,7 +62,7 @@ class FleetStatesIT {
       signal("STOP", leaving);
       assertThat(state(leaving)).hasText("Silent");
       assertThat(state()).hasText("Silent");
-      assertThat(titles()).containsText(leaving.jvm().pid() + ": whether calls are limited");
+      assertThat(banners()).containsText(leaving.jvm().pid() + ": whether calls are limited");
       signal("CONT", leaving);
       assertThat(state()).hasText("Healthy");
 
@@ -75,7 +75,7 @@ class FleetStatesIT {
 
       try (App broken = start(rules.replace("365d}]", "365d"))) {
         assertThat(state(broken)).hasText("Unprotected");
-        assertThat(titles()).containsText("Nothing is limited in");
+        assertThat(banners()).containsText("Nothing is limited in");
         assertThat(page.tab().locator(".banner pre")).containsText(broken.rulesFile() + ":");
         assertThat(broken.statuses(get("/a"))).containsExactly(200);
 
@@ -96,12 +96,15 @@ class FleetStatesIT {
         App off = start(rules + "enabled: false")) {
       assertThat(state(on)).hasText("Healthy");
       assertThat(state(off)).hasText("Off");
-      assertThat(titles()).containsText(off.jvm().pid() + ": every call there goes through");
+      assertThat(banners()).containsText(off.jvm().pid() + ": every call there goes through");
 
       off.reload(rules);
       Files.writeString(file, rules + CONSOLE + "enabled: false");
-      assertThat(titles())
-          .hasText("Limiting is off in this console's own rules, but each JVM follows its own");
+      assertThat(banners())
+          .containsText(
+              "Limiting is off in this console's own rules, but each JVM follows its own");
+      assertThat(state(off)).hasText("Healthy");
+      assertThat(banners()).not().containsText("goes through");
       assertThat(on.statuses(3, get("/a"))).containsExactly(200, 200, 429);
       assertThat(api.get("/api/status").getAsJsonObject().get("enabled").getAsBoolean()).isTrue();
 
@@ -109,9 +112,9 @@ class FleetStatesIT {
       Locator figures = page.tab().locator(".figure strong");
       assertThat(figures).hasText(new String[] {"2", "1", "0", "2"});
       redis.kill();
-      assertThat(titles())
-          .hasText("Redis is failing. If it fails the JVMs too, calls go through unlimited");
-      assertThat(page.tab().locator(".age")).containsText("These figures are old: last read at");
+      assertThat(banners())
+          .containsText("Redis is failing. If it fails the JVMs too, calls go through unlimited");
+      assertThat(page.tab().locator("main")).containsText("These figures are old: last read at");
       assertThat(page.tab().locator(".old .figure strong"))
           .hasText(new String[] {"2", "1", "0", "2"});
       assertThat(state(on)).hasText("Unknown");
@@ -120,7 +123,7 @@ class FleetStatesIT {
       page.open("Endpoints");
       assertThat(page.tab().locator("main"))
           .containsText("Counts run from each running JVM's start");
-      assertThat(page.tab().locator(".age")).containsText("These figures are old");
+      assertThat(page.tab().locator("main")).containsText("These figures are old");
 
       redis.restart();
       assertThat(state()).hasText("Healthy");
@@ -169,8 +172,8 @@ class FleetStatesIT {
     return page.tab().locator("#state");
   }
 
-  private Locator titles() {
-    return page.tab().locator(".banner strong");
+  private Locator banners() {
+    return page.tab().locator("#banners");
   }
 
   private static App start(String rules) throws IOException {

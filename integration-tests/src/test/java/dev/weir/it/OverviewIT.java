@@ -116,7 +116,7 @@ class OverviewIT {
           Jvm.weir(Jdk.JDK8, "check", app.rulesFile().toString()).stderr().lines().toList();
       assertThat(printed).hasSize(2);
 
-      assertThat(page.tab().locator(".banner strong"))
+      assertThat(page.tab().locator(".banner strong").first())
           .hasText("The rules file is refused: the last good rules stay in force");
       assertThat(page.tab().locator(".banner pre")).hasText(String.join("\n", printed));
       assertThat(api.get("/api/status").getAsJsonObject().getAsJsonArray("problems"))
