@@ -3,7 +3,7 @@
 import {messageOf, send} from "./api.js";
 import {useEffect, useRef, useState} from "./hooks.module.js";
 import {h} from "./preact.module.js";
-import {note} from "./widgets.js";
+import {note, shortened} from "./widgets.js";
 
 /** @import {Child} from "./types.js" */
 /**
@@ -105,5 +105,5 @@ function part(title, body, kind) {
 
 /** @param {string[]} texts */
 function lines(texts) {
-  return h("ul", {}, ...texts.map((text) => h("li", {}, text)));
+  return h("ul", {}, ...texts.map((text) => h("li", {}, shortened(text))));
 }

@@ -4,7 +4,7 @@ import {known, useAnswer} from "./answer.js";
 import {plain} from "./format.js";
 import {h} from "./preact.module.js";
 import {table} from "./table.js";
-import {badge, card, code, note, timestamp} from "./widgets.js";
+import {badge, card, code, note, shortened, timestamp} from "./widgets.js";
 
 /** @import {Answer} from "./answer.js" */
 /** @import {Change, Setting} from "./types.js" */
@@ -28,7 +28,10 @@ export function History({timeZone}) {
             h("strong", {}, subject),
           ],
         },
-        {label: "Details", cell: ({summary}) => summary.map((line) => h("div", {}, line))},
+        {
+          label: "Details",
+          cell: ({summary}) => summary.map((line) => h("div", {}, shortened(line))),
+        },
       ],
     }),
   );

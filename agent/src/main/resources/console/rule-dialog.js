@@ -42,17 +42,20 @@ function Edit({title, intent, action = "Save rule", fields, danger}) {
     ...(intent ?? {target}),
     set: {...intent?.set, ...typed},
   });
+  const targetField =
+    !intent &&
+    field("Target", {
+      value: target,
+      set: setTarget,
+      hint: "An endpoint name, as stock.*, or a path, as POST /login or *.do",
+      error: plan?.error_field === "target" ? plan.error : "",
+    });
+  const form =
+    fields?.length !== 0 &&
+    h("div", {class: "stack"}, targetField, ruleForm(plan, typed, setTyped, fields));
   return h(
     Dialog,
     {title, action, danger, ...saving},
-    !intent &&
-      field("Target", {
-        value: target,
-        set: setTarget,
-        hint: "An endpoint name, as stock.*, or a path, as POST /login or *.do",
-        error: plan?.error_field === "target" ? plan.error : "",
-      }),
-    fields?.length !== 0 && ruleForm(plan, typed, setTyped, fields),
-    preview,
+    h("div", {class: fields ? "stack" : "stack beside"}, form, preview),
   );
 }

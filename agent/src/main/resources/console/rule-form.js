@@ -6,13 +6,15 @@ import {h} from "./preact.module.js";
 /** @import {FieldOptions} from "./field.js" */
 /** @import {Fields, Plan} from "./preview.js" */
 
+const WIDE = ["header", "message"];
+
 /** @type {Record<string, {label: string} & Partial<FieldOptions>>} */
 const FIELDS = {
   limit: {label: "Limit", hint: "10/min, or 5/s, 100/h, or unlimited"},
-  by: {label: "Counted for"},
+  by: {label: "Counted for", choices: {}},
   header: {label: "Header", hint: "Its name, as X-Api-Key"},
   mode: {label: "Mode", choices: {enforce: "Enforce", shadow: "Shadow: log only", off: "Off"}},
-  lasts: {label: "Lasts"},
+  lasts: {label: "Lasts", choices: {}},
   concurrency: {label: "Calls at once", hint: "For each key, per JVM"},
   ban: {label: "Ban", hint: "How long an offender stays out: 10min"},
   customer: {label: "Customer", hint: "One user, address or header value"},
@@ -31,20 +33,22 @@ export function ruleForm(plan, typed, setTyped, names = Object.keys(FIELDS)) {
   const controls = names
     .filter((name) => name !== "header" || values.by === "header")
     .map((name) => {
-      const {label, choices = plan?.choices[name], hint} = FIELDS[name];
+      const {label, hint} = FIELDS[name];
+      const choices = plan?.choices[name] ?? FIELDS[name].choices;
       const value = values[name] ?? "";
       const control = field(label, {
         value,
         set: (text) => setTyped({...typed, [name]: text}),
         choices: choices && (value in choices ? choices : {[value]: "Choose…", ...choices}),
         hint,
+        attributes: {readOnly: !plan},
         error: plan?.error_field === name ? plan.error : "",
       });
       return h(
         "div",
-        {key: name, class: names.length > 1 && name !== "message" ? "" : "whole"},
+        {key: name, class: names.length === 1 || WIDE.includes(name) ? "whole" : ""},
         control,
       );
     });
-  return plan && h("div", {class: "fields"}, controls);
+  return h("div", {class: "fields"}, controls);
 }

@@ -10,7 +10,7 @@ import {History, Settings} from "./records.js";
 import {addRule, edit, tuneRule} from "./rule-dialog.js";
 import {switches} from "./switches.js";
 import {countColumn, table} from "./table.js";
-import {badge, blockedLink, button, card, columns, note, page} from "./widgets.js";
+import {badge, blockedLink, button, card, columns, note, page, shortened} from "./widgets.js";
 
 /** @import {Answer} from "./answer.js" */
 /** @import {Entry, Rule, Status, ViewProps} from "./types.js" */
@@ -85,7 +85,10 @@ function effective(status, rules, words) {
       ? "No rule has that in its id or target."
       : "There are no rules, so nothing is limited. Choose what to protect under Endpoints.",
     columns: [
-      {label: "Rule", cell: (rule) => [h("strong", {}, rule.id), note(rule.details.join(" · "))]},
+      {
+        label: "Rule",
+        cell: (rule) => [h("strong", {}, rule.id), note(shortened(rule.details.join(" · ")))],
+      },
       {label: "Limit", cell: (rule) => [limitOf(rule), note(`by ${list(rule.by)}`)]},
       {label: "State", cell: state},
       counted && countColumn("Allowed", (rule) => rule.counts.allowed),
@@ -106,7 +109,10 @@ function notInForce(entries, admin) {
     columns: [
       {
         label: "Entry",
-        cell: (entry) => [h("strong", {}, entry.subject), note(entry.summary.join(" · "))],
+        cell: (entry) => [
+          h("strong", {}, entry.subject),
+          note(shortened(entry.summary.join(" · "))),
+        ],
       },
       {label: "Why", cell: (entry) => entry.problem ?? "It has expired."},
       admin && {

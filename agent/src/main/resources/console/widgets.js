@@ -71,16 +71,16 @@ export function timestamp(time, timeZone) {
   return h("time", {datetime: time}, instant(time, timeZone));
 }
 
-/** @param {string} text a digest in it is drawn short, and is copied whole */
+/** @param {string} text */
 export function code(text) {
-  const parts = text.split(/(sha256:[\da-f]{64})/);
-  return h(
-    "code",
-    {},
-    parts.map((part, index) =>
-      index % 2 ? h("span", {class: "digest", title: part}, part) : part,
-    ),
-  );
+  return h("code", {}, shortened(text));
+}
+
+/** @param {string} text a digest in it is drawn short, and is copied whole */
+export function shortened(text) {
+  return text
+    .split(/(sha256:[\da-f]{64})/)
+    .map((part, index) => (index % 2 ? h("span", {class: "digest", title: part}, part) : part));
 }
 
 /** @param {Child[]} children */

@@ -76,7 +76,7 @@ final class Draft {
   /** A comma parts two limits only after a unit, so that 1,000/min stays one mistake. */
   static JsonElement limits(String text) {
     JsonArray limits = new JsonArray();
-    Arrays.stream(text.split("(?<=\\D), *", -1)).forEach(limits::add);
+    Arrays.stream(text.split("(?<=\\D), *", -1)).filter(one -> !one.isEmpty()).forEach(limits::add);
     return limits.size() == 1 ? limits.get(0) : limits;
   }
 

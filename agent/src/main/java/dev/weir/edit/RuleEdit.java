@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class RuleEdit {
   private static final String ID = "Rule";
   private static final String LASTS = "Lasts";
-  private static final int MOST_IN_STATE = 200;
+  private static final int MOST_IN_STATE = 60;
 
   private final Editor editor;
   private final Intent intent;

@@ -108,7 +108,8 @@ final class Takeover {
     List<String> was = editor.coverage.apply(editor.rules, endpoint);
     List<String> will = editor.coverage.apply(after, endpoint);
     if (!was.equals(will)) {
-      String move = " under " + named(will, after) + ". Now: " + named(was, editor.rules) + ".";
+      String instead = was.isEmpty() ? "" : ", instead of " + named(was, editor.rules);
+      String move = " under " + named(will, after) + instead + ".";
       moves.computeIfAbsent(move, any -> new ArrayList<>()).add(name);
     }
   }

@@ -62,6 +62,13 @@ class RedisEntriesTest {
   }
 
   @Test
+  void onlyOneOfTwoAddsAField() throws IOException {
+    assertThat(entries.write("a", "1", DynamicEntries.ABSENT)).isTrue();
+    assertThat(entries.write("a", "2", DynamicEntries.ABSENT)).isFalse();
+    assertThat(entries.read()).containsEntry("a", "1");
+  }
+
+  @Test
   void aHugeValueIsCutAndCanStillBeDeleted() throws IOException {
     server.cli("EVAL", "redis.call('HSET', KEYS[1], 'a', string.rep('x', 4e6))", "1", HASH);
     String cut = entries.read().get("a");

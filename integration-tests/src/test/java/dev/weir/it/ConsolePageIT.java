@@ -103,6 +103,7 @@ class ConsolePageIT {
       assertThat(app.statuses(2, get("/a"))).containsExactly(200, 429);
 
       page.button("Shadow closed").click();
+      page.field("Lasts").selectOption("same");
       page.confirm("Shadow");
       assertThat(page.rows("Effective rules", "1/365d")).containsText("shadow");
       assertThat(app.statuses(get("/a"))).containsExactly(200);
