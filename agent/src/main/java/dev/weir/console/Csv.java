@@ -19,7 +19,11 @@ final class Csv {
   }
 
   static String row(List<String> columns, Json row) {
-    return line(Json.each(columns, column -> cell(row.text(column))));
+    return row(Json.each(columns, row::text));
+  }
+
+  static String row(List<String> values) {
+    return line(Json.each(values, Csv::cell));
   }
 
   private static String line(Collection<String> cells) {

@@ -23,23 +23,25 @@ final class Spreadsheet {
   private static final Pattern NUMBER = Pattern.compile("0\\d+|\\d{12,}|\\d+[eE]\\d+");
 
   private final List<String> columns;
+  private final List<String> heading;
   private final ZoneId zone;
   private final List<BlockGroup> days;
 
   /** {@code days} are the totals of the same search. */
   Spreadsheet(List<String> columns, ZoneId zone, List<BlockGroup> days) {
-    this.columns = new ArrayList<>(columns);
+    this.columns = columns;
+    this.heading = new ArrayList<>(columns);
     this.zone = zone;
     this.days = days;
     if (columns.contains("time")) {
-      this.columns.add("local_time");
+      heading.add("local_time");
     }
   }
 
   void write(BlocksApi.Rows rows, Writer out) throws IOException {
-    out.write(BYTE_ORDER_MARK + Csv.heading(columns));
+    out.write(BYTE_ORDER_MARK + Csv.heading(heading));
     try {
-      rows.writeTo(row -> out.write(Csv.row(columns, forPeople(row))));
+      rows.writeTo(row -> out.write(Csv.row(cells(row))));
     } catch (IOException | RuntimeException e) {
       // A client such as curl keeps what it has got.
       out.write(lastLine("INCOMPLETE: the block log failed and older rows are missing"));
@@ -51,20 +53,20 @@ final class Spreadsheet {
     out.write(lastLine("Total: " + real + " rejected and " + shadow + " shadow (" + zone + ")"));
   }
 
-  private Json forPeople(Json row) {
+  private List<String> cells(Json row) {
+    List<String> cells = new ArrayList<>();
     for (String column : columns) {
-      if (NUMBER.matcher(row.text(column)).matches()) {
-        row.and(column, "'" + row.text(column));
-      }
+      String text = row.text(column);
+      cells.add(NUMBER.matcher(text).matches() ? "'" + text : text);
     }
-    String time = row.text("time");
-    return time.isEmpty()
-        ? row
-        : row.and("local_time", LOCAL_TIME.format(Instant.parse(time).atZone(zone)));
+    if (heading.size() > columns.size()) {
+      cells.add(LOCAL_TIME.format(Instant.parse(row.text("time")).atZone(zone)));
+    }
+    return cells;
   }
 
   /** All in the first cell, so that the sum of a column stays right. */
   private String lastLine(String text) {
-    return Csv.row(columns, Json.object(columns.get(0), text));
+    return Csv.row(heading, Json.object(columns.get(0), text));
   }
 }

@@ -10,13 +10,16 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a checkpoint's answers: into the decision, into each rule's counts, and to the listener.
+ *
+ * <p>It has no lambda, as one that is first linked on a full stack fails for good.
  */
 final class Verdicts {
+  private static final String NOT_RECORDED = "a rejection was not recorded";
+
   private final Tally tally;
   private final Clock clock;
   private final Layer listenerHealth;
@@ -51,7 +54,11 @@ final class Verdicts {
       refused |= decision.claimed(match) && count(call, match, decision);
     }
     if (refused && listener != null) {
-      announce(() -> rejections(call, first, decision));
+      try {
+        announce(rejections(call, first, decision));
+      } catch (Throwable e) {
+        listenerHealth.failed(NOT_RECORDED, e);
+      }
     }
   }
 
@@ -59,7 +66,11 @@ final class Verdicts {
   void read(Charge charge, Decision decision) {
     decision.consider(null, charge);
     if (charge.refused() && !charge.denied()) {
-      announce(() -> Collections.singletonList(Blocked.of(clock.millis(), charge)));
+      try {
+        announce(Collections.singletonList(Blocked.of(clock.millis(), charge)));
+      } catch (Throwable e) {
+        listenerHealth.failed(NOT_RECORDED, e);
+      }
     }
   }
 
@@ -113,12 +124,14 @@ final class Verdicts {
   }
 
   private static @Nullable Place refusedPlace(Rule rule, Decision decision) {
-    return rule.concurrency() == 0
-        ? null
-        : decision.newPlaces().stream()
-            .filter(place -> place.refused && place.rule.equals(rule))
-            .findAny()
-            .orElse(null);
+    if (rule.concurrency() > 0) {
+      for (Place place : decision.newPlaces()) {
+        if (place.refused && place.rule.equals(rule)) {
+          return place;
+        }
+      }
+    }
+    return null;
   }
 
   private List<Blocked> rejections(Call call, int first, Decision decision) {
@@ -138,17 +151,13 @@ final class Verdicts {
     return all;
   }
 
-  private void announce(Supplier<List<Blocked>> rejections) {
+  private void announce(List<Blocked> rejections) {
     Consumer<Blocked> current = listener;
-    try {
-      if (current != null) {
-        for (Blocked rejection : rejections.get()) {
-          current.accept(rejection);
-        }
-        listenerHealth.recovered();
+    if (current != null) {
+      for (Blocked rejection : rejections) {
+        current.accept(rejection);
       }
-    } catch (Throwable e) {
-      listenerHealth.failed("a rejection was not recorded", e);
+      listenerHealth.recovered();
     }
   }
 }
