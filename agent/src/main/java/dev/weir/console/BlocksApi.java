@@ -3,7 +3,6 @@ package dev.weir.console;
 import static dev.weir.console.Json.object;
 
 import com.google.gson.stream.JsonWriter;
-import dev.weir.base.Clock;
 import dev.weir.base.Words;
 import dev.weir.report.BlockGroup;
 import dev.weir.report.BlockQuery;
@@ -63,8 +62,8 @@ final class BlocksApi {
     awaitTurn();
     try {
       if (format == Format.SPREADSHEET) {
-        // The rows and their total end at one moment.
-        query.to(Math.min(filters.to, Clock.SYSTEM.millis()));
+        // Rows that are written meanwhile would be in the file and not in its total.
+        query.to(endOfRows(filters));
         Spreadsheet sheet =
             new Spreadsheet(
                 columns, weir.rules().config().timezone(), groups(query, BlockGroup.By.DAY));
@@ -79,6 +78,11 @@ final class BlocksApi {
       answers.release();
       throw e;
     }
+  }
+
+  private synchronized long endOfRows(BlockFilters filters) throws IOException {
+    List<BlockRow> newest = weir.blocks.rows(filters.query().page(0, 1));
+    return newest.isEmpty() ? 0 : newest.get(0).time() + 1;
   }
 
   private Reply csv(Download.Text text) {

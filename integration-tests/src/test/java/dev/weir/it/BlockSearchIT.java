@@ -20,8 +20,11 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -143,6 +146,23 @@ class BlockSearchIT {
                   row.formatted(3, "'=1+1"),
                   row.formatted(2, "007"),
                   row.formatted(1, "\"Zoë, 搜索😀\"")));
+    }
+  }
+
+  @Test
+  void aSpreadsheetHasTheRowsOfAJvmWhoseClockIsAhead() throws IOException {
+    Instant ahead = Instant.now().plusSeconds(3_600).truncatedTo(ChronoUnit.SECONDS).plusMillis(1);
+    Files.writeString(
+        Files.createDirectories(data.resolve("blocks-shop"))
+            .resolve(LocalDate.ofInstant(ahead, ZoneId.of("Asia/Kathmandu")) + ".jsonl"),
+        """
+        {"v":1,"time":"%s","node":"web:1","rule":"r","reason":"rate","limit":"1/s",\
+        "endpoint":"","path":"/a","user":"ann","ip":"192.0.2.1","key":"k","shadow":false,"count":2}
+        """
+            .formatted(ahead));
+    try (App app = start("", Build.agentJar())) {
+      assertThat(Api.at(app.log(), TOKEN).send(get("/api/blocks?format=spreadsheet")).body())
+          .contains(",ann,", "Total: 2 rejected");
     }
   }
 
