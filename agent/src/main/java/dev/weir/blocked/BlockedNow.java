@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class BlockedNow {
   private static final String CUT =
       "More clients are blocked than can be listed. Search for one by user, address or key.";
+  private static final String UNREAD =
+      "There was no time to read every count, so some clients may be missing here.";
   static final String UNNOTED =
       "More clients were refused than Weir keeps track of, so some may be missing here.";
   static final String STORE_DOWN =
@@ -84,7 +86,7 @@ public final class BlockedNow {
     String node = member == null ? "" : member.node;
     Lookup lookup = new Lookup(checker, node, findings, findings.unseen().contains(STORE_DOWN));
     if (!notes.stream().allMatch(lookup::check)) {
-      findings.cannotSee(CUT);
+      findings.cannotSee(findings.isFull() ? CUT : UNREAD);
     } else if (!client.isAnyone() && !readEachRule(client, checker, endpoints, lookup)) {
       findings.cannotSee("There was no time to read this client's count under every rule.");
     }
@@ -97,11 +99,19 @@ public final class BlockedNow {
   /** Reads the client's count under each rule, and tells whether there was time for all. */
   private boolean readEachRule(
       Client client, Checker checker, Function<Rule, Collection<String>> endpoints, Lookup lookup) {
+    // Only the rule that the key was given for knows whether it is a secret.
+    Set<String> texts =
+        client.texts(
+            checker.snapshot.rules().stream()
+                .filter(rule -> rule.id().equals(client.rule))
+                .findAny()
+                .map(rule -> counters.spellings(rule, client.key))
+                .orElse(Collections.singleton(client.key)));
     return checker.enforced.values().stream()
         .sorted(Comparator.comparing(rule -> !rule.id().equals(client.rule)))
         .allMatch(
             rule ->
-                Guesses.of(client, rule, counters, endpoints.apply(rule)).stream()
+                Guesses.of(client, texts, rule, counters, endpoints.apply(rule)).stream()
                     .allMatch(lookup::check));
   }
 
@@ -208,6 +218,10 @@ public final class BlockedNow {
     try {
       if (board != null) {
         notes.addAll(peers(board).notes(checker, findings, needed));
+      }
+      if (needed && member != null && member.cannotShare()) {
+        findings.cannotSee(
+            "The store takes no notes now, so it may be unknown whom other JVMs refuse.");
       }
       if (needed) {
         firstRelease()

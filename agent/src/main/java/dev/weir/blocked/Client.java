@@ -4,7 +4,8 @@ import dev.weir.engine.Counters;
 import dev.weir.net.IpAddress;
 import dev.weir.rule.KeyFormat;
 import dev.weir.rule.Snapshot;
-import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -64,9 +65,11 @@ public final class Client {
     }
   }
 
-  /** What a rule's key may be for this client. */
-  Set<String> texts() {
-    Set<String> texts = new LinkedHashSet<>(Arrays.asList(key, user, address));
+  /** What a rule's key may be for this client, whose own key has these forms. */
+  Set<String> texts(Collection<String> keys) {
+    Set<String> texts = new LinkedHashSet<>(keys);
+    keys.forEach(each -> texts.addAll(Counters.parts(each)));
+    Collections.addAll(texts, user, address);
     texts.remove("");
     return texts;
   }
@@ -79,7 +82,7 @@ public final class Client {
     Set<String> forms = new HashSet<>();
     Map<Boolean, KeyFormat> formats = new HashMap<>();
     rules.rules().forEach(each -> formats.put(each.keyFormat().ignoresCase(), each.keyFormat()));
-    for (String text : texts()) {
+    for (String text : texts(Collections.singleton(key))) {
       forms.add(text);
       formats.values().forEach(format -> forms.addAll(format.spellings(text)));
     }
@@ -99,8 +102,12 @@ public final class Client {
             || fits.test(hold.address)
             || Counters.parts(hold.key).stream().anyMatch(fits);
       }
-      // Another key under the same rule, or another user at the same address, is someone else.
-      return !hold.rule.equals(rule) && fits.test(hold.user.isEmpty() ? hold.address : hold.user);
+      if (hold.rule.equals(rule)) {
+        // Another key is someone else, unless only a part of it was given.
+        return Counters.parts(hold.key).contains(key);
+      }
+      // Another user at the same address is someone else.
+      return fits.test(hold.user.isEmpty() ? hold.address : hold.user);
     };
   }
 }

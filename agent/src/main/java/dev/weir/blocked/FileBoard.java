@@ -60,6 +60,9 @@ public final class FileBoard implements Board {
   @Override
   public List<String> items(String set) {
     File[] files = folder.toFile().listFiles();
+    if (files == null && Files.isDirectory(folder)) {
+      throw new StoreException("cannot list " + folder);
+    }
     TreeMap<String, File> byAge = new TreeMap<>();
     for (File file : files == null ? new File[0] : files) {
       long expires = file.lastModified();

@@ -16,11 +16,17 @@ import java.util.List;
 final class Guesses {
   private Guesses() {}
 
-  static List<Hold> of(Client client, Rule rule, Counters counters, Collection<String> endpoints) {
+  /** {@code texts} are what the client's key may be under another rule than their own. */
+  static List<Hold> of(
+      Client client,
+      Collection<String> texts,
+      Rule rule,
+      Counters counters,
+      Collection<String> endpoints) {
     List<Hold> guesses = new ArrayList<>();
     boolean own = rule.id().equals(client.rule);
-    for (String text : own ? Collections.singleton(client.key) : client.texts()) {
-      List<String> keys = keys(rule, text, counters);
+    for (String text : own ? Collections.singleton(client.key) : texts) {
+      List<String> keys = new ArrayList<>(counters.spellings(rule, text));
       boolean isAddress = Network.tryParse(text) != null;
       if (own && rule.concurrency() > 0) {
         keys.forEach(key -> guesses.add(guess(client, rule, "", "", key)));
@@ -41,15 +47,6 @@ final class Guesses {
       }
     }
     return guesses;
-  }
-
-  private static List<String> keys(Rule rule, String text, Counters counters) {
-    List<String> keys = new ArrayList<>(counters.spellings(rule, text));
-    if (rule.keyParts().size() == 1 && rule.keyParts().get(0).secret()) {
-      // Such a rule keeps only digests.
-      keys.removeIf(key -> !rule.keyFormat().shown(key).equals(key));
-    }
-    return keys;
   }
 
   private static Hold guess(Client client, Rule rule, String route, String by, String key) {

@@ -5,7 +5,6 @@ import dev.weir.base.Log;
 import dev.weir.engine.Blocked;
 import dev.weir.engine.Counters;
 import dev.weir.engine.Engine;
-import dev.weir.limit.Rate;
 import dev.weir.report.FleetJson;
 import dev.weir.report.ThisJvm;
 import dev.weir.rule.Rule;
@@ -27,7 +26,7 @@ public final class Member {
   private static final int TICKS_PER_BEAT = 4;
   private static final int READS_PER_TICK = 10;
   private static final int FAILURES_TO_WARN = 60;
-  private static final long LONGEST_MILLIS = 2 * Rate.MAX_WINDOW_MILLIS;
+  private static final long READING_MILLIS = 1_000;
 
   /** Tells this run from any other, as the fleet's reports do. */
   final String name;
@@ -41,11 +40,15 @@ public final class Member {
   private final Clock clock;
   private final Log log;
   private final long started;
-  private @Nullable Set<String> done;
+
+  /** The ids of past orders. They outlast the board's, as a failover can bring an order back. */
+  private final Set<String> done = new LinkedHashSet<>();
+
+  private @Nullable List<String> onBoard;
   private String shared = "";
   private int ticks;
   private int nextToRead;
-  private int failures;
+  private volatile int failures;
   private boolean stopped;
 
   /** There is no {@code board} with the memory store. */
@@ -101,23 +104,31 @@ public final class Member {
     }
   }
 
+  boolean cannotShare() {
+    return failures > 0;
+  }
+
   /** Tells whether there was a new order. */
   private boolean obey(Board board) {
-    Set<String> before = done;
-    Set<String> ids = new LinkedHashSet<>();
+    List<String> ids = new ArrayList<>();
     boolean any = false;
     for (String item : board.items(Order.ORDERS)) {
       Order order = FleetJson.read(item, Order.class).orElse(null);
-      if (order == null || !ids.add(order.id) || (before != null && before.contains(order.id))) {
+      if (order == null) {
         continue;
       }
-      any = true;
+      ids.add(order.id);
+      boolean isNew = done.add(order.id);
+      any |= isNew;
       // What was unblocked before this JVM started is not about its counts.
-      if (before != null || order.time >= started) {
+      if (isNew && (onBoard != null || order.time >= started)) {
         carryOut(order);
       }
     }
-    done = ids;
+    onBoard = ids;
+    while (done.size() > 2 * Board.MOST_ITEMS) {
+      done.remove(done.iterator().next());
+    }
     return any;
   }
 
@@ -146,8 +157,10 @@ public final class Member {
 
   private void dropIfFree(Predicate<Hold> doubted) {
     Checker checker = checker();
+    long deadline = clock.millis() + READING_MILLIS;
     try {
-      notes.removeIf(note -> doubted.test(note) && isFree(note, checker));
+      notes.removeIf(
+          note -> doubted.test(note) && clock.millis() < deadline && isFree(note, checker));
     } catch (StoreException e) {
       log.debug("notes that cannot be checked stay until they expire: " + e);
     }
@@ -165,9 +178,7 @@ public final class Member {
   /** An order that this JVM's own console gives is carried out before it is posted. */
   synchronized void carriedOut(Order order, Runnable post) {
     post.run();
-    if (done != null) {
-      done.add(order.id);
-    }
+    done.add(order.id);
   }
 
   private void share(Board board) {
@@ -186,9 +197,9 @@ public final class Member {
     beat.time = clock.millis();
     beat.stopped = stopped;
     beat.cut = notes.isCut(checker.enforced.keySet());
-    beat.done = done == null ? Collections.emptyList() : new ArrayList<>(done);
+    beat.done = onBoard == null ? Collections.emptyList() : onBoard;
     board.put(Beat.nameOf(name), FleetJson.write(beat), Beat.KEPT_MILLIS);
-    board.add(Beat.MEMBERS, name, LONGEST_MILLIS);
+    board.add(Beat.MEMBERS, name, millis);
   }
 
   /** Nobody else can read this JVM's memory, so what is counted there is shared as read now. */

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Reads what the other JVMs have left on the board. */
@@ -51,8 +52,8 @@ final class Peers {
       }
       bytes += text.content.length();
       Beat beat = Beat.read(board, member);
-      List<Hold> own =
-          Arrays.asList(FleetJson.read(text.content, Hold[].class).orElse(new Hold[0]));
+      Optional<Hold[]> read = FleetJson.read(text.content, Hold[].class);
+      List<Hold> own = Arrays.asList(read.orElse(new Hold[0]));
       if (beat == null || beat.silent()) {
         own.stream().filter(note -> note.node.isEmpty()).forEach(notes::add);
       } else {
@@ -63,7 +64,7 @@ final class Peers {
       if (needed && beat != null && beat.silent()) {
         findings.cannotSee(
             beat.node + " is silent. If it still runs, it is unknown whom it refuses.");
-      } else if (needed && beat != null && beat.cut) {
+      } else if (needed && (!read.isPresent() || (beat != null && beat.cut))) {
         findings.cannotSee(BlockedNow.UNNOTED);
       }
     }

@@ -1,8 +1,11 @@
 package dev.weir.engine;
 
+import dev.weir.base.Digests;
 import dev.weir.limit.Quota;
 import dev.weir.net.IpAddress;
+import dev.weir.net.Network;
 import dev.weir.rule.Binding;
+import dev.weir.rule.KeyPart;
 import dev.weir.rule.Rule;
 import dev.weir.rule.StoreSettings;
 import dev.weir.rule.Tiers;
@@ -151,11 +154,20 @@ public final class Counters {
     if (address != null) {
       keys.add(engine.snapshot().identity().addressKey(address.toString()));
     }
-    keys.add(rule.keyFormat().shown(typed));
+    String shown = rule.keyFormat().shown(typed);
+    keys.add(shown);
     keys.addAll(rule.keyFormat().spellings(typed));
     if (rule.keyParts().size() > 1) {
       // Joined parts are kept whole, however long.
       keys.add(typed);
+    }
+    if (rule.keyParts().stream().anyMatch(KeyPart::secret)) {
+      // Such a key holds a digest or is an address, so the secret need not travel to the store.
+      keys.removeIf(
+          key ->
+              !key.equals(shown)
+                  && Network.tryParse(key) == null
+                  && parts(key).stream().noneMatch(Digests::isDigest));
     }
     return keys;
   }

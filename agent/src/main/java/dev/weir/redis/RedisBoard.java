@@ -44,7 +44,9 @@ public final class RedisBoard implements Board {
     redis.control(
         client -> {
           client.zadd(start + set, (double) Clock.SYSTEM.millis(), item);
-          client.pexpire(start + set, millis);
+          if (client.pttl(start + set) < millis) {
+            client.pexpire(start + set, millis);
+          }
           return client.zremrangeByRank(start + set, 0, -MOST_ITEMS - 1L);
         });
   }

@@ -11,6 +11,10 @@ import dev.weir.blocked.Findings;
 import dev.weir.blocked.Hold;
 import dev.weir.blocked.Member;
 import dev.weir.store.MemoryStore;
+import dev.weir.store.Store;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -20,16 +24,18 @@ import org.junit.jupiter.api.Test;
 class BlockedNowTest extends EngineFixture {
   private static final long HOUR = 3_600_000;
   private static final String RULE = "id: r, uri: /a, limit: 1/min, ban: 10min";
+  private static final String ORDER = "{\"id\": \"1\", \"rule\": \"r\"}";
 
   private final MemoryStore store = new MemoryStore(1 << 20, bed, bed.health);
   private final Clock ahead = () -> bed.millis() + HOUR;
+  private Board board;
   private Member member;
   private BlockedNow own;
   private BlockedNow other;
 
   @BeforeEach
   void join() {
-    Board board = new FileBoard(folder.resolve("board"), bed);
+    board = new FileBoard(folder.resolve("board"), bed);
     engine = new Engine(store, bed, bed.health);
     member = new Member("one", engine, store, board, bed, bed.health.log());
     engine.onBlocked(member::note);
@@ -98,6 +104,99 @@ class BlockedNowTest extends EngineFixture {
 
     assertThat(all(own).holds()).extracting(Hold::key).containsExactly("ann");
     assertThat(all(own).unseen()).singleElement().asString().contains("some may be missing");
+  }
+
+  @Test
+  void aClientIsNotFreeWhileAKeyWithTheGivenPartIsHeld() throws Exception {
+    rules("id: pair, uri: /a, by: [ip, user], limit: 1/min");
+    passing(new FakeCall("/a").with("user", "ann"));
+    passing(new FakeCall("/a").with("user", "bob"));
+
+    assertThat(held(Client.of("pair", "ann", "", ""))).singleElement().asString().endsWith("|ann");
+  }
+
+  @Test
+  void aClientIsNotFreeWhileAnotherRuleHoldsAPartOfTheirKey() throws Exception {
+    rules(
+        "id: pair, uri: /a, by: [ip, user], limit: 1/min",
+        "id: r, uri: /b, by: user, limit: 1/min");
+    new FakeCall("/b").with("user", "ann").through(engine);
+
+    assertThat(held(Client.of("pair", "198.51.100.7|ann", "", ""))).containsExactly("ann");
+  }
+
+  @Test
+  void anOrderThatComesBackIsNotCarriedOutTwice() throws Exception {
+    rules(RULE);
+
+    member.tick();
+    passing(new FakeCall("/a"));
+    board.add("orders", ORDER, HOUR);
+    member.tick();
+    assertThat(passing(new FakeCall("/a"))).isOne();
+
+    board.remove("orders", ORDER);
+    member.tick();
+    board.add("orders", ORDER, HOUR);
+    member.tick();
+    assertThat(passing(new FakeCall("/a"))).isZero();
+  }
+
+  @Test
+  void notesThatCannotBeReadAreNotTakenForNone() throws Exception {
+    rules(RULE);
+    member.tick();
+    board.put("notes:one", "[{\"rule\": \"r\", \"ke", HOUR);
+
+    assertThat(all(other).unseen()).singleElement().asString().contains("some may be missing");
+  }
+
+  @Test
+  void aBoardThatTakesNoNotesIsSaid() throws Exception {
+    rules(RULE);
+    Files.createFile(folder.resolve("board"));
+    member.tick();
+
+    assertThat(all(own).unseen()).singleElement().asString().contains("takes no notes");
+  }
+
+  @Test
+  void aJvmLeavesNoFileOnceItsNotesHaveEnded() throws Exception {
+    rules(RULE);
+    passing(new FakeCall("/a"));
+    member.stop();
+    bed.advance(HOUR);
+    board.items("orders");
+
+    assertThat(folder.resolve("board")).isEmptyDirectory();
+  }
+
+  @Test
+  void aSlowStoreHoldsUpAnOrderForAboutASecond() throws Exception {
+    InvocationHandler slowly =
+        (proxy, method, arguments) -> {
+          bed.advance(method.getName().equals("peek") ? 100 : 0);
+          return method.invoke(store, arguments);
+        };
+    Store slow =
+        (Store)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Store.class}, slowly);
+    load("{store: {type: file}, rules: [{id: r, uri: /a, by: user, limit: 1/d}]}");
+    member = new Member("one", engine, slow, board, bed, bed.health.log());
+    engine.onBlocked(member::note);
+    member.tick();
+    IntStream.range(0, 100).forEach(i -> passing(new FakeCall("/a").with("user", "user" + i)));
+    board.add("orders", ORDER, HOUR);
+    long start = bed.millis();
+
+    member.tick();
+
+    assertThat(bed.millis() - start).isBetween(1_000L, 2_000L);
+  }
+
+  private List<String> held(Client client) {
+    return own.find(client, rule -> List.of()).holds().stream().map(Hold::key).toList();
   }
 
   private static Findings all(BlockedNow console) {

@@ -98,6 +98,21 @@ class BlockedNowIT {
     }
   }
 
+  @Test
+  void aSecretKeyNeverTravelsToRedis() throws IOException {
+    try (Watched jvm = Watched.start(rules("redis", "enforce"))) {
+      redis.cli("CONFIG", "SET", "slowlog-max-len", "100000");
+      redis.cli("CONFIG", "SET", "slowlog-log-slower-than", "0");
+      assertThat(jvm.app().statuses(2, get("/login/a?name=s3cret"))).containsExactly(200, 429);
+
+      assertThat(holds(jvm.blocked("rule=login&key=s3cret"))).hasSize(1);
+      jvm.api().get("/api/counters?rule=login&key=s3cret");
+      jvm.free("rule=login&key=s3cret");
+
+      assertThat(redis.cli("SLOWLOG", "GET", "100000")).contains("SCAN").doesNotContain("s3cret");
+    }
+  }
+
   private static void aBanIsFoundByItsSecretKeyOrItsAddress(Watched jvm) throws IOException {
     Request guess = get("/login/a?name=bob").from("2001:db8::1");
     assertThat(jvm.app().statuses(2, guess)).containsExactly(200, 429);
