@@ -107,7 +107,7 @@ final class DynamicReader {
 
   private static DynamicEntry entry(String field, Node value) {
     String name = Spelling.plainSpaces(field);
-    String word = name.toLowerCase(Locale.ROOT);
+    String word = DynamicText.switchName(field);
     if (word.equals(DynamicEntry.ENABLED) || word.equals(DynamicEntry.LOG_ENABLED)) {
       return DynamicEntry.toggle(field, word, value.parse(DynamicReader::isOn));
     }

@@ -30,7 +30,7 @@ public final class DynamicRules {
     /** The same for these entries, if they were put in force. */
     Map<String, String> wouldSkip(Collection<DynamicEntry> entries);
 
-    /** The rules that these entries would put in force. */
+    /** The rules that these entries would put in force, {@link Snapshot#toRead only to read}. */
     Snapshot wouldMake(Collection<DynamicEntry> entries);
   }
 

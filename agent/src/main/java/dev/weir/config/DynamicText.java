@@ -4,6 +4,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -21,6 +22,11 @@ public final class DynamicText {
   public static String ruleId(String field) {
     String[] parts = RULE_PREFIX.split(field, 2);
     return parts.length == 2 ? Spelling.plainSpaces(parts[1]) : "";
+  }
+
+  /** The field as the name of a switch, which may be written in any case. */
+  public static String switchName(String field) {
+    return Spelling.plainSpaces(field).toLowerCase(Locale.ROOT);
   }
 
   /** Whether the field only changes a rule, and so is laid after those that can make one. */

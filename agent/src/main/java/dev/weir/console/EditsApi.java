@@ -60,7 +60,7 @@ final class EditsApi {
     return new Editor(
         weir.dynamic,
         weir.fleet.endpoints(),
-        weir.fleet.nodes(),
+        weir.fleet.roster(),
         (rules, endpoint) -> new Coverage(rules, endpoint).ruleIds(),
         weir.atStart.blockLog().enabled());
   }

@@ -1,6 +1,5 @@
 package dev.weir.edit;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonObject;
@@ -64,12 +63,7 @@ final class Cautions {
       told.add(Switch.LIMITING.sentence(editor));
     }
     Optional<JsonObject> members = Optional.ofNullable(value).flatMap(DynamicText::members);
-    String old =
-        editor.nodes.stream()
-            .filter(NodeReport::isFirstRelease)
-            .map(NodeReport::id)
-            .sorted()
-            .collect(joining(", "));
+    String old = String.join(", ", editor.onFirstRelease());
     if (!old.isEmpty()
         && members
             .filter(set -> set.has(DynamicText.CLEAR) || set.has(DynamicText.MORE_OVERRIDES))
@@ -124,6 +118,10 @@ final class Cautions {
             .noneMatch(
                 endpoint -> Snapshot.matchesText(target.patterns().get(0), endpoint.name()))) {
       told.add("No known endpoint has this name. For a path, start with a slash.");
+    }
+    if (editor.standalone && target.kind() == Target.Kind.NAME && !rule.id().contains("*")) {
+      told.add(
+          "This console runs by itself and knows no annotations. If one limits this endpoint, saving replaces its limit and its key.");
     }
   }
 

@@ -8,6 +8,7 @@ import dev.weir.rule.Field;
 import dev.weir.rule.Identity;
 import dev.weir.rule.KeyPart;
 import dev.weir.rule.Rule;
+import dev.weir.rule.Source;
 import dev.weir.rule.UserSource;
 import java.util.Arrays;
 import java.util.List;
@@ -24,12 +25,17 @@ final class Customers {
    * @param rule what the entry makes as it is
    * @param limit blank to take the customer's own limit away
    */
-  static void set(JsonObject entry, Rule rule, Identity identity, String customer, String limit) {
+  static void set(JsonObject entry, Rule rule, Editor editor, String customer, String limit) {
     if (customer.isEmpty()) {
       throw new Mistake(Form.CUSTOMER, "say whose limit this is");
     }
     boolean replaces = entry.has(Field.OVERRIDES.name());
-    boolean adds = entry.has(DynamicText.MORE_OVERRIDES) || (!replaces && !rule.tiers().isEmpty());
+    // "overrides" would hide those that the file gains later, but is all that 1.0 reads.
+    boolean mayGain =
+        rule.spec().layers().get(0) != Source.DYNAMIC && editor.onFirstRelease().isEmpty();
+    boolean adds =
+        entry.has(DynamicText.MORE_OVERRIDES)
+            || (!replaces && (mayGain || !rule.tiers().isEmpty()));
     boolean had = false;
     for (String list : LISTS) {
       had |= remove(entry, list, rule, customer);
@@ -41,7 +47,10 @@ final class Customers {
       return;
     }
     JsonArray keys = new JsonArray();
-    keys.add(matchesByDigest(rule, identity) ? rule.keyFormat().shown(customer) : customer);
+    keys.add(
+        matchesByDigest(rule, editor.rules.identity())
+            ? rule.keyFormat().shown(customer)
+            : customer);
     JsonObject tier = new JsonObject();
     tier.add("keys", keys);
     tier.add(Form.LIMIT, Draft.limits(limit));

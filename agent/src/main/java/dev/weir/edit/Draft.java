@@ -50,7 +50,7 @@ final class Draft {
     if (changed.containsKey(Form.CUSTOMER) || changed.containsKey(Form.CUSTOMER_LIMIT)) {
       String customer = changed.getOrDefault(Form.CUSTOMER, "");
       String limit = changed.getOrDefault(Form.CUSTOMER_LIMIT, "");
-      Customers.set(members, tried(), editor.rules.identity(), customer, limit);
+      Customers.set(members, tried(), editor, customer, limit);
     }
     dropUnused(changed);
     return this;

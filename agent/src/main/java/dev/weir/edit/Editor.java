@@ -8,6 +8,7 @@ import dev.weir.config.DynamicRules.Entry;
 import dev.weir.config.DynamicText;
 import dev.weir.report.Endpoint;
 import dev.weir.report.NodeReport;
+import dev.weir.report.Roster;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Snapshot;
 import java.util.List;
@@ -22,24 +23,25 @@ public final class Editor {
   final List<NodeReport> nodes;
   final BiFunction<Snapshot, Endpoint, List<String>> coverage;
   final boolean fileKeepsLog;
-  private final List<Entry> entries;
+  final boolean standalone;
+  final List<Entry> entries;
 
   /**
-   * @param nodes the JVMs that are running
    * @param coverage gives the ids of the rules that cover an endpoint
    */
   public Editor(
       DynamicRules dynamic,
       List<Endpoint> endpoints,
-      List<NodeReport> nodes,
+      Roster roster,
       BiFunction<Snapshot, Endpoint, List<String>> coverage,
       boolean fileKeepsLog) {
     this.dynamic = dynamic;
     this.entries = dynamic.list();
     // A copy, since the rules in force would remember the made-up calls that are tried on them.
-    this.rules = dynamic.preview("", null);
+    this.rules = preview("", null);
     this.endpoints = endpoints;
-    this.nodes = nodes;
+    this.nodes = roster.reports(member -> !member.gone() && !member.report().unprotected());
+    this.standalone = roster.standalone();
     this.coverage = coverage;
     this.fileKeepsLog = fileKeepsLog;
   }
@@ -77,6 +79,20 @@ public final class Editor {
     Cautions.ofFleet(this, entry == null ? null : entry.value())
         .forEach(caution -> told.append(' ').append(caution));
     return told.toString();
+  }
+
+  /** With limiting on, since an edit that is made while it is off has its effect later. */
+  Snapshot preview(String field, @Nullable String value) {
+    return dynamic.preview(field, value).switchedOn();
+  }
+
+  /** The ids of the JVMs that run Weir 1.0. */
+  List<String> onFirstRelease() {
+    return nodes.stream()
+        .filter(NodeReport::isFirstRelease)
+        .map(NodeReport::id)
+        .sorted()
+        .collect(toList());
   }
 
   static @Nullable Rule rule(Snapshot rules, String id) {

@@ -43,13 +43,10 @@ final class RuleEdit {
             : intent.entry != null ? intent.entry : "rule." + intent.rule;
     id = DynamicText.ruleId(plan.field);
     rule = Editor.rule(editor.rules, id);
-    top =
-        rule == null
-            ? null
-            : editor.entriesOf(id).stream().filter(Entry::inForce).reduce((a, b) -> b).orElse(null);
+    top = rule == null ? null : topWithout("");
     facts = RuleWords.facts(rule, rule);
     if (rule != null) {
-      facts.put(LASTS, label(expiring() ? Lasts.AS_IT_IS : Lasts.FOR_GOOD));
+      facts.put(LASTS, label(top));
     }
   }
 
@@ -99,7 +96,7 @@ final class RuleEdit {
     if (plan.replaced == null) {
       throw new Mistake(null, "There is no dynamic entry to remove; it may be gone already.");
     }
-    describeAfter(editor.dynamic.preview(plan.field, null), Lasts.FOR_GOOD);
+    describeAfter(editor.preview(plan.field, null), label(topWithout(plan.field)));
     plan.changes = new ArrayList<>(plan.changes);
     plan.changes.add("The entry " + plan.field + " is deleted.");
   }
@@ -144,6 +141,13 @@ final class RuleEdit {
       plan.warnings.add(
           "This replaces the entry " + plan.field + ", which is stored but has no effect.");
     }
+  }
+
+  private @Nullable Entry topWithout(String field) {
+    return editor.entriesOf(id).stream()
+        .filter(entry -> entry.inForce() && !entry.field().equals(field))
+        .reduce((earlier, later) -> later)
+        .orElse(null);
   }
 
   private boolean expiring() {
@@ -194,14 +198,33 @@ final class RuleEdit {
     plan.value = draft.value(Lasts.expires(lasts, kept, editor.dynamic.now()));
     Snapshot after;
     try {
-      after = editor.dynamic.preview(plan.field, plan.value);
+      after = editor.preview(plan.field, plan.value);
     } catch (IllegalArgumentException e) {
       throw new Mistake(null, e.getMessage());
     }
-    describeAfter(after, plan.value == null ? Lasts.FOR_GOOD : lasts);
+    describeAfter(
+        after,
+        plan.value == null
+            ? label(topWithout(plan.field))
+            : Objects.toString(Lasts.choices(top, editor.rules).get(lasts)));
     if (plan.value != null && !lasts.equals(Lasts.FOR_GOOD)) {
-      Rule later = Editor.rule(editor.dynamic.preview(plan.field, null), id);
+      Rule later = Editor.rule(editor.preview(plan.field, null), id);
       plan.later = RuleWords.sentence(later);
+      if (later != null && kept != null && !Lasts.ends(kept)) {
+        warnOfLosses(later);
+      }
+    }
+  }
+
+  /** The entry's earlier changes were made for good, and would end with this one. */
+  private void warnOfLosses(Rule later) {
+    List<String> lost =
+        RuleWords.differences(RuleWords.facts(rule, rule), RuleWords.facts(later, rule));
+    if (!lost.isEmpty()) {
+      plan.warnings.add(
+          "When time is up, the earlier changes to this rule end too. "
+              + String.join("; ", lost)
+              + ".");
     }
   }
 
@@ -210,7 +233,7 @@ final class RuleEdit {
     plan.after = RuleWords.sentence(next);
     Map<String, String> nextFacts = RuleWords.facts(next, rule);
     if (next != null) {
-      nextFacts.put(LASTS, label(lasts));
+      nextFacts.put(LASTS, lasts);
       plan.changes = RuleWords.differences(facts, nextFacts);
     }
     plan.takeover = new Takeover(editor, after, id).sentences();
@@ -225,8 +248,9 @@ final class RuleEdit {
     return lasts;
   }
 
-  private String label(String lasts) {
-    return Objects.toString(Lasts.choices(top, editor.rules).get(lasts));
+  private String label(@Nullable Entry entry) {
+    String lasts = entry != null && Lasts.ends(entry) ? Lasts.AS_IT_IS : Lasts.FOR_GOOD;
+    return Objects.toString(Lasts.choices(entry, editor.rules).get(lasts));
   }
 
   private Map<String, Map<String, String>> choices(@Nullable Rule of, @Nullable Entry entry) {

@@ -1,8 +1,10 @@
 package dev.weir.edit;
 
 import dev.weir.config.DynamicRules.Entry;
+import dev.weir.config.DynamicText;
 import dev.weir.report.NodeReport;
 import dev.weir.rule.DynamicEntry;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -28,19 +30,24 @@ enum Switch {
   }
 
   static @Nullable Switch at(@Nullable String field) {
-    return LIMITING.field.equals(field) ? LIMITING : LOG.field.equals(field) ? LOG : null;
+    String name = field == null ? "" : DynamicText.switchName(field);
+    return LIMITING.field.equals(name) ? LIMITING : LOG.field.equals(name) ? LOG : null;
   }
 
   void plan(Editor editor, Intent intent, Plan plan) {
-    plan.field = field;
-    plan.replaced = editor.entry(field);
+    List<String> holding = holdingOff(editor);
+    plan.field = intent.remove || holding.isEmpty() ? String.valueOf(intent.entry) : holding.get(0);
+    plan.replaced = editor.entry(plan.field);
     plan.now = sentence(editor);
     plan.value = intent.remove ? null : intent.set.getOrDefault(ON, "");
     if (plan.value != null && !plan.value.matches("true|false")) {
       throw new Mistake(null, "a switch is on or off; send {\"set\": {\"on\": true}}, or false");
     }
-    plan.after = sentence(editor, isOn(plan.value));
-    if (isOn(editor) != isOn(plan.value) || (intent.remove && plan.replaced != null)) {
+    boolean wasOn = !holding.remove(plan.field);
+    plan.after = sentence(editor, isOn(plan.value) && holding.isEmpty());
+    if (intent.remove && plan.replaced != null) {
+      plan.changes = Collections.singletonList("The entry " + plan.field + " is deleted.");
+    } else if (wasOn != isOn(plan.value)) {
       String position = isOn(plan.value) ? ON : "off";
       plan.changes = Collections.singletonList("The console's switch goes " + position + ".");
     }
@@ -52,8 +59,17 @@ enum Switch {
   }
 
   boolean isOn(Editor editor) {
-    Entry entry = editor.entry(field);
-    return entry == null || isOn(entry.value());
+    return holdingOff(editor).isEmpty();
+  }
+
+  /**
+   * The fields that have it off. An entry that was written by hand may spell its name otherwise.
+   */
+  private List<String> holdingOff(Editor editor) {
+    return editor.entries.stream()
+        .filter(entry -> at(entry.field()) == this && entry.inForce() && !isOn(entry.value()))
+        .map(Entry::field)
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   String sentence(Editor editor) {

@@ -47,8 +47,8 @@ public final class Rule {
   }
 
   /** Only for reading its fields. Its overrides have no index, which can take megabytes. */
-  static Rule toCheck(RuleSpec spec) {
-    return new Rule(spec, Config.EMPTY, Collections.emptyList());
+  static Rule toRead(RuleSpec spec, Config config) {
+    return new Rule(spec, config, Collections.emptyList());
   }
 
   private Rule(RuleSpec spec, Config config, List<Tier> indexed) {

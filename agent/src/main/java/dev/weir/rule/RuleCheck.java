@@ -18,7 +18,7 @@ public final class RuleCheck {
 
   private RuleCheck(RuleSpec spec, BiConsumer<Field<?>, String> problems) {
     this.spec = spec;
-    this.rule = Rule.toCheck(spec);
+    this.rule = Rule.toRead(spec, Config.EMPTY);
     this.problems = problems;
   }
 
@@ -43,7 +43,7 @@ public final class RuleCheck {
   /** Reports what the store cannot hold, in the same way. */
   public static void checkFit(
       RuleSpec spec, StoreSettings store, BiConsumer<Field<?>, String> problems) {
-    Rule rule = Rule.toCheck(spec);
+    Rule rule = Rule.toRead(spec, Config.EMPTY);
     boolean large =
         Stream.concat(
                 rule.rates().stream(), rule.tiers().stream().flatMap(tier -> tier.rates().stream()))

@@ -6,7 +6,9 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rules in force at one moment, compiled for matching. Counts live outside it. */
@@ -25,15 +27,15 @@ public final class Snapshot {
   private final @Nullable Rule fallback;
   private final boolean waitsForHandlers;
 
-  private Snapshot(Config config, List<RuleSpec> specs, boolean enabled, boolean logEnabled) {
-    this.enabled = enabled && config.enabled();
+  private Snapshot(Config config, Stream<Rule> all, boolean enabled, boolean logEnabled) {
+    this.enabled = enabled;
     this.logEnabled = logEnabled;
     this.config = config;
     this.endpointNames = new EndpointNames(config.modules());
     Rule defaultRule = null;
-    for (RuleSpec spec : specs) {
-      Rule rule = new Rule(spec, config);
-      rules.add(rule);
+    all.forEachOrdered(rules::add);
+    for (Rule rule : rules) {
+      RuleSpec spec = rule.spec();
       if (rule.mode() == Mode.OFF || !this.enabled) {
         continue;
       }
@@ -60,16 +62,32 @@ public final class Snapshot {
 
   /** With these in place of the file's own rules. */
   public static Snapshot of(Config config, List<RuleSpec> rules) {
-    return new Snapshot(config, rules, true, true);
+    return new Snapshot(
+        config, rules.stream().map(spec -> new Rule(spec, config)), config.enabled(), true);
   }
 
   /** With the merge of all layers in place of the file's own rules. */
   public static Snapshot of(Config config, Layers layers) {
+    return of(config, layers, Rule::new);
+  }
+
+  private static Snapshot of(
+      Config config, Layers layers, BiFunction<RuleSpec, Config, Rule> make) {
     return new Snapshot(
         config,
-        layers.rules(),
-        layers.isOn(DynamicEntry.ENABLED),
+        layers.rules().stream().map(spec -> make.apply(spec, config)),
+        config.enabled() && layers.isOn(DynamicEntry.ENABLED),
         layers.isOn(DynamicEntry.LOG_ENABLED));
+  }
+
+  /** The same to read and to match, but not to enforce: it has no index of the overrides. */
+  public static Snapshot toRead(Config config, Layers layers) {
+    return of(config, layers, Rule::toRead);
+  }
+
+  /** These rules as they match while limiting is on. */
+  public Snapshot switchedOn() {
+    return enabled ? this : new Snapshot(config, rules.stream(), true, logEnabled);
   }
 
   /** Whether anything is limited: not if the file or the dynamic switch says no. */

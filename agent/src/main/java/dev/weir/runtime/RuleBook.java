@@ -88,7 +88,7 @@ final class RuleBook implements DynamicRules.Merge {
 
   @Override
   public Snapshot wouldMake(Collection<DynamicEntry> entries) {
-    return Snapshot.of(file, merge(entries, clock.millis()));
+    return Snapshot.toRead(file, merge(entries, clock.millis()));
   }
 
   private Layers merge(Collection<DynamicEntry> entries, long now) {

@@ -10,6 +10,7 @@ import dev.weir.config.DynamicRules;
 import dev.weir.config.DynamicRules.StaleTagException;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
+import dev.weir.rule.Rule;
 import dev.weir.store.MemoryStore;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -41,6 +42,16 @@ class DynamicRacesTest {
     bed.advance(-7_200_000);
     book.expire();
     assertThat(book.snapshot().rules()).hasSize(1);
+  }
+
+  @Test
+  void aPreviewTakesNoMemoryForAnIndexOfTheOverrides() throws Exception {
+    dynamic.put("dynuri./a", "{limit: 1/s, overrides: [{keys: [bob], limit: 9/s}]}", null);
+    Rule previewed = dynamic.preview("rule./a", "2/s").rules().get(0);
+
+    assertThat(previewed.tiers()).hasSize(1);
+    assertThat(previewed.tierIndex().isEmpty()).isTrue();
+    assertThat(book.snapshot().rules().get(0).tierIndex().isEmpty()).isFalse();
   }
 
   @Test

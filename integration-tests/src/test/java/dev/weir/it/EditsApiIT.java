@@ -12,6 +12,7 @@ import dev.weir.it.harness.Request;
 import dev.weir.it.harness.Stacks;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,10 @@ class EditsApiIT {
         - {id: bucket, uri: /bucket, limit: 0/s, algorithm: token-bucket, ban: 1h, count-when: {status: 200}}
         - {id: plain, uri: /plain, limit: 5/min, message: Easy}
         - {id: fixed, uri: /fixed, limit: 5/min}
+        - {id: guarded, uri: /guarded, limit: 5/min}
+        - {id: wide, uri: /wide/**, limit: 7/min}
+        - {id: narrow, uri: /wide/narrow, limit: 5/min}
+        - {id: growing, uri: /growing, limit: 0/s, by: 'header:X-Key'}
         - {id: moving, uri: /moving, limit: 5/min}
         - {id: keyed, uri: /keyed, limit: 5/min, by: 'header:X-Key'}
         - id: tiers
@@ -109,6 +114,53 @@ class EditsApiIT {
     assertThat(edits.preview(pause).get("later").getAsString()).startsWith("Allows 4/min");
     assertThat(edits.make(pause)).contains("The rule is off. Until 20");
     assertThat(edits.stored("dynuri./lasting")).doesNotContain("expires");
+  }
+
+  @Test
+  void aChangeForAnHourNamesTheLastingOnesThatEndWithIt() throws IOException {
+    edits.make("{rule: guarded, set: {ban: 1h}}");
+
+    assertThat(
+            edits
+                .preview("{rule: guarded, set: {mode: off, lasts: hour}}")
+                .get("warnings")
+                .toString())
+        .contains("the earlier changes to this rule end too. Ban: 1h → none.");
+  }
+
+  @Test
+  void revertingAChangeLeavesTheEndOfTheRuleBeneath() throws IOException {
+    edits.make("{target: '/brief', set: {lasts: day}}");
+    api.send("PUT", "/api/dynamic/rule./brief", "9/min");
+
+    assertThat(edits.preview("{entry: 'rule./brief', remove: true}").get("changes").toString())
+        .contains("Lasts: For good → Until 20");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"enabled", "Enabled"})
+  void whileLimitingIsOffAPreviewSaysSoAndStillNamesWhatTakesOver(String field) throws IOException {
+    api.send("PUT", "/api/dynamic/" + field, "false");
+    try {
+      assertThat(edits.preview("{rule: narrow, set: {mode: off}}").toString())
+          .contains("falls under wide (7/min", "Limiting is off");
+      assertThat(edits.make("{entry: enabled, set: {on: true}}")).contains("Limiting is on");
+      assertThat(api.get("/api/status").getAsJsonObject().get("enabled").getAsBoolean()).isTrue();
+    } finally {
+      api.send("DELETE", "/api/dynamic/" + field, "");
+    }
+  }
+
+  @Test
+  void aCustomerHidesNoOverrideThatTheFileGainsLater() throws IOException {
+    edits.make("{rule: growing, set: {customer: first, customer_limit: unlimited}}");
+    app.reload(
+        RULES.replace(
+            "id: growing,", "id: growing, overrides: [{keys: [second], limit: unlimited}],"));
+
+    for (String key : List.of("first", "second")) {
+      assertThat(app.statuses(get("/growing").with("X-Key", key))).containsExactly(200);
+    }
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.weir.it.harness.Build;
 import dev.weir.it.harness.Child;
 import dev.weir.it.harness.Chromium;
 import dev.weir.it.harness.ConsolePage;
+import dev.weir.it.harness.Edits;
 import dev.weir.it.harness.Jdk;
 import dev.weir.it.harness.Jvm;
 import dev.weir.it.harness.Launch;
@@ -129,6 +130,13 @@ class FleetStatesIT {
       assertThat(state()).hasText("Healthy");
       assertThat(page.tab().locator(".age")).hasCount(0);
     }
+  }
+
+  @Test
+  void aNewRuleForAnEndpointIsSaidToReplaceAnAnnotationThatTheConsoleCannotSee()
+      throws IOException {
+    assertThat(new Edits(api).preview("{target: stock.Reports.summary}").get("warnings").toString())
+        .contains("knows no annotations");
   }
 
   @Test
