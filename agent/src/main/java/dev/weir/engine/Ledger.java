@@ -11,9 +11,16 @@ import dev.weir.store.Charges;
 import dev.weir.store.Store;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** The one path to the store and the calls in flight: takes a call's permits, and settles them. */
 final class Ledger {
+  // Constants, as a method reference that is first linked on a full stack can fail for good.
+  private static final BiConsumer<Store, Charge> PEEK = Store::peek;
+  private static final BiConsumer<Store, Charge> CLEAR = Store::clear;
+  private static final BiConsumer<Store, Charge> KEEP = Store::keep;
+  private static final BiConsumer<Store, Charge> GIVE_BACK = Store::giveBack;
+
   private final Store store;
   private final InFlight inFlight = new InFlight();
   private final Tally tally;
@@ -61,11 +68,11 @@ final class Ledger {
   }
 
   void peek(Charge charge) {
-    guarded(() -> store.peek(charge));
+    guarded(PEEK, charge);
   }
 
   void clear(Charge charge) {
-    guarded(() -> store.clear(charge));
+    guarded(CLEAR, charge);
   }
 
   /** A call is charged by all its limits or by none, so a rejection undoes earlier checkpoints. */
@@ -103,17 +110,17 @@ final class Ledger {
     } else if (selective && !counted) {
       giveBack(charge);
     } else if (charge.pending()) {
-      guarded(() -> store.keep(charge));
+      guarded(KEEP, charge);
     }
   }
 
   private void giveBack(Charge charge) {
-    guarded(() -> store.giveBack(charge));
+    guarded(GIVE_BACK, charge);
   }
 
-  private void guarded(Runnable storeCall) {
+  private void guarded(BiConsumer<Store, Charge> step, Charge charge) {
     try {
-      storeCall.run();
+      step.accept(store, charge);
     } catch (Throwable e) {
       health.callFailed("cannot read or correct a count, so it stays as it is", e);
     }

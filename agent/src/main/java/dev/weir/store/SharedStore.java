@@ -7,6 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts in a shared store; and in this JVM for rules that say so, or while the other fails. */
 public final class SharedStore implements Store {
+  // Constants, as a method reference that is first linked on a full stack can fail for good.
+  private static final BiConsumer<Store, Charge> CLEAR = Store::clear;
+  private static final BiConsumer<Store, Charge> KEEP = Store::keep;
+  private static final BiConsumer<Store, Charge> GIVE_BACK = Store::giveBack;
+
   private final Store shared;
   private final Store local;
   private final OnFailure onFailure;
@@ -105,18 +110,18 @@ public final class SharedStore implements Store {
 
   @Override
   public void giveBack(Charge charge) {
-    correct(charge, Store::giveBack);
+    correct(charge, GIVE_BACK);
   }
 
   @Override
   public void keep(Charge charge) {
-    correct(charge, Store::keep);
+    correct(charge, KEEP);
   }
 
   @Override
   public void clear(Charge charge) {
     local.clear(charge);
-    correct(charge, Store::clear);
+    correct(charge, CLEAR);
   }
 
   @Override
