@@ -73,6 +73,8 @@ export function Endpoints({status}) {
     "The costliest unprotected endpoint comes first.",
     h("div", {}, filterBox("Filter by name or path", filter, setFilter)),
     countsPeriod(status),
+    status.nodes.some((node) => node.first_release) &&
+      note("Calls may be missing: a JVM on Weir 1.0 counts them here only if it has a console."),
     card(
       "Inventory",
       status.counts_since && endpoints.value && tally(endpoints.value),

@@ -5,6 +5,7 @@
  *   state: {label: string, tone: import("./widgets.js").Tone}, hooks: string[], role: string,
  *   banners: import("./frame.js").Banner[], stale: import("./period.js").Stale,
  *   counts_since: string | null, timezone: string, utc_offset: string,
+ *   nodes: {first_release: boolean}[],
  *   store: {type: string, description: string, scope: string}}} Status
  * @typedef {string | string[]} Texts
  * @typedef {{id: string, source: string, layers: string[], field: string, uri?: Texts,

@@ -146,6 +146,7 @@ final class StatusApi {
         .and("host", node.host())
         .and("pid", node.pid())
         .and("version", node.version())
+        .and("first_release", node.isFirstRelease())
         .and("started", time(node.started()))
         .and("seen", time(node.seen()))
         .and("age_seconds", member.ageMillis() / 1_000)

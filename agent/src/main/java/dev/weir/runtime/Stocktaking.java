@@ -37,10 +37,11 @@ final class Stocktaking implements Inventory {
       Consumer<Runnable> onClose) {
     boolean named =
         config.rules().stream().anyMatch(rule -> rule.target().kind() == Target.Kind.NAME);
-    if (config.console() == null && config.store().redis() == null && !named) {
+    boolean shown = config.console() != null || config.store().redis() != null;
+    if (!shown && !named) {
       return Collections::emptyList;
     }
-    Discovery discovery = requests.discover(config.console() != null);
+    Discovery discovery = requests.discover(shown);
     weaver.announceAppsTo(discovery.deployments());
     Stocktaking stocktaking = new Stocktaking(discovery, health);
     onClose.accept(stocktaking.thread::stop);

@@ -7,6 +7,7 @@ import com.google.gson.JsonElement;
 import dev.weir.it.harness.Api;
 import dev.weir.it.harness.App;
 import dev.weir.it.harness.Await;
+import dev.weir.it.harness.Eventually;
 import dev.weir.it.harness.Jdk;
 import dev.weir.it.harness.Launch;
 import dev.weir.it.harness.RedisServer;
@@ -37,6 +38,11 @@ class FleetReportsIT {
       Await.until(
           () -> ofNodes(api, "rejected").equals(List.of(1L, 2L)),
           () -> "Rejected by each node: " + ofNodes(api, "rejected"));
+      Eventually.eventually(
+          () ->
+              assertThat(api.find("/api/endpoints", "calls", "2"))
+                  .as("the calls of the JVM with no console")
+                  .hasSize(1));
       assertThat(ofNodes(api, "pid")).doesNotHaveDuplicates().doesNotContain(0L);
       assertThat(api.get("/api/overview").getAsJsonObject().get("total_rejected").getAsLong())
           .isEqualTo(3);
