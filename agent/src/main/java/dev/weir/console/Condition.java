@@ -72,6 +72,7 @@ final class Condition {
     if (roster.standalone() && own.storeFailing()) {
       String fallback =
           roster.counting().stream()
+              .filter(node -> !node.unprotected())
               .map(NodeReport::fallback)
               .filter(sentence -> !sentence.isEmpty())
               .distinct()

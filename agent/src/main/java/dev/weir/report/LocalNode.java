@@ -31,18 +31,20 @@ public final class LocalNode {
   private final Config atStart;
   private volatile boolean stopped;
 
+  /** {@code started} is when Weir started in this JVM, and part of its name in the fleet. */
   public LocalNode(
       Engine engine,
       Inventory inventory,
       Supplier<? extends Collection<String>> hooks,
       Health health,
-      Clock clock) {
+      Clock clock,
+      long started) {
     this.engine = engine;
     this.inventory = inventory;
     this.hooks = hooks;
     this.health = health;
     this.clock = clock;
-    this.started = clock.millis();
+    this.started = started;
     this.atStart = engine.snapshot().config();
   }
 

@@ -46,6 +46,7 @@ public final class Agent {
 
   private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
   private final AtomicLong reloads = new AtomicLong();
+  private final long started = Clock.SYSTEM.millis();
   private volatile @Nullable LiveRules running;
   private volatile Runnable endDistress = () -> {};
 
@@ -109,7 +110,8 @@ public final class Agent {
   private void watch() {
     RulesWatcher watcher = new RulesWatcher(file, Clock.SYSTEM, health, this::apply);
     if (!watcher.loadNow()) {
-      housekeeping.once("fleet publisher", () -> endDistress = Distress.signal(file, health));
+      housekeeping.once(
+          "fleet publisher", () -> endDistress = Distress.signal(file, started, health));
     }
     housekeeping.every(POLL_MILLIS, "rules watcher", watcher::poll);
     housekeeping.every(TICK_MILLIS, "health summary", health::tick);
@@ -165,7 +167,8 @@ public final class Agent {
     housekeeping.every(TICK_MILLIS, "hook review", () -> weaver.review(engine.snapshot()));
     housekeeping.every(REVIEW_MILLIS, "rule review", engine::reviewRules);
     Inventory inventory = Stocktaking.start(config, requests, weaver, health, closers::add);
-    LocalNode node = new LocalNode(engine, inventory, weaver::wovenClasses, health, Clock.SYSTEM);
+    LocalNode node =
+        new LocalNode(engine, inventory, weaver::wovenClasses, health, Clock.SYSTEM, started);
     closers.add(new Operations(config, rules, stores, node, reloads::get, health)::close);
     return rules;
   }

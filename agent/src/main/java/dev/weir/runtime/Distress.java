@@ -25,22 +25,28 @@ final class Distress {
   private final FleetPublisher publisher;
   private final Reporting reporting;
 
-  private Distress(String app, RedisSettings server, Health health) {
+  private Distress(String app, RedisSettings server, long started, Health health) {
     Engine idle = new Engine(new MemoryStore(1 << 20, Clock.SYSTEM, quiet), Clock.SYSTEM, quiet);
     LocalNode node =
-        new LocalNode(idle, Collections::emptyList, Collections::emptyList, health, Clock.SYSTEM);
+        new LocalNode(
+            idle, Collections::emptyList, Collections::emptyList, health, Clock.SYSTEM, started);
     redis = Redis.open(server, quiet);
     publisher = new FleetPublisher(redis, server.prefix(), app, node, quiet);
     reporting = new Reporting(publisher, background);
   }
 
-  /** Returns what ends the reports. There are none unless the file still names a Redis. */
-  static Runnable signal(Path file, Health health) {
+  /**
+   * Returns what ends the reports. There are none unless the file still names a Redis.
+   *
+   * @param started as in the JVM's later reports, which then replace these even if Redis is down
+   *     now
+   */
+  static Runnable signal(Path file, long started, Health health) {
     Config config = Salvage.appAndStore(file);
     RedisSettings server = config == null ? null : config.store().redis();
     return config == null || server == null
         ? () -> {}
-        : new Distress(config.app(), server, health)::end;
+        : new Distress(config.app(), server, started, health)::end;
   }
 
   private void end() {

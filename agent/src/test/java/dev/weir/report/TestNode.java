@@ -31,7 +31,9 @@ public final class TestNode {
   /** Nodes in one test differ by when they started, as they share a process. */
   public TestNode(Path folder, long startMillis) throws Exception {
     bed.advance(startMillis);
-    node = new LocalNode(engine, () -> endpoints, () -> List.of("a.Hook"), bed.health, bed);
+    node =
+        new LocalNode(
+            engine, () -> endpoints, () -> List.of("a.Hook"), bed.health, bed, bed.millis());
     engine.publish(
         Snapshot.of(RulesFile.load(Files.writeString(folder.resolve("rules.yaml"), RULES))));
   }

@@ -140,6 +140,21 @@ class FleetStatesIT {
   }
 
   @Test
+  void aJvmWhoseFileIsMendedDuringAnOutageIsListedOnce() throws IOException {
+    try (App mended = start(rules.replace("365d}]", "365d"))) {
+      assertThat(state(mended)).hasText("Unprotected");
+      redis.freeze();
+      assertThat(banners()).containsText("If it fails the JVMs too, calls go through unlimited");
+
+      Files.writeString(mended.rulesFile(), rules);
+      mended.log().await("INFO", "rules: recovered");
+      redis.thaw();
+      assertThat(state()).hasText("Healthy");
+      assertThat(row(mended)).hasCount(1);
+    }
+  }
+
+  @Test
   void aJvmOfTheFirstReleaseIsNotCalledHealthyAndDoesNotListAStoppedOne() throws IOException {
     Launch launch = new Launch(Stacks.TOMCAT_8).rules(rules + CONSOLE).withoutAgent();
     String agent = "-javaagent:" + Build.releasedJar() + "=" + launch.rulesFile();
