@@ -7,8 +7,10 @@ import dev.weir.rule.TrialRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -25,13 +27,23 @@ final class Coverage {
   private boolean limited = true;
 
   Coverage(Snapshot rules, Endpoint endpoint) {
+    for (List<Rule> applied : byCall(rules, endpoint).values()) {
+      applied.forEach(rule -> ruleIds.add(rule.id()));
+      limited &= applied.stream().anyMatch(Coverage::canReject);
+    }
+  }
+
+  /** The rules that each way to call it meets, by its verb and, if it has several, its path. */
+  static Map<String, List<Rule>> byCall(Snapshot rules, Endpoint endpoint) {
+    Map<String, List<Rule>> calls = new LinkedHashMap<>();
     for (String path : endpoint.uris().isEmpty() ? UNKNOWN_PATH : endpoint.uris()) {
       for (String verb : endpoint.verbs().isEmpty() ? ANY_VERB : endpoint.verbs()) {
-        List<Rule> applied = applied(rules, new TrialRequest(verb, path, endpoint.name()));
-        applied.forEach(rule -> ruleIds.add(rule.id()));
-        limited &= applied.stream().anyMatch(Coverage::canReject);
+        calls.put(
+            endpoint.uris().size() > 1 ? verb + " " + path : verb,
+            applied(rules, new TrialRequest(verb, path, endpoint.name())));
       }
     }
+    return calls;
   }
 
   List<String> ruleIds() {

@@ -61,7 +61,7 @@ final class EditsApi {
         weir.dynamic,
         weir.fleet.endpoints(),
         weir.fleet.roster(),
-        (rules, endpoint) -> new Coverage(rules, endpoint).ruleIds(),
+        Coverage::byCall,
         weir.atStart.blockLog().enabled());
   }
 

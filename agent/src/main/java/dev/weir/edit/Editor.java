@@ -12,6 +12,7 @@ import dev.weir.report.Roster;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Snapshot;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -21,19 +22,19 @@ public final class Editor {
   final Snapshot rules;
   final List<Endpoint> endpoints;
   final List<NodeReport> nodes;
-  final BiFunction<Snapshot, Endpoint, List<String>> coverage;
+  final BiFunction<Snapshot, Endpoint, Map<String, List<Rule>>> coverage;
   final boolean fileKeepsLog;
   final boolean standalone;
   final List<Entry> entries;
 
   /**
-   * @param coverage gives the ids of the rules that cover an endpoint
+   * @param coverage gives the rules that each way to call an endpoint meets
    */
   public Editor(
       DynamicRules dynamic,
       List<Endpoint> endpoints,
       Roster roster,
-      BiFunction<Snapshot, Endpoint, List<String>> coverage,
+      BiFunction<Snapshot, Endpoint, Map<String, List<Rule>>> coverage,
       boolean fileKeepsLog) {
     this.dynamic = dynamic;
     this.entries = dynamic.list();

@@ -62,7 +62,8 @@ public final class RuleWords {
       return "The rule is off.";
     }
     if (rule.rates().isEmpty() && rule.concurrency() == 0) {
-      return "Allows any number of calls.";
+      return "Allows any number of calls"
+          + (rule.tiers().isEmpty() ? "." : ", but for its overrides.");
     }
     return (rule.shadow() ? "Logs, but does not block, calls over " : "Allows ")
         + limit(rule)

@@ -3,6 +3,7 @@ package dev.weir.edit;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import dev.weir.report.Endpoint;
 import dev.weir.rule.Rule;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the calls that an edit would put under other rules, by the matching that enforces. */
 final class Takeover {
@@ -46,10 +48,7 @@ final class Takeover {
     List<String> sentences = new ArrayList<>();
     moves.forEach(
         (move, names) -> {
-          String named = names.stream().limit(MOST_NAMED).collect(joining(", "));
-          String rest =
-              names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "";
-          sentences.add(named + rest + (names.size() == 1 ? " falls" : " fall") + move);
+          sentences.add(few(names) + (names.size() == 1 ? " falls" : " fall") + move);
         });
     if (sentences.size() > MOST_SENTENCES) {
       sentences.subList(MOST_SENTENCES, sentences.size()).clear();
@@ -104,25 +103,55 @@ final class Takeover {
     }
   }
 
+  /** Call by call, since a rule that still covers GET may have lost POST. */
   private void compare(String name, Endpoint endpoint) {
-    List<String> was = editor.coverage.apply(editor.rules, endpoint);
-    List<String> will = editor.coverage.apply(after, endpoint);
-    if (!was.equals(will)) {
-      String instead = was.isEmpty() ? "" : ", instead of " + named(was, editor.rules);
-      String move = " under " + named(will, after) + instead + ".";
-      moves.computeIfAbsent(move, any -> new ArrayList<>()).add(name);
-    }
+    Map<String, List<Rule>> was = editor.coverage.apply(editor.rules, endpoint);
+    Map<String, List<Rule>> will = editor.coverage.apply(after, endpoint);
+    Map<String, List<String>> calls = new LinkedHashMap<>();
+    was.forEach(
+        (call, rules) -> {
+          String move = move(rules, will.getOrDefault(call, emptyList()));
+          if (move != null) {
+            calls.computeIfAbsent(move, any -> new ArrayList<>()).add(call);
+          }
+        });
+    calls.forEach(
+        (move, some) ->
+            moves
+                .computeIfAbsent(move, any -> new ArrayList<>())
+                .add(some.size() == was.size() ? name : name + " (" + few(some) + ")"));
   }
 
-  private String named(List<String> ids, Snapshot rules) {
-    List<String> names = new ArrayList<>();
-    for (String each : ids) {
-      Rule rule = each.equals(id) ? null : Editor.rule(rules, each);
-      names.add(
-          rule == null
-              ? "this rule"
-              : each + " (" + RuleWords.limit(rule) + (rule.shadow() ? ", in shadow)" : ")"));
+  /** Null where a call meets the same rules as before. */
+  private @Nullable String move(List<Rule> was, List<Rule> will) {
+    List<Rule> lost = without(was, will);
+    List<Rule> gained = without(will, was);
+    if (!lost.isEmpty()) {
+      return " under " + named(will) + ", instead of " + named(lost) + ".";
     }
-    return names.isEmpty() ? "no rule" : String.join(" and ", names);
+    return gained.isEmpty()
+        ? null
+        : " under " + named(gained) + (was.isEmpty() ? "" : ", as well as " + named(was)) + ".";
+  }
+
+  private static List<Rule> without(List<Rule> rules, List<Rule> others) {
+    return rules.stream()
+        .filter(rule -> others.stream().map(Rule::id).noneMatch(rule.id()::equals))
+        .collect(toList());
+  }
+
+  private String named(List<Rule> rules) {
+    return rules.isEmpty() ? "no rule" : rules.stream().map(this::named).collect(joining(" and "));
+  }
+
+  private String named(Rule rule) {
+    return rule.id().equals(id)
+        ? "this rule"
+        : rule.id() + " (" + RuleWords.limit(rule) + (rule.shadow() ? ", in shadow)" : ")");
+  }
+
+  private static String few(List<String> names) {
+    String rest = names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "";
+    return names.stream().limit(MOST_NAMED).collect(joining(", ")) + rest;
   }
 }

@@ -152,6 +152,29 @@ class EditsApiIT {
   }
 
   @Test
+  void aRuleThatLosesOneVerbIsSaidToLoseIt() throws IOException {
+    edits.make("{target: '/verbs/**', set: {by: ip}}");
+    edits.make("{target: 'POST /verbs/one', set: {by: ip, mode: shadow}}");
+    edits.make("{target: 'PUT /verbs/one', set: {by: ip}}");
+
+    assertThat(edits.preview("{target: '/verbs/one', set: {by: ip}}").get("takeover").toString())
+        .contains("(GET, PATCH, DELETE) falls under this rule, instead of /verbs/** (10/min");
+    assertThat(
+            edits
+                .preview("{target: '/verbs/two', set: {by: ip, mode: shadow}}")
+                .get("takeover")
+                .toString())
+        .contains("falls under this rule, as well as /verbs/** (10/min")
+        .doesNotContain("instead");
+  }
+
+  @Test
+  void aRuleWithOverridesIsNotSaidToAllowEverything() throws IOException {
+    assertThat(edits.preview("{rule: tiers, set: {limit: unlimited}}").get("after").getAsString())
+        .isEqualTo("Allows any number of calls, but for its overrides.");
+  }
+
+  @Test
   void aCustomerHidesNoOverrideThatTheFileGainsLater() throws IOException {
     edits.make("{rule: growing, set: {customer: first, customer_limit: unlimited}}");
     app.reload(
