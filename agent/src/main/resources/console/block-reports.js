@@ -15,46 +15,12 @@ import {blockedLink, card, code, columns, empty, note} from "./widgets.js";
 
 const DAY_MS = 86_400_000;
 const MOST_DAYS = 1000;
+const NONE = "None in the log.";
 
 /** @param {{filters: Record<string, string>, scope: Answer<Scope>}} props */
 export function BlockReports({filters, scope}) {
-  /** @type {(group: string) => Answer<Group[]>} */
-  const useGroups = (group) => useAnswer(withQuery("blocks", {...filters, group}), false);
-  const users = useGroups("user");
-  const rules = useGroups("rule");
-  const days = useGroups("day");
-
-  /**
-   * @param {string} by
-   * @param {Answer<Group[]>} answer
-   * @param {(group: string) => Record<string, string>} narrowed
-   */
-  function report(by, answer, narrowed) {
-    const rows = known(answer, (groups) =>
-      table(groups, {
-        id: ({group}) => group,
-        none: "None in the log.",
-        step: 7,
-        columns: [
-          {
-            label: by[0].toUpperCase() + by.slice(1),
-            cell: ({group}) =>
-              !group || group === "(others)"
-                ? group || "Nobody known"
-                : blockedLink(code(group), {...filters, ...narrowed(group)}),
-          },
-          countColumn("Rejected", (group) => group.count),
-          countColumn("Shadow", (group) => group.shadow),
-        ],
-      }),
-    );
-    const twice =
-      by === "rule" &&
-      Number(answer.value?.length) > 1 &&
-      h("small", {class: "padded"}, "A call that two rules refused counts under both.");
-    return card(`By ${by}`, csvButton("CSV", {...filters, group: by}), rows, twice);
-  }
-
+  /** @type {Answer<Group[]>} */
+  const days = useAnswer(withQuery("blocks", {...filters, group: "day"}), false);
   const total = days.value?.reduce((sum, group) => sum + group.count, 0);
   return [
     card(
@@ -62,17 +28,53 @@ export function BlockReports({filters, scope}) {
       total !== undefined &&
         note(`${count(total)} rejected in the log, read `, h(Age, {time: days.time}), " ago"),
       known(days, (groups) =>
-        groups.length
-          ? known(scope, (range) => chart(groups, daysOf(range)))
-          : empty("None in the log."),
+        groups.length ? known(scope, (range) => chart(groups, daysOf(range))) : empty(NONE),
       ),
     ),
-    columns(
-      report("user", users, (user) => ({user})),
-      report("rule", rules, (rule) => ({rule})),
-      report("day", days, (day) => ({from: day, to: day})),
-    ),
+    Boolean(days.value?.length) &&
+      columns(
+        h(Totals, {by: "user", filters}),
+        h(Totals, {by: "rule", filters}),
+        totals("day", filters, days),
+      ),
   ];
+}
+
+/** @param {{by: string, filters: Record<string, string>}} props */
+function Totals({by, filters}) {
+  return totals(by, filters, useAnswer(withQuery("blocks", {...filters, group: by}), false));
+}
+
+/**
+ * @param {string} by
+ * @param {Record<string, string>} filters
+ * @param {Answer<Group[]>} answer
+ */
+function totals(by, filters, answer) {
+  /** @param {Group} row */
+  const link = ({group}) =>
+    !group || group === "(others)"
+      ? group || "Nobody known"
+      : blockedLink(code(group), {
+          ...filters,
+          ...(by === "day" ? {from: group, to: group} : {[by]: group}),
+        });
+  const rows = known(answer, (groups) => [
+    table(groups, {
+      id: ({group}) => group,
+      none: NONE,
+      step: 7,
+      columns: [
+        {label: by[0].toUpperCase() + by.slice(1), cell: link},
+        countColumn("Rejected", (group) => group.count),
+        countColumn("Shadow", (group) => group.shadow),
+      ],
+    }),
+    by === "rule" &&
+      groups.length > 1 &&
+      h("small", {class: "padded"}, "A call that two rules refused counts under both."),
+  ]);
+  return card(`By ${by}`, csvButton("CSV", {...filters, group: by}), rows);
 }
 
 /**

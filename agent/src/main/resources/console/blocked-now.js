@@ -42,7 +42,7 @@ export function blockedNow(answer, {timezone, role, store}, searched) {
       ],
     }),
   ]);
-  return card("Blocked now", note("Still refused"), rows);
+  return card("Blocked now", null, rows);
 }
 
 /** @param {Hold} hold */

@@ -4,7 +4,7 @@ import {refresh} from "./answer.js";
 import {messageOf} from "./api.js";
 import {useLayoutEffect, useRef, useState} from "./hooks.module.js";
 import {h, render} from "./preact.module.js";
-import {button} from "./widgets.js";
+import {button, shortened} from "./widgets.js";
 
 /** @import {Child} from "./types.js" */
 
@@ -27,7 +27,7 @@ export function closeDialog() {
 
 /** @param {string} message */
 export function toast(message) {
-  render(message, TOAST);
+  render(shortened(message), TOAST);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => render(null, TOAST), TOAST_MS);
 }
@@ -73,7 +73,7 @@ export function Dialog({title, action, danger, disabled, submit, children}) {
     h(
       "form",
       {class: "stack", onSubmit, onInput: () => setError("")},
-      h("h2", {}, title),
+      h("h2", {}, shortened(title)),
       children,
       error && h("p", {class: "error", role: "alert"}, error),
       h(

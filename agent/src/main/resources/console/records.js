@@ -47,23 +47,17 @@ export function Settings() {
       none: "There are no settings.",
       columns: [
         {label: "Key", cell: (setting) => code(setting.key)},
-        {
-          label: "Value",
-          cell: (setting) =>
-            h(
-              plain(setting.value) === plain(setting.default) ? "span" : "strong",
-              {},
-              shown(setting.value),
-            ),
-        },
-        {label: "Default", cell: (setting) => note(shown(setting.default))},
+        {label: "Value", cell: valueOf},
       ],
     }),
   );
   return card("Settings", note("From the rules file"), rows);
 }
 
-/** @param {unknown} value */
-function shown(value) {
-  return code(plain(value) || "–");
+/** @param {Setting} setting */
+function valueOf(setting) {
+  const [value, usual] = [setting.value, setting.default].map((each) => plain(each) || "–");
+  return value === usual
+    ? code(value)
+    : [h("strong", {}, code(value)), note("by default ", code(usual))];
 }
