@@ -65,8 +65,7 @@ final class BlocksApi {
         // Rows that are written meanwhile would be in the file and not in its total.
         query.to(endOfRows(filters));
         Spreadsheet sheet =
-            new Spreadsheet(
-                columns, weir.rules().config().timezone(), groups(query, BlockGroup.By.DAY));
+            new Spreadsheet(columns, weir.rules().config(), groups(query, BlockGroup.By.DAY));
         Rows rows = find(query, by, !request.has("limit") && !request.has("offset"));
         return csv(out -> sheet.write(rows, out));
       }

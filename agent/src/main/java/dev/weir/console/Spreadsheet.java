@@ -1,10 +1,10 @@
 package dev.weir.console;
 
 import dev.weir.report.BlockGroup;
+import dev.weir.rule.Config;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,14 +24,14 @@ final class Spreadsheet {
 
   private final List<String> columns;
   private final List<String> heading;
-  private final ZoneId zone;
+  private final Config config;
   private final List<BlockGroup> days;
 
   /** {@code days} are the totals of the same search. */
-  Spreadsheet(List<String> columns, ZoneId zone, List<BlockGroup> days) {
+  Spreadsheet(List<String> columns, Config config, List<BlockGroup> days) {
     this.columns = columns;
     this.heading = new ArrayList<>(columns);
-    this.zone = zone;
+    this.config = config;
     this.days = days;
     if (columns.contains("time")) {
       heading.add("local_time");
@@ -50,7 +50,15 @@ final class Spreadsheet {
     }
     long real = days.stream().mapToLong(BlockGroup::count).sum();
     long shadow = days.stream().mapToLong(BlockGroup::shadow).sum();
-    out.write(lastLine("Total: " + real + " rejected and " + shadow + " shadow (" + zone + ")"));
+    out.write(
+        lastLine(
+            "Total: "
+                + real
+                + " rejected and "
+                + shadow
+                + " shadow ("
+                + config.timezoneName()
+                + ")"));
   }
 
   private List<String> cells(Json row) {
@@ -60,7 +68,7 @@ final class Spreadsheet {
       cells.add(NUMBER.matcher(text).matches() ? "'" + text : text);
     }
     if (heading.size() > columns.size()) {
-      cells.add(LOCAL_TIME.format(Instant.parse(row.text("time")).atZone(zone)));
+      cells.add(LOCAL_TIME.format(Instant.parse(row.text("time")).atZone(config.timezone())));
     }
     return cells;
   }

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.TestBed;
+import dev.weir.rule.Config;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -38,7 +38,7 @@ class DownloadTest {
 
   @Test
   void aSpreadsheetThatFailsHalfWaySaysSoInPlaceOfItsTotal() throws IOException {
-    Spreadsheet sheet = new Spreadsheet(List.of("user"), ZoneOffset.UTC, List.of());
+    Spreadsheet sheet = new Spreadsheet(List.of("user"), Config.EMPTY, List.of());
     BlocksApi.Rows failing =
         out -> {
           out.write(Json.object("user", "ann"));

@@ -163,6 +163,11 @@ class BlockSearchIT {
     try (App app = start("", Build.agentJar())) {
       assertThat(Api.at(app.log(), TOKEN).send(get("/api/blocks?format=spreadsheet")).body())
           .contains(",ann,", "Total: 2 rejected");
+
+      app.reload(RULES.formatted(data, TOKEN).replace("timezone: Asia/Kathmandu", ""));
+      assertThat(Api.at(app.log(), TOKEN).send(get("/api/blocks?format=spreadsheet")).body())
+          .as("the default zone")
+          .contains(" shadow (UTC)");
     }
   }
 
