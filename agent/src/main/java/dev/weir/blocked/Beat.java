@@ -23,8 +23,8 @@ final class Beat {
 
   boolean stopped;
 
-  /** Whether it has refused more keys than it could note. */
-  boolean cut;
+  /** The rules under which it has refused more keys than it could note. */
+  List<String> unnoted = Collections.emptyList();
 
   /** The ids of the orders on the board that it has carried out. */
   List<String> done = Collections.emptyList();

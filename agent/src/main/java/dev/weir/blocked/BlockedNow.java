@@ -66,11 +66,7 @@ public final class BlockedNow {
   public Findings find(Client client, Function<Rule, Collection<String>> endpoints) {
     Checker checker = new Checker(engine, counters, clock);
     Findings findings = new Findings();
-    // What the store holds of one client can be read with no JVM's help.
-    boolean needsNotes =
-        client.rule.isEmpty()
-            || checker.enforced.values().stream().anyMatch(rule -> usesMemory(rule, checker));
-    List<Hold> notes = notes(checker, findings, needsNotes);
+    List<Hold> notes = notes(checker, findings, client);
     notes.stream()
         .filter(note -> note.rule.equals(client.rule) && note.key.equals(client.key))
         .forEach(client::learnFrom);
@@ -90,7 +86,9 @@ public final class BlockedNow {
     } else if (!client.isAnyone() && !readEachRule(client, checker, endpoints, lookup)) {
       findings.cannotSee("There was no time to read this client's count under every rule.");
     }
-    if (client.rule.isEmpty() && member != null && member.notes.isCut(checker.enforced.keySet())) {
+    if (client.rule.isEmpty()
+        && member != null
+        && !member.notes.unnoted(checker.enforced.keySet()).isEmpty()) {
       findings.cannotSee(UNNOTED);
     }
     return findings;
@@ -131,7 +129,7 @@ public final class BlockedNow {
       // A form that may be a secret goes on the board only if it is there already.
       Set<String> keys = new LinkedHashSet<>();
       spellings.stream().filter(key -> rule.keyFormat().shown(key).equals(key)).forEach(keys::add);
-      for (Hold note : notes(checker, new Findings(), false)) {
+      for (Hold note : notes(checker, new Findings(), client)) {
         if (note.rule.equals(rule.id()) && spellings.contains(note.key)) {
           keys.add(note.key);
           client.learnFrom(note);
@@ -146,7 +144,7 @@ public final class BlockedNow {
     List<String> deaf = board == null ? Collections.emptyList() : tellOthers(order, board);
 
     Findings findings = find(client, endpoints);
-    if (usesMemory(rule, checker)) {
+    if (checker.usesMemory(rule)) {
       deaf.forEach(findings::cannotSee);
     }
     return findings;
@@ -210,14 +208,15 @@ public final class BlockedNow {
     return old.isEmpty() ? 0 : REMEMBERED_NANOS;
   }
 
-  private List<Hold> notes(Checker checker, Findings findings, boolean needed) {
+  private List<Hold> notes(Checker checker, Findings findings, Client client) {
+    boolean needed = checker.needsNotes(client);
     List<Hold> notes = new ArrayList<>();
     if (member != null) {
       notes.addAll(member.notes.live(clock.millis()));
     }
     try {
       if (board != null) {
-        notes.addAll(peers(board).notes(checker, findings, needed));
+        notes.addAll(peers(board).notes(checker, findings, client));
       }
       if (needed && member != null && member.cannotShare()) {
         findings.cannotSee(
@@ -234,10 +233,6 @@ public final class BlockedNow {
       findings.cannotSee(STORE_DOWN);
     }
     return notes;
-  }
-
-  private static boolean usesMemory(Rule rule, Checker checker) {
-    return rule.local() || rule.concurrency() > 0 || checker.countsHereOnFailure(rule);
   }
 
   private Peers peers(Board board) {

@@ -65,6 +65,23 @@ final class Checker {
     return hold;
   }
 
+  /** Whether a JVM's memory may hold a key under this rule. */
+  boolean usesMemory(Rule rule) {
+    return rule.local() || rule.concurrency() > 0 || countsHereOnFailure(rule);
+  }
+
+  /** Whether the answer about this client is in doubt without some JVM's notes. */
+  boolean needsNotes(Client client) {
+    return client.rule.isEmpty()
+        || enforced.keySet().stream().anyMatch(id -> needsNotes(client, id));
+  }
+
+  /** The same under one rule. What the store holds of one client is read with no JVM's help. */
+  boolean needsNotes(Client client, String ruleId) {
+    Rule rule = enforced.get(ruleId);
+    return client.rule.isEmpty() || rule == null || usesMemory(rule);
+  }
+
   boolean countsHereOnFailure(Rule rule) {
     OnFailure own = rule.onFailure();
     return (own != null ? own : snapshot.config().store().onFailure()) == OnFailure.LOCAL;

@@ -23,6 +23,7 @@ public final class Client {
   final String key;
   private String user;
   private String address;
+  private final Set<String> otherKeys = new LinkedHashSet<>();
   private final boolean search;
 
   private Client(String rule, String key, String user, String address, boolean search) {
@@ -57,11 +58,14 @@ public final class Client {
     return search && key.isEmpty();
   }
 
-  /** Takes the user and the address from a note of this key, where they were not given. */
+  /** Takes what was not given from a note of this key, unless that is of another caller. */
   void learnFrom(Hold note) {
-    if (!key.isEmpty() && user.isEmpty() && (address.isEmpty() || address.equals(note.address))) {
+    if (!key.isEmpty()
+        && (user.isEmpty() || user.equals(note.user))
+        && (address.isEmpty() || address.equals(note.address))) {
       user = note.user;
       address = note.address;
+      otherKeys.addAll(note.otherKeys);
     }
   }
 
@@ -69,6 +73,7 @@ public final class Client {
   Set<String> texts(Collection<String> keys) {
     Set<String> texts = new LinkedHashSet<>(keys);
     keys.forEach(each -> texts.addAll(Counters.parts(each)));
+    texts.addAll(otherKeys);
     Collections.addAll(texts, user, address);
     texts.remove("");
     return texts;

@@ -1,6 +1,8 @@
 package dev.weir.blocked;
 
 import dev.weir.engine.Blocked;
+import java.util.Collections;
+import java.util.List;
 
 /** That a rule refuses a key. Its fields are its JSON, which JVMs exchange. */
 public final class Hold {
@@ -13,6 +15,10 @@ public final class Hold {
   String key = "";
   String user = "";
   String address = "";
+
+  /** The keys under which other rules refused the same call. */
+  List<String> otherKeys = Collections.emptyList();
+
   boolean banned;
   String limit = "";
   long until;
@@ -36,6 +42,7 @@ public final class Hold {
     Hold copy = of(rule, route, by, key);
     copy.user = user;
     copy.address = address;
+    copy.otherKeys = otherKeys;
     copy.banned = banned;
     copy.limit = limit;
     copy.until = until;

@@ -143,7 +143,7 @@ public final class Member {
   /** The key may have been refused again since the order, so its count is read first. */
   void dropNotes(Order order) {
     if (order.keys.isEmpty()) {
-      notes.forgetCut(order.rule);
+      notes.forgetUnnoted(order.rule);
     }
     dropIfFree(order::covers);
   }
@@ -196,7 +196,7 @@ public final class Member {
     beat.node = node;
     beat.time = clock.millis();
     beat.stopped = stopped;
-    beat.cut = notes.isCut(checker.enforced.keySet());
+    beat.unnoted = notes.unnoted(checker.enforced.keySet());
     beat.done = onBoard == null ? Collections.emptyList() : onBoard;
     board.put(Beat.nameOf(name), FleetJson.write(beat), Beat.KEPT_MILLIS);
     board.add(Beat.MEMBERS, name, millis);

@@ -2,14 +2,16 @@ package dev.weir.blocked;
 
 import dev.weir.base.Durations;
 import dev.weir.engine.Blocked;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The keys that this JVM has refused, each until its wait is over. Others cannot crowd out bans.
@@ -28,7 +30,7 @@ final class Notes {
   private final Map<String, Hold> others = new ConcurrentHashMap<>();
 
   /** By rule: until when someone may be blocked for whom there was no room. */
-  private final Map<String, Long> cuts = new ConcurrentHashMap<>();
+  private final Map<String, Long> unnoted = new ConcurrentHashMap<>();
 
   /** For the request thread. */
   void add(Blocked blocked) {
@@ -44,13 +46,19 @@ final class Notes {
     Map<String, Hold> kind = banned ? bans : others;
     Hold known = kind.get(id);
     if (known == null && kind.size() >= MOST) {
-      if (until > cuts.getOrDefault(blocked.rule(), 0L)) {
-        cuts.put(blocked.rule(), until + MARGIN_MILLIS);
+      if (until > unnoted.getOrDefault(blocked.rule(), 0L)) {
+        unnoted.put(blocked.rule(), until + MARGIN_MILLIS);
       }
     } else if (known == null || until > known.until) {
       Hold hold = Hold.of(blocked.rule(), blocked.route(), blocked.countedBy(), key);
       hold.user = blocked.user();
       hold.address = blocked.address();
+      hold.otherKeys = new ArrayList<>();
+      for (Blocked other : blocked.together()) {
+        if (!other.equals(blocked)) {
+          hold.otherKeys.add(other.key());
+        }
+      }
       hold.banned = banned;
       hold.until = until + MARGIN_MILLIS;
       kind.put(id, hold);
@@ -60,7 +68,7 @@ final class Notes {
   /** Drops the notes whose wait is over, and gives the rest, bans first. */
   Collection<Hold> live(long now) {
     removeIf(hold -> hold.until <= now);
-    cuts.values().removeIf(until -> until <= now);
+    unnoted.values().removeIf(until -> until <= now);
     Map<String, Hold> live = new LinkedHashMap<>(bans);
     others.forEach(live::putIfAbsent);
     return live.values();
@@ -81,12 +89,12 @@ final class Notes {
     return bans.size() >= MOST || others.size() >= MOST;
   }
 
-  /** Whether one of these rules may hold someone for whom there was no room. */
-  boolean isCut(Set<String> rules) {
-    return !Collections.disjoint(rules, cuts.keySet());
+  /** Those of these rules that may hold someone for whom there was no room. */
+  List<String> unnoted(Set<String> rules) {
+    return rules.stream().filter(unnoted::containsKey).collect(Collectors.toList());
   }
 
-  void forgetCut(String rule) {
-    cuts.remove(rule);
+  void forgetUnnoted(String rule) {
+    unnoted.remove(rule);
   }
 }

@@ -35,9 +35,10 @@ final class Peers {
 
   /**
    * Their notes, with times by this JVM's clock. A stopped JVM's notes outlive it, as counts do.
-   * Those that are missing are told of only if they are {@code needed}.
+   * Those that are missing are told of only if they matter for this client.
    */
-  List<Hold> notes(Checker checker, Findings findings, boolean needed) {
+  List<Hold> notes(Checker checker, Findings findings, Client client) {
+    boolean needed = checker.needsNotes(client);
     List<Hold> notes = new ArrayList<>();
     long bytes = 0;
     for (String member : members()) {
@@ -64,7 +65,9 @@ final class Peers {
       if (needed && beat != null && beat.silent()) {
         findings.cannotSee(
             beat.node + " is silent. If it still runs, it is unknown whom it refuses.");
-      } else if (needed && (!read.isPresent() || (beat != null && beat.cut))) {
+      } else if ((needed && !read.isPresent())
+          || (beat != null
+              && beat.unnoted.stream().anyMatch(rule -> checker.needsNotes(client, rule)))) {
         findings.cannotSee(BlockedNow.UNNOTED);
       }
     }

@@ -3,6 +3,7 @@ package dev.weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Clock;
+import dev.weir.base.Digests;
 import dev.weir.blocked.BlockedNow;
 import dev.weir.blocked.Board;
 import dev.weir.blocked.Client;
@@ -126,6 +127,19 @@ class BlockedNowTest extends EngineFixture {
   }
 
   @Test
+  void aClientIsNotFreeWhileAnotherRuleHoldsTheKeyThatSomeoneElseUsedUp() throws Exception {
+    rules(
+        "id: address, uri: /a, by: ip, limit: 1/min",
+        "id: account, uri: /a, by: 'header:Name', limit: 1/min, always: true");
+    passing(new FakeCall("/a").from("198.51.100.1").with("header:Name", "ann"));
+    new FakeCall("/a").from("198.51.100.2").with("header:Name", "bob").through(engine);
+    passing(new FakeCall("/a").from("198.51.100.2").with("header:Name", "ann"));
+
+    assertThat(held(Client.of("address", "198.51.100.2", "", "")))
+        .containsExactlyInAnyOrder("198.51.100.2", Digests.of("ann"));
+  }
+
+  @Test
   void anOrderThatComesBackIsNotCarriedOutTwice() throws Exception {
     rules(RULE);
 
@@ -193,6 +207,26 @@ class BlockedNowTest extends EngineFixture {
     member.tick();
 
     assertThat(bed.millis() - start).isBetween(1_000L, 2_000L);
+  }
+
+  @Test
+  void aFloodUnderARuleOfTheStoreLeavesNoDoubtAboutOneClient() throws Exception {
+    load(
+        """
+        store: {type: file}
+        rules:
+          - {id: r, uri: /a, by: user, limit: 1/d}
+          - {id: own, uri: /b, by: user, limit: 1/d, store: memory}
+        """);
+    IntStream.range(0, 600).forEach(i -> passing(new FakeCall("/a").with("user", "user" + i)));
+    Client ann = Client.of("r", "ann", "", "");
+    member.tick();
+    assertThat(all(other).unseen()).anyMatch(line -> line.contains("keeps track of"));
+    assertThat(other.find(ann, rule -> List.of()).unseen()).isEmpty();
+
+    passing(new FakeCall("/b").with("user", "ann"));
+    IntStream.range(0, 4).forEach(i -> member.tick());
+    assertThat(other.find(ann, rule -> List.of()).unseen()).hasSize(1);
   }
 
   private List<String> held(Client client) {
