@@ -22,7 +22,9 @@ class LayeringTest {
           "store",
           "config",
           "engine",
-          "report",
+          "inventory",
+          "fleet",
+          "blocklog",
           "blocked",
           "redis",
           "checkpoint",
@@ -77,7 +79,7 @@ class LayeringTest {
   @ParameterizedTest
   @CsvSource({
     "org.yaml.., config",
-    "java.sql.., report",
+    "java.sql.., blocklog",
     "redis.clients.., redis",
     "net.bytebuddy.., weave",
     "org.apache.hc.., console",

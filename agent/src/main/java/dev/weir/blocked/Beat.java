@@ -1,7 +1,7 @@
 package dev.weir.blocked;
 
 import dev.weir.base.Durations;
-import dev.weir.report.FleetJson;
+import dev.weir.fleet.FleetJson;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.weir.blocked;
 
 import dev.weir.base.Clock;
-import dev.weir.report.FleetJson;
+import dev.weir.fleet.FleetJson;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

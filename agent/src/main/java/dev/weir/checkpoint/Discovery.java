@@ -2,9 +2,9 @@ package dev.weir.checkpoint;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
-import dev.weir.report.Endpoint;
-import dev.weir.report.Inventory;
-import dev.weir.report.UnmatchedRules;
+import dev.weir.inventory.Endpoint;
+import dev.weir.inventory.Inventory;
+import dev.weir.inventory.UnmatchedRules;
 import dev.weir.rule.EndpointNames;
 import dev.weir.rule.Snapshot;
 import java.util.ArrayList;

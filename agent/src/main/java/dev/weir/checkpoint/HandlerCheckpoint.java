@@ -2,7 +2,7 @@ package dev.weir.checkpoint;
 
 import dev.weir.base.Layer;
 import dev.weir.checkpoint.RequestCall.State;
-import dev.weir.report.Latency;
+import dev.weir.inventory.Latency;
 import dev.weir.rule.Stage;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.weir.checkpoint;
 
-import dev.weir.report.Endpoint;
+import dev.weir.inventory.Endpoint;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -4,7 +4,7 @@ import dev.weir.base.Layer;
 import dev.weir.engine.Call;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
-import dev.weir.report.Latency;
+import dev.weir.inventory.Latency;
 import dev.weir.rule.Identity;
 import dev.weir.rule.KeyPart;
 import dev.weir.rule.Snapshot;

@@ -1,6 +1,6 @@
 package dev.weir.checkpoint;
 
-import dev.weir.report.Latency;
+import dev.weir.inventory.Latency;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Times one call of an endpoint, and records it once, on whichever thread it ends. */

@@ -1,7 +1,7 @@
 package dev.weir.checkpoint;
 
 import dev.weir.base.Health;
-import dev.weir.report.Latency;
+import dev.weir.inventory.Latency;
 import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

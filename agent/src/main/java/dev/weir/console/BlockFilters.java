@@ -1,7 +1,7 @@
 package dev.weir.console;
 
-import dev.weir.report.BlockQuery;
-import dev.weir.report.BlockSearch;
+import dev.weir.blocklog.BlockQuery;
+import dev.weir.blocklog.BlockSearch;
 import dev.weir.rule.KeyFormat;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Snapshot;

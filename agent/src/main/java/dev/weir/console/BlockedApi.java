@@ -9,7 +9,7 @@ import dev.weir.blocked.Client;
 import dev.weir.blocked.Findings;
 import dev.weir.blocked.Hold;
 import dev.weir.engine.Blocked;
-import dev.weir.report.Endpoint;
+import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Target;
 import java.util.Collection;

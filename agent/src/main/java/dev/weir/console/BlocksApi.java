@@ -4,11 +4,11 @@ import static dev.weir.console.Json.object;
 
 import com.google.gson.stream.JsonWriter;
 import dev.weir.base.Words;
-import dev.weir.report.BlockGroup;
-import dev.weir.report.BlockQuery;
-import dev.weir.report.BlockRow;
-import dev.weir.report.BlockRows;
-import dev.weir.report.EveryRow;
+import dev.weir.blocklog.BlockGroup;
+import dev.weir.blocklog.BlockQuery;
+import dev.weir.blocklog.BlockRow;
+import dev.weir.blocklog.BlockRows;
+import dev.weir.blocklog.EveryRow;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.weir.base.Health;
-import dev.weir.report.Fallback;
-import dev.weir.report.Member;
-import dev.weir.report.Member.State;
-import dev.weir.report.NodeReport;
-import dev.weir.report.Roster;
+import dev.weir.fleet.Fallback;
+import dev.weir.fleet.Member;
+import dev.weir.fleet.Member.State;
+import dev.weir.fleet.NodeReport;
+import dev.weir.fleet.Roster;
 import dev.weir.rule.RedisSettings;
 import dev.weir.rule.Snapshot;
 import dev.weir.rule.StoreSettings;

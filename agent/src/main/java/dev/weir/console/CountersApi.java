@@ -6,7 +6,7 @@ import static dev.weir.console.Json.object;
 import dev.weir.base.Durations;
 import dev.weir.blocked.Client;
 import dev.weir.blocked.Findings;
-import dev.weir.report.ThisJvm;
+import dev.weir.fleet.ThisJvm;
 import dev.weir.rule.Rule;
 import dev.weir.rule.StoreSettings;
 import dev.weir.store.Charge;

@@ -1,6 +1,6 @@
 package dev.weir.console;
 
-import dev.weir.report.Endpoint;
+import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Snapshot;
 import dev.weir.rule.TrialRequest;

@@ -6,7 +6,7 @@ import dev.weir.config.DynamicRules;
 import dev.weir.config.DynamicRules.Entry;
 import dev.weir.config.DynamicRules.StaleTagException;
 import dev.weir.edit.EntryWords;
-import dev.weir.report.Change;
+import dev.weir.fleet.Change;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Collections;

@@ -4,11 +4,11 @@ import static dev.weir.console.Json.each;
 import static dev.weir.console.Json.object;
 import static dev.weir.console.Json.time;
 
-import dev.weir.report.BusyKey;
-import dev.weir.report.Member;
-import dev.weir.report.NodeReport;
-import dev.weir.report.Roster;
-import dev.weir.report.Step;
+import dev.weir.fleet.BusyKey;
+import dev.weir.fleet.Member;
+import dev.weir.fleet.NodeReport;
+import dev.weir.fleet.Roster;
+import dev.weir.fleet.Step;
 import java.util.List;
 
 /** The route that gives the last hour, all from one reading of the fleet. */

@@ -1,6 +1,6 @@
 package dev.weir.console;
 
-import dev.weir.report.BlockGroup;
+import dev.weir.blocklog.BlockGroup;
 import dev.weir.rule.Config;
 import java.io.IOException;
 import java.io.Writer;

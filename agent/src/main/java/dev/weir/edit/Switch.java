@@ -2,7 +2,7 @@ package dev.weir.edit;
 
 import dev.weir.config.DynamicRules.Entry;
 import dev.weir.config.DynamicText;
-import dev.weir.report.NodeReport;
+import dev.weir.fleet.NodeReport;
 import dev.weir.rule.DynamicEntry;
 import java.util.ArrayList;
 import java.util.Collections;

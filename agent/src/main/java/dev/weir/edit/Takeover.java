@@ -5,7 +5,7 @@ import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import dev.weir.report.Endpoint;
+import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Snapshot;
 import dev.weir.rule.Target;

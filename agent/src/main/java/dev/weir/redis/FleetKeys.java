@@ -1,6 +1,6 @@
 package dev.weir.redis;
 
-import dev.weir.report.Timeline;
+import dev.weir.fleet.Timeline;
 
 /**
  * Where JVMs leave their reports. A report's time to live also tells its age on Redis's clock, so

@@ -10,9 +10,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.base.Digests;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
-import dev.weir.report.FleetJson;
-import dev.weir.report.LocalNode;
-import dev.weir.report.NodeReport;
+import dev.weir.fleet.FleetJson;
+import dev.weir.fleet.LocalNode;
+import dev.weir.fleet.NodeReport;
 import dev.weir.store.StoreException;
 import redis.clients.jedis.params.SetParams;
 

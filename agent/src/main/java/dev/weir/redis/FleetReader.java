@@ -7,11 +7,11 @@ import static dev.weir.redis.FleetKeys.REPORT_MILLIS;
 import static dev.weir.redis.FleetKeys.SILENCE_MILLIS;
 import static java.util.stream.Collectors.toList;
 
-import dev.weir.report.Change;
-import dev.weir.report.Endpoint;
-import dev.weir.report.FleetJson;
-import dev.weir.report.Member;
-import dev.weir.report.NodeReport;
+import dev.weir.fleet.Change;
+import dev.weir.fleet.FleetJson;
+import dev.weir.fleet.Member;
+import dev.weir.fleet.NodeReport;
+import dev.weir.inventory.Endpoint;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -3,10 +3,10 @@ package dev.weir.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.base.Log;
-import dev.weir.report.BlockLimits;
-import dev.weir.report.BlockRow;
-import dev.weir.report.LineLog;
-import dev.weir.report.LineScan;
+import dev.weir.blocklog.BlockLimits;
+import dev.weir.blocklog.BlockRow;
+import dev.weir.blocklog.LineLog;
+import dev.weir.blocklog.LineScan;
 import dev.weir.store.StoreException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -2,12 +2,12 @@ package dev.weir.runtime;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
+import dev.weir.blocklog.BlockLimits;
+import dev.weir.blocklog.BlockLog;
+import dev.weir.blocklog.FileBlockLog;
+import dev.weir.blocklog.JdbcBlockLog;
 import dev.weir.redis.Redis;
 import dev.weir.redis.RedisBlockLog;
-import dev.weir.report.BlockLimits;
-import dev.weir.report.BlockLog;
-import dev.weir.report.FileBlockLog;
-import dev.weir.report.JdbcBlockLog;
 import dev.weir.rule.Config;
 import dev.weir.rule.JdbcSettings;
 import dev.weir.rule.RedisSettings;

@@ -18,7 +18,8 @@ import java.util.zip.ZipFile;
  */
 final class EarlyClasses {
   private static final String PREFIX = "weir-private/dev/weir/";
-  private static final String PACKAGES = "base|net|limit|rule|store|engine|report|checkpoint";
+  private static final String PACKAGES =
+      "base|net|limit|rule|store|engine|inventory|fleet|blocklog|blocked|checkpoint";
 
   private EarlyClasses() {}
 

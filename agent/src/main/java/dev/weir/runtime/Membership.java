@@ -2,12 +2,12 @@ package dev.weir.runtime;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
+import dev.weir.fleet.Fleet;
+import dev.weir.fleet.LocalFleet;
+import dev.weir.fleet.LocalNode;
 import dev.weir.redis.FleetPublisher;
 import dev.weir.redis.Redis;
 import dev.weir.redis.RedisFleet;
-import dev.weir.report.Fleet;
-import dev.weir.report.LocalFleet;
-import dev.weir.report.LocalNode;
 import dev.weir.rule.Config;
 import dev.weir.rule.RedisSettings;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.weir.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.report.Endpoint;
+import dev.weir.inventory.Endpoint;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package dev.weir.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.config.RulesFile;
-import dev.weir.report.Endpoint;
+import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Snapshot;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,13 +3,13 @@ package dev.weir.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Health;
+import dev.weir.fleet.TestNode;
 import dev.weir.it.harness.Ports;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.redis.Latencies;
 import dev.weir.redis.Redis;
 import dev.weir.redis.RedisStore;
 import dev.weir.redis.Script;
-import dev.weir.report.TestNode;
 import dev.weir.rule.OnFailure;
 import dev.weir.rule.RedisSettings;
 import dev.weir.store.SharedStore;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.Gson;
 import dev.weir.base.Stored;
+import dev.weir.blocklog.StoredReports;
 import dev.weir.config.DynamicFile;
 import dev.weir.engine.StoredCountsContract;
 import dev.weir.it.harness.RedisServer;
-import dev.weir.report.StoredReports;
 import dev.weir.rule.RedisSettings.Mode;
 import dev.weir.store.Store;
 import java.io.IOException;

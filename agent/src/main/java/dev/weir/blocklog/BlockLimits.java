@@ -1,0 +1,44 @@
+package dev.weir.blocklog;
+
+import dev.weir.base.Clock;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.function.Supplier;
+
+/** How much a block log keeps, and where its days begin. */
+public final class BlockLimits {
+  private final long retentionMillis;
+  private final long maxBytes;
+  private final Supplier<ZoneId> zone;
+  private final Clock clock;
+
+  /** The zone is asked for each time, as a reload may change it. */
+  public BlockLimits(long retentionMillis, long maxBytes, Supplier<ZoneId> zone, Clock clock) {
+    this.retentionMillis = retentionMillis;
+    this.maxBytes = maxBytes;
+    this.zone = zone;
+    this.clock = clock;
+  }
+
+  public long retentionMillis() {
+    return retentionMillis;
+  }
+
+  public long maxBytes() {
+    return maxBytes;
+  }
+
+  /** The time of the oldest row that is still kept. */
+  public long oldest() {
+    return now() - retentionMillis;
+  }
+
+  long now() {
+    return clock.millis();
+  }
+
+  LocalDate day(long time) {
+    return Instant.ofEpochMilli(time).atZone(zone.get()).toLocalDate();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.weir.blocklog;
+
+import dev.weir.base.Digests;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which rows a report covers. It starts as all of them, and a null or empty filter is none. */
+public final class BlockQuery {
+  /** The most rows that paging reaches: the bound on {@code offset + limit}. */
+  public static final int MAX_ROWS = 100_000;
+
+  private long from = Long.MIN_VALUE;
+  private long to = Long.MAX_VALUE;
+  private int offset;
+  private int limit = 100;
+  private final Map<BlockRow.Field, List<String>> filters = new TreeMap<>();
+  private @Nullable Boolean shadow;
+  private @Nullable BlockSearch search;
+
+  /** In epoch milliseconds, inclusive. */
+  public BlockQuery from(long millis) {
+    from = millis;
+    return this;
+  }
+
+  long from(BlockLimits limits) {
+    return Math.max(from, limits.oldest());
+  }
+
+  /** In epoch milliseconds, exclusive. */
+  public BlockQuery to(long millis) {
+    to = millis;
+    return this;
+  }
+
+  long to() {
+    return to;
+  }
+
+  /** Throws an {@link IllegalArgumentException}, fit to show, for a page that is out of reach. */
+  public BlockQuery page(int offset, int limit) {
+    if (offset < 0 || limit < 1 || (long) offset + limit > MAX_ROWS) {
+      throw new IllegalArgumentException(
+          "limit must be 1 or more, offset 0 or more, and their sum at most "
+              + MAX_ROWS
+              + "; use from and to for older rows");
+    }
+    this.offset = offset;
+    this.limit = limit;
+    return this;
+  }
+
+  /** A name or its digest, or the address of an anonymous caller. */
+  public BlockQuery user(@Nullable String typed) {
+    return valueOrDigest(BlockRow.Field.USER, typed);
+  }
+
+  /** A key or its digest, or the id of a rule under which all callers share one quota. */
+  public BlockQuery key(@Nullable String typed) {
+    return valueOrDigest(BlockRow.Field.KEY, typed);
+  }
+
+  /** As {@link #key(String)}, or any of the other forms in which rules keep that key. */
+  public BlockQuery key(String typed, Collection<String> otherForms) {
+    key(typed);
+    filters.computeIfPresent(
+        BlockRow.Field.KEY,
+        (field, texts) ->
+            Stream.concat(texts.stream(), otherForms.stream().map(BlockRow::storable))
+                .collect(Collectors.toList()));
+    return this;
+  }
+
+  public BlockQuery ip(@Nullable String address) {
+    return exactly(BlockRow.Field.IP, address);
+  }
+
+  public BlockQuery rule(@Nullable String id) {
+    return exactly(BlockRow.Field.RULE, id);
+  }
+
+  /** Only shadow rows, or only real ones. */
+  public BlockQuery shadow(@Nullable Boolean shadow) {
+    this.shadow = shadow;
+    return this;
+  }
+
+  @Nullable Boolean shadow() {
+    return shadow;
+  }
+
+  public BlockQuery search(@Nullable BlockSearch search) {
+    this.search = search;
+    return this;
+  }
+
+  @Nullable BlockSearch search() {
+    return search;
+  }
+
+  /** The same filters, without the rows that are later than this. */
+  BlockQuery upTo(long latest) {
+    BlockQuery part = new BlockQuery().from(from).to(Math.min(to, latest + 1));
+    part.filters.putAll(filters);
+    return part.shadow(shadow).search(search);
+  }
+
+  int offset() {
+    return offset;
+  }
+
+  int limit() {
+    return limit;
+  }
+
+  /** For each filtered field, the texts that match. */
+  Map<BlockRow.Field, List<String>> filters() {
+    return filters;
+  }
+
+  private BlockQuery exactly(BlockRow.Field field, @Nullable String typed) {
+    if (typed != null && !typed.isEmpty()) {
+      filters.put(field, Collections.singletonList(BlockRow.storable(typed)));
+    }
+    return this;
+  }
+
+  private BlockQuery valueOrDigest(BlockRow.Field field, @Nullable String typed) {
+    if (typed != null && !typed.isEmpty()) {
+      String digest = Digests.isDigest(typed) ? typed.toLowerCase(Locale.ROOT) : Digests.of(typed);
+      filters.put(field, Arrays.asList(BlockRow.storable(typed), digest));
+    }
+    return this;
+  }
+}

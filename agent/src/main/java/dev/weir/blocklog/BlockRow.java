@@ -1,0 +1,109 @@
+package dev.weir.blocklog;
+
+import com.google.gson.JsonObject;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Identical rejections within one second, and how many they were. Absent text is empty. */
+public final class BlockRow {
+  /** A row's texts, in the order in which they are stored. */
+  public enum Field {
+    NODE,
+    RULE,
+    REASON,
+    LIMIT,
+    ENDPOINT,
+    PATH,
+    USER,
+    IP,
+    KEY;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Its place in a list of all the fields' texts. */
+    @SuppressWarnings("EnumOrdinal") // Such lists are built from values(), and never stored.
+    int index() {
+      return ordinal();
+    }
+  }
+
+  static final int FIELDS = Field.values().length;
+
+  private static final int MAX_TEXT = 1_024;
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
+
+  private final long time;
+  private final List<String> texts;
+  private final boolean shadow;
+  private final long count;
+
+  /** Takes one text for each {@link Field}, and until it is stored, for each rule that refused. */
+  public BlockRow(long time, List<String> texts, boolean shadow, long count) {
+    this.time = time;
+    this.texts = texts.stream().map(BlockRow::storable).collect(Collectors.toList());
+    this.shadow = shadow;
+    this.count = count;
+  }
+
+  /** PostgreSQL cannot hold NUL, so every home keeps its symbol instead. */
+  static String storable(String text) {
+    return text.substring(0, Math.min(text.length(), MAX_TEXT)).replace('\0', '␀');
+  }
+
+  /** Of the first of the rejections, in epoch milliseconds. */
+  public long time() {
+    return time;
+  }
+
+  public String text(Field field) {
+    return texts.get(field.index());
+  }
+
+  List<String> texts() {
+    return texts;
+  }
+
+  /** The rows that are stored for this one. */
+  List<BlockRow> perRule() {
+    List<BlockRow> rows = new ArrayList<>();
+    for (int first = 0; first < texts.size(); first += FIELDS) {
+      rows.add(new BlockRow(time, texts.subList(first, first + FIELDS), shadow, count));
+    }
+    return rows;
+  }
+
+  public boolean shadow() {
+    return shadow;
+  }
+
+  public long count() {
+    return count;
+  }
+
+  /** The time, each {@link Field}, shadow and count, as the API shows them and files hold them. */
+  public JsonObject toJson() {
+    JsonObject json = new JsonObject();
+    json.addProperty("time", TIME.format(Instant.ofEpochMilli(time)));
+    for (Field field : Field.values()) {
+      json.addProperty(field.toString(), text(field));
+    }
+    json.addProperty("shadow", shadow);
+    json.addProperty("count", count);
+    return json;
+  }
+
+  @Override
+  public String toString() {
+    return toJson().toString();
+  }
+}

@@ -1,0 +1,78 @@
+package dev.weir.blocklog;
+
+import dev.weir.base.Digests;
+import dev.weir.net.IpAddress;
+import dev.weir.net.Network;
+import dev.weir.rule.Identity;
+import dev.weir.rule.KeyFormat;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The forms in which a typed text may stand in a row: as its user, its address or a key's part. */
+public final class BlockSearch {
+  private final Set<String> digests = new TreeSet<>();
+
+  /** Each between bars, as the parts of a key are. Their case does not count. */
+  private final Set<String> words = new TreeSet<>();
+
+  /** {@code otherForms} are those in which rules that ignore case keep the text. */
+  public BlockSearch(String typed, Collection<String> otherForms, Identity identity) {
+    String lower = typed.toLowerCase(Locale.ROOT);
+    int second = lower.offsetByCodePoints(0, 1);
+    String capital = lower.substring(0, second).toUpperCase(Locale.ROOT) + lower.substring(second);
+    // A digest hides its value's case, so the usual ones are tried.
+    for (String spelling : Arrays.asList(typed, lower, capital, typed.toUpperCase(Locale.ROOT))) {
+      add(spelling);
+      add(KeyFormat.join(new String[] {spelling}));
+      add(Digests.of(spelling));
+    }
+    otherForms.forEach(this::add);
+    IpAddress address = IpAddress.parse(typed.replaceFirst("^\\[(.*)](:\\d+)?$", "$1"));
+    Network network = Network.tryParse(typed);
+    if (address != null) {
+      add(address.toString());
+      add(identity.addressKey(address.toString()));
+    } else if (network != null) {
+      add(network.toString());
+    }
+  }
+
+  private void add(String form) {
+    if (Digests.isDigest(form)) {
+      digests.add(form.toLowerCase(Locale.ROOT));
+    } else {
+      // A database may know the case of ASCII letters only.
+      boolean ascii = form.chars().allMatch(letter -> letter < 128);
+      words.add("|" + BlockRow.storable(ascii ? form.toLowerCase(Locale.ROOT) : form) + "|");
+    }
+  }
+
+  boolean finds(RowLine line) {
+    String user = line.text(BlockRow.Field.USER);
+    String key = line.reported(BlockRow.Field.KEY);
+    String all =
+        ("|" + user + "|" + line.text(BlockRow.Field.IP) + "|" + key + "|")
+            .toLowerCase(Locale.ROOT);
+    return words.stream().anyMatch(word -> all.contains(word.toLowerCase(Locale.ROOT)))
+        || digests.stream().anyMatch(all::contains);
+  }
+
+  /** The same test as a condition of SQL, whose parameters are added to {@code values}. */
+  String sql(List<Object> values) {
+    String all = "CONCAT('|', user_name, '|', ip, '|', " + BlockTable.KEY + ", '|')";
+    StringBuilder sql = new StringBuilder("(1 = 0");
+    for (String word : words) {
+      sql.append(" OR POSITION(LOWER(?) IN LOWER(").append(all).append(")) > 0");
+      values.add(word);
+    }
+    for (String digest : digests) {
+      sql.append(" OR user_name = ? OR POSITION(? IN rule_key) > 0");
+      values.addAll(Arrays.asList(digest, digest));
+    }
+    return sql.append(')').toString();
+  }
+}

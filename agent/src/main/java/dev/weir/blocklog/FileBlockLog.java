@@ -1,0 +1,180 @@
+package dev.weir.blocklog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.base.Health;
+import dev.weir.store.FileStore;
+import java.io.ByteArrayInputStream;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/**
+ * The block log in daily files. JVMs share them with no lock, since each adds whole lines in one
+ * appending write. A busy day is cut into parts, so that the size cap drops a little at a time.
+ */
+public final class FileBlockLog extends LineLog {
+  private static final int PARTS = 16;
+  private static final long LONGEST_WRITE_MILLIS = 1_000;
+
+  private final Path folder;
+  private final Health health;
+  private final Set<Path> torn = ConcurrentHashMap.newKeySet();
+
+  /** The files with an alarm, and the {@link #stamp} that each had when it was last read. */
+  private final Map<Path, Long> foreign = new ConcurrentHashMap<>();
+
+  public FileBlockLog(Path dataDir, String app, BlockLimits limits, Health health) {
+    super(limits);
+    this.folder = dataDir.resolve("blocks-" + FileStore.safeName(app));
+    this.health = health;
+  }
+
+  @Override
+  public void append(List<BlockRow> rows) throws IOException {
+    try {
+      Files.createDirectories(folder);
+      Map<LocalDate, List<BlockRow>> days =
+          rows.stream().collect(Collectors.groupingBy(row -> limits.day(row.time())));
+      for (Map.Entry<LocalDate, List<BlockRow>> day : days.entrySet()) {
+        write(day.getKey(), lines(day.getValue()));
+      }
+      if (rows.isEmpty()) {
+        write(limits.day(limits.now()), "");
+        if (Files.getFileStore(folder).getUsableSpace() == 0) {
+          throw new IOException("the disk is full");
+        }
+      }
+    } catch (IOException e) {
+      throw new IOException("cannot write in " + folder + ": " + e, e);
+    }
+  }
+
+  @Override
+  public void tidy() throws IOException {
+    dropOldest();
+    torn.removeIf(Files::notExists);
+    for (Map.Entry<Path, Long> file : foreign.entrySet()) {
+      if (stamp(file.getKey()) != file.getValue()) {
+        read(file.getKey(), new LineScan(new BlockQuery(), () -> 0L, (line, lines, at) -> {}));
+      }
+    }
+    for (DayFile file : DayFile.in(folder)) {
+      checkEnd(file);
+    }
+  }
+
+  @Override
+  protected void scan(LineScan scan) throws IOException {
+    for (DayFile file : DayFile.in(folder)) {
+      if (scan.wants(file.earliest(), file.latest())) {
+        read(file.path, scan);
+        checkEnd(file);
+      }
+    }
+  }
+
+  private void read(Path path, LineScan scan) throws IOException {
+    long stamp = stamp(path);
+    scan.read(() -> open(path));
+    if (scan.firstTorn() > 0) {
+      torn(path, "line " + scan.firstTorn());
+    }
+    String alarm = "block log " + path;
+    if (scan.firstForeign() > 0) {
+      foreign.put(path, stamp);
+      health.error(
+          alarm,
+          "block log: line "
+              + scan.firstForeign()
+              + " of "
+              + path
+              + " is not a version 1 row. Reports skip it and read the rest;"
+              + " delete the line to clear this");
+    } else if (foreign.remove(path) != null) {
+      health.withdraw(alarm);
+    }
+  }
+
+  /** Changes when the file does. */
+  private static long stamp(Path path) {
+    return 31 * path.toFile().lastModified() + path.toFile().length();
+  }
+
+  /** Unlike Java 8's channels, this stream skips without reading. */
+  private static InputStream open(Path path) throws IOException {
+    try {
+      return new FileInputStream(path.toFile());
+    } catch (FileNotFoundException e) {
+      if (Files.notExists(path)) {
+        return new ByteArrayInputStream(new byte[0]);
+      }
+      throw e;
+    }
+  }
+
+  private void write(LocalDate day, String lines) throws IOException {
+    DayFile file =
+        DayFile.in(folder).stream()
+            .filter(each -> each.day.equals(day))
+            .findFirst()
+            .orElseGet(() -> new DayFile(folder, day, 0));
+    if (file.size() >= limits.maxBytes() / PARTS) {
+      file = new DayFile(folder, day, file.part + 1);
+    }
+    // A torn line is ended first, or it would take the next row with it.
+    byte[] bytes = (checkEnd(file) ? "\n" + lines : lines).getBytes(UTF_8);
+    // Files.write would cut this into several writes, between which another JVM could append.
+    try (OutputStream out = new FileOutputStream(file.path.toFile(), true)) {
+      out.write(bytes);
+    }
+    dropOldest();
+  }
+
+  private void dropOldest() throws IOException {
+    LocalDate oldestDay = limits.day(limits.oldest());
+    long bytes = 0;
+    for (DayFile file : DayFile.in(folder)) {
+      boolean newest = bytes == 0;
+      bytes += file.size();
+      if (file.day.isBefore(oldestDay) || (bytes > limits.maxBytes() && !newest)) {
+        Files.deleteIfExists(file.path);
+      }
+    }
+  }
+
+  /** Whether the last line is unfinished. It is torn unless another JVM may still be writing it. */
+  private boolean checkEnd(DayFile file) throws IOException {
+    boolean unfinished = file.endsMidLine();
+    if (unfinished
+        && Math.abs(limits.now() - file.path.toFile().lastModified()) > LONGEST_WRITE_MILLIS) {
+      torn(file.path, "the last line");
+    }
+    return unfinished;
+  }
+
+  /** It is a loss in the past, with nothing left to mend, and so raises no alarm. */
+  private void torn(Path path, String line) {
+    if (torn.add(path)) {
+      health
+          .log()
+          .warn(
+              "block log: "
+                  + line
+                  + " of "
+                  + path
+                  + " is torn, as by a full disk or a power cut. Reports skip it and read the rest");
+    }
+  }
+}

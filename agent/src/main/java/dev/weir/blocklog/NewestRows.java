@@ -1,0 +1,113 @@
+package dev.weir.blocklog;
+
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Remembers where the newest lines that it is shown lie, and then reads them again a few at a time.
+ * Rows of one time keep the order in which they are stored, so pages agree.
+ */
+final class NewestRows {
+  private static final Comparator<Position> NEWEST_FIRST =
+      Comparator.<Position>comparingLong(line -> -line.time).thenComparingLong(line -> line.order);
+
+  private final PriorityQueue<Position> kept = new PriorityQueue<>(NEWEST_FIRST.reversed());
+  private final BlockQuery query;
+  private long earliest;
+  private long offered;
+
+  NewestRows(BlockQuery query, long earliest) {
+    this.query = query;
+    this.earliest = earliest;
+  }
+
+  /** No row before this time can be on the page. */
+  long earliest() {
+    return earliest;
+  }
+
+  void offer(RowLine line, LineScan.Stretch stretch, long offset) {
+    if (line.time() >= earliest) {
+      kept.add(new Position(line, offered++, stretch, offset));
+      if (kept.size() > query.offset() + query.limit()) {
+        earliest = kept.remove().time;
+      }
+    }
+  }
+
+  BlockRows page() {
+    return new Page(
+        kept.stream().sorted(NEWEST_FIRST).skip(query.offset()).collect(Collectors.toList()));
+  }
+
+  private static final class Page implements BlockRows {
+    private final List<Position> lines;
+    private final RowLine line = new RowLine();
+    private int done;
+
+    Page(List<Position> lines) {
+      this.lines = lines;
+    }
+
+    @Override
+    public List<BlockRow> next() throws IOException {
+      Map<Position, BlockRow> rows = new TreeMap<>(NEWEST_FIRST);
+      while (rows.isEmpty() && done < lines.size()) {
+        int end = Math.min(done + MOST_AT_ONCE, lines.size());
+        Map<LineScan.Stretch, List<Position>> stretches =
+            lines.subList(done, end).stream()
+                .sorted(Comparator.comparingLong(each -> each.order))
+                .collect(
+                    Collectors.groupingBy(
+                        each -> each.stretch, LinkedHashMap::new, Collectors.toList()));
+        for (Map.Entry<LineScan.Stretch, List<Position>> stretch : stretches.entrySet()) {
+          read(stretch.getKey(), stretch.getValue(), rows);
+        }
+        done = end;
+      }
+      return new ArrayList<>(rows.values());
+    }
+
+    private void read(LineScan.Stretch stretch, List<Position> wanted, Map<Position, BlockRow> rows)
+        throws IOException {
+      try (DataInputStream in = new DataInputStream(stretch.open())) {
+        long at = 0;
+        for (Position position : wanted) {
+          byte[] bytes = new byte[position.length];
+          at += in.skip(position.offset - at) + bytes.length;
+          in.readFully(bytes);
+          if (line.read(bytes, 0, bytes.length) && line.time() == position.time) {
+            rows.put(position, line.row());
+          }
+        }
+      } catch (EOFException droppedMeanwhile) {
+        // The retention or the cap has taken these rows since they were found.
+      }
+    }
+  }
+
+  private static final class Position {
+    final long time;
+    final long order;
+    final LineScan.Stretch stretch;
+    final long offset;
+    final int length;
+
+    Position(RowLine line, long order, LineScan.Stretch stretch, long offset) {
+      this.time = line.time();
+      this.order = order;
+      this.stretch = stretch;
+      this.offset = offset;
+      this.length = line.length();
+    }
+  }
+}

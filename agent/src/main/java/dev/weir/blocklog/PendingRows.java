@@ -1,0 +1,171 @@
+package dev.weir.blocklog;
+
+import dev.weir.base.Durations;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rejections that wait to be written, folded by second.
+ *
+ * <p>The app's threads add to it, and an Error may end one at any step. So it has no lock: a row is
+ * published by one compare-and-set, at the head of a chain whose links never change.
+ */
+final class PendingRows {
+  static final int CAPACITY = 16_384;
+
+  /** Distinct rows of one client between two writes, past which its paths are left out. */
+  static final int ROWS_WITH_PATH = 250;
+
+  /** The same, past which its users, keys and addresses are left out too. */
+  private static final int ROWS_WITH_CALLER = 1_250;
+
+  private static final int MOST_CHARACTERS = 3 << 20;
+  private static final int CHAINS = 4_096;
+  private static final long TAKEN = Long.MIN_VALUE;
+
+  private final AtomicReferenceArray<@Nullable Link> chains = new AtomicReferenceArray<>(CHAINS);
+  private final AtomicIntegerArray rowsByClient = new AtomicIntegerArray(CHAINS);
+  private final AtomicInteger size = new AtomicInteger();
+  private final AtomicInteger characters = new AtomicInteger();
+
+  PendingRows() {
+    // A class that first loads on a stack that is nearly full can be broken for good.
+    RowTexts.withoutCaller(Collections.nCopies(BlockRow.FIELDS, "::1"));
+  }
+
+  /** Returns false if there is no room. */
+  boolean add(long time, List<String> texts, boolean shadow) {
+    Repeats row = new Repeats(time, texts, shadow);
+    if (repeat(chains.get(row.chain()), row)) {
+      return true;
+    }
+    int rows = rowsByClient.incrementAndGet(chainOf(RowTexts.client(texts)));
+    if (rows > ROWS_WITH_PATH) {
+      List<String> fewer = RowTexts.withoutPath(texts);
+      boolean keepsCaller = rows <= ROWS_WITH_CALLER;
+      row = new Repeats(time, fewer, shadow);
+      if (repeat(chains.get(row.chain()), row)) {
+        // Only rows that take room count against the client.
+        rowsByClient.decrementAndGet(chainOf(RowTexts.client(texts)));
+        return true;
+      }
+      row = keepsCaller ? row : new Repeats(time, RowTexts.withoutCaller(fewer), shadow);
+    }
+    return insert(row);
+  }
+
+  private boolean insert(Repeats row) {
+    while (true) {
+      Link head = chains.get(row.chain());
+      if (repeat(head, row)) {
+        return true;
+      }
+      if (size.get() >= CAPACITY || characters.get() >= MOST_CHARACTERS) {
+        return false;
+      }
+      if (chains.compareAndSet(row.chain(), head, new Link(row, head))) {
+        size.incrementAndGet();
+        characters.addAndGet(row.characters());
+        return true;
+      }
+    }
+  }
+
+  /** Counts the row into its like, if the writer has not taken that one. */
+  private static boolean repeat(@Nullable Link head, Repeats row) {
+    for (Link link = head; link != null; link = link.next) {
+      if (link.row.isLike(row)) {
+        return link.row.count.incrementAndGet() > 0;
+      }
+    }
+    return false;
+  }
+
+  /** Removes the rows of every second but this one, and gives them oldest first. */
+  List<BlockRow> takeAllBut(long second) {
+    List<BlockRow> taken = new ArrayList<>();
+    for (int chain = 0; chain < CHAINS; chain++) {
+      rowsByClient.lazySet(chain, 0);
+      for (Link link = unlinkAllBut(chain, second); link != null; link = link.next) {
+        Repeats row = link.row;
+        if (row.second() != second) {
+          size.decrementAndGet();
+          characters.addAndGet(-row.characters());
+          taken.add(new BlockRow(row.time, row.texts, row.shadow, row.count.getAndSet(TAKEN)));
+        }
+      }
+    }
+    taken.sort(Comparator.comparingLong(BlockRow::time));
+    return taken;
+  }
+
+  /** Gives the chain as it was. */
+  private @Nullable Link unlinkAllBut(int chain, long second) {
+    while (true) {
+      Link head = chains.get(chain);
+      Link kept = null;
+      for (Link link = head; link != null; link = link.next) {
+        kept = link.row.second() == second ? new Link(link.row, kept) : kept;
+      }
+      if (head == null || chains.compareAndSet(chain, head, kept)) {
+        return head;
+      }
+    }
+  }
+
+  private static int chainOf(long hash) {
+    return (int) Math.floorMod(hash, (long) CHAINS);
+  }
+
+  private static final class Link {
+    final Repeats row;
+    final @Nullable Link next;
+
+    Link(Repeats row, @Nullable Link next) {
+      this.row = row;
+      this.next = next;
+    }
+  }
+
+  private static final class Repeats {
+    final long time;
+    final List<String> texts;
+    final boolean shadow;
+    final long hash;
+    final AtomicLong count = new AtomicLong(1);
+
+    Repeats(long time, List<String> texts, boolean shadow) {
+      this.time = time;
+      this.texts = texts;
+      this.shadow = shadow;
+      this.hash = RowTexts.hash(texts) + time / Durations.SECOND;
+    }
+
+    long second() {
+      return time / Durations.SECOND;
+    }
+
+    int chain() {
+      return chainOf(hash);
+    }
+
+    int characters() {
+      int sum = 0;
+      for (String text : texts) {
+        sum += text.length();
+      }
+      return sum;
+    }
+
+    boolean isLike(Repeats other) {
+      return hash == other.hash && shadow == other.shadow && texts.equals(other.texts);
+    }
+  }
+}

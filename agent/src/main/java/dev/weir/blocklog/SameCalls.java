@@ -1,0 +1,82 @@
+package dev.weir.blocklog;
+
+import dev.weir.base.Durations;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Tells which rows stand for the same calls, as each rule that refused a call has a row of its own.
+ *
+ * <p>1.0 refuses a row with one more member, so the mark is in those that it has. Rows of different
+ * rules are the same calls if they agree in all but the rule, its reason, its limit and its key.
+ * The writer makes that exact: it folds only calls that the same rules refused, writes their rows
+ * one after another, and gives a client's other calls another millisecond.
+ */
+final class SameCalls {
+
+  private final List<byte[]> rules = new ArrayList<>();
+  private long time;
+  private long count;
+  private boolean shadow;
+  private byte[] node = {};
+  private byte[] caller = {};
+
+  /** Moves a row by a millisecond or so, within its second, where it could pass for another. */
+  static List<BlockRow> keptApart(List<BlockRow> rows) {
+    Map<List<?>, List<String>> owners = new HashMap<>();
+    List<BlockRow> apart = new ArrayList<>();
+    for (BlockRow row : rows) {
+      String client = RowTexts.network(row.texts());
+      List<String> rules = RowTexts.ofEachRule(row.texts(), BlockRow.Field.RULE);
+      long step = row.time() % Durations.SECOND < Durations.SECOND / 2 ? 1 : -1;
+      long time = row.time();
+      while (Math.abs(time - row.time()) < Durations.SECOND / 2
+          && !owners
+              .computeIfAbsent(Arrays.asList(client, row.shadow(), time), free -> rules)
+              .equals(rules)) {
+        time += step;
+      }
+      apart.add(
+          time == row.time() ? row : new BlockRow(time, row.texts(), row.shadow(), row.count()));
+    }
+    return apart;
+  }
+
+  /**
+   * Turns a FROM clause of the table's rows into one that counts each call once. It is no join,
+   * which PostgreSQL would plan badly just after a flood, when its statistics are out of date.
+   */
+  static String once(String rows) {
+    return " FROM (SELECT time_ms, user_name, ip, shadow,"
+        + " repeats * CEILING(1.0 * COUNT(*) / COUNT(DISTINCT rule_id)) AS repeats"
+        + rows
+        + " GROUP BY time_ms, node, endpoint, path, user_name, ip, shadow, weir_blocks.repeats) calls";
+  }
+
+  /** Takes lines in their stored order, and says whether this one's calls have been seen. */
+  boolean repeats(RowLine line) {
+    byte[] itsNode = line.stored(BlockRow.Field.NODE, BlockRow.Field.NODE);
+    byte[] itsCaller = line.stored(BlockRow.Field.ENDPOINT, BlockRow.Field.IP);
+    byte[] rule = line.stored(BlockRow.Field.RULE, BlockRow.Field.RULE);
+    boolean same =
+        line.time() == time
+            && line.count() == count
+            && line.shadow() == shadow
+            && Arrays.equals(itsNode, node)
+            && Arrays.equals(itsCaller, caller)
+            && rules.stream().noneMatch(seen -> Arrays.equals(seen, rule));
+    if (!same) {
+      rules.clear();
+      time = line.time();
+      count = line.count();
+      shadow = line.shadow();
+      node = itsNode;
+      caller = itsCaller;
+    }
+    rules.add(rule);
+    return same;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.weir.fleet;
+
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import dev.weir.rule.Rule;
+import dev.weir.rule.Snapshot;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One of the busiest keys, and its calls. */
+public final class BusyKey {
+  static final int SHOWN = 10;
+
+  private final String key;
+
+  /** Not in the JSON, which has the form of 1.0. */
+  private final transient boolean shared;
+
+  private final long allowed;
+  private final long rejected;
+
+  BusyKey(String key, boolean shared, long allowed, long rejected) {
+    this.key = key;
+    this.shared = shared;
+    this.allowed = allowed;
+    this.rejected = rejected;
+  }
+
+  @SuppressWarnings("UnusedMethod") // For Gson.
+  private BusyKey() {
+    this("", false, 0, 0);
+  }
+
+  /** The ids of the rules whose callers all share a quota. Each is counted as a key. */
+  public static Set<String> sharedUnder(Snapshot rules) {
+    return rules.rules().stream()
+        .filter(rule -> rule.keyParts().isEmpty())
+        .map(Rule::id)
+        .collect(toSet());
+  }
+
+  /** Adds up each key's calls, and gives the busiest first. */
+  static List<BusyKey> busiest(List<BusyKey> keys, int most) {
+    Map<String, BusyKey> sums = new HashMap<>();
+    keys.forEach(key -> sums.merge(key.key, key, BusyKey::plus));
+    return sums.values().stream()
+        .filter(key -> key.allowed != 0 || key.rejected != 0)
+        .sorted(Comparator.comparingLong(BusyKey::calls).reversed().thenComparing(BusyKey::key))
+        .limit(most)
+        .collect(toList());
+  }
+
+  /** Whether the key is a rule's id, which stands for all of that rule's callers. */
+  public boolean shared() {
+    return shared;
+  }
+
+  public String key() {
+    return key;
+  }
+
+  public long allowed() {
+    return allowed;
+  }
+
+  public long rejected() {
+    return rejected;
+  }
+
+  long calls() {
+    return allowed + rejected;
+  }
+
+  BusyKey plus(BusyKey other) {
+    return new BusyKey(
+        key, shared || other.shared, allowed + other.allowed, rejected + other.rejected);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.weir.fleet;
+
+import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** The busiest keys of each step of the last hour, in bounded space. */
+final class HourOfKeys {
+  private static final int MOST_IN_OPEN_STEP = 512;
+  private static final int MOST_IN_PAST_STEP = 40;
+
+  private final NavigableMap<Long, List<BusyKey>> steps = new TreeMap<>();
+
+  /** Adds the calls that these keys have made since the last sample. */
+  void sample(long now, List<BusyKey> gains) {
+    long open = Timeline.startOf(now);
+    steps.headMap(Timeline.oldest(now)).clear();
+    // After a clock has stepped back.
+    steps.tailMap(open, false).clear();
+    steps.replaceAll(
+        (time, keys) ->
+            time == open || keys.size() <= MOST_IN_PAST_STEP
+                ? keys
+                : new ArrayList<>(keys.subList(0, MOST_IN_PAST_STEP)));
+    if (!gains.isEmpty()) {
+      List<BusyKey> keys = new ArrayList<>(steps.getOrDefault(open, Collections.emptyList()));
+      keys.addAll(gains);
+      steps.put(open, BusyKey.busiest(keys, MOST_IN_OPEN_STEP));
+    }
+  }
+
+  /** The hour's busiest, step by step. {@code now} is the time of the last sample. */
+  List<KeySteps> busiest(long now) {
+    List<BusyKey> all = steps.values().stream().flatMap(List::stream).collect(toList());
+    return BusyKey.busiest(all, BusyKey.SHOWN).stream()
+        .map(key -> stepsOf(key, now))
+        .collect(toList());
+  }
+
+  private KeySteps stepsOf(BusyKey key, long now) {
+    long[] allowed = new long[stepsAgo(steps.firstKey(), now) + 1];
+    long[] rejected = new long[allowed.length];
+    long owed = 0;
+    for (Map.Entry<Long, List<BusyKey>> step : steps.descendingMap().entrySet()) {
+      for (BusyKey each : step.getValue()) {
+        if (each.key().equals(key.key())) {
+          // A call that one step allowed at entry, the next may have taken back at the handler.
+          long net = each.allowed() + owed;
+          owed = Math.min(0, net);
+          allowed[stepsAgo(step.getKey(), now)] = net - owed;
+          rejected[stepsAgo(step.getKey(), now)] = each.rejected();
+        }
+      }
+    }
+    return new KeySteps(key, allowed, rejected);
+  }
+
+  private static int stepsAgo(long time, long now) {
+    return (int) ((now - time) / Timeline.STEP_MILLIS);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.weir.fleet;
+
+/** A JVM of the last hour: its latest report, and whether that still holds. */
+public final class Member {
+  /** What is known of a JVM now. */
+  public enum State {
+    RUNNING,
+    /** It runs, but has had no valid rules file. */
+    UNPROTECTED,
+    /** Its reports ended with no word: it is frozen, killed or cut off. */
+    SILENT,
+    STOPPED,
+    /** It ran when Redis could last be read. */
+    UNKNOWN
+  }
+
+  private final NodeReport report;
+  private final State state;
+  private final long ageMillis;
+
+  /** {@code heard} says whether the report is a recent one. */
+  public Member(NodeReport report, boolean heard, long ageMillis) {
+    this(report, stateOf(report, heard), ageMillis);
+  }
+
+  private Member(NodeReport report, State state, long ageMillis) {
+    this.report = report;
+    this.state = state;
+    this.ageMillis = ageMillis;
+  }
+
+  private static State stateOf(NodeReport report, boolean heard) {
+    if (report.stopped) {
+      return State.STOPPED;
+    }
+    if (!heard) {
+      return State.SILENT;
+    }
+    return report.unprotected ? State.UNPROTECTED : State.RUNNING;
+  }
+
+  public NodeReport report() {
+    return report;
+  }
+
+  public State state() {
+    return state;
+  }
+
+  /** How old the report is, whatever that JVM's clock says. */
+  public long ageMillis() {
+    return ageMillis;
+  }
+
+  /** Whether its report tells of the present. */
+  public boolean live() {
+    return state == State.RUNNING || state == State.UNPROTECTED;
+  }
+
+  /** Whether it had stopped or fallen silent when it was last looked for. */
+  public boolean gone() {
+    return state == State.STOPPED || state == State.SILENT;
+  }
+
+  /** This JVM after so long with no way to hear of it. */
+  public Member outOfSight(long millis) {
+    return new Member(report, gone() ? state : State.UNKNOWN, ageMillis + millis);
+  }
+
+  long millisSinceStart() {
+    return ageMillis + report.seen - report.started;
+  }
+}

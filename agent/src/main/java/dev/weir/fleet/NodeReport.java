@@ -1,0 +1,161 @@
+package dev.weir.fleet;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** What one JVM says of itself at one moment. Its fields are its JSON, which JVMs exchange. */
+public final class NodeReport {
+  static final int FORMAT = 1;
+
+  /** 0 in a report of 1.0, which has no such field. */
+  int format;
+
+  String id = "";
+  String host = "";
+  long pid;
+  String version = "";
+  long started;
+  long seen;
+  boolean degraded;
+  List<String> problems = Collections.emptyList();
+  List<String> hooks = Collections.emptyList();
+  long allowed;
+  long rejected;
+  Map<String, Outcomes> outcomes = Collections.emptyMap();
+  List<BusyKey> topKeys = Collections.emptyList();
+  List<Step> steps = Collections.emptyList();
+  List<KeySteps> hourKeys = Collections.emptyList();
+  boolean stopped;
+  boolean unprotected;
+  boolean switchedOff;
+  boolean logOff;
+  boolean offInFile;
+  boolean logOffInFile;
+  boolean storeFailing;
+  String fallback = "";
+  List<String> failures = Collections.emptyList();
+  List<String> fileErrors = Collections.emptyList();
+
+  List<String> warnings = Collections.emptyList();
+
+  NodeReport() {}
+
+  public String id() {
+    return id;
+  }
+
+  /** Tells this run from another with the same id, as after a container's restart. */
+  public String member() {
+    return id + ":" + started;
+  }
+
+  public String host() {
+    return host;
+  }
+
+  /** 0 where the JVM cannot tell. */
+  public long pid() {
+    return pid;
+  }
+
+  public String version() {
+    return version;
+  }
+
+  /** Whether it runs 1.0, which a build's version may not tell. */
+  public boolean isFirstRelease() {
+    return format == 0;
+  }
+
+  /** When Weir started there, in epoch milliseconds. */
+  public long started() {
+    return started;
+  }
+
+  /** When it made this report, in epoch milliseconds. */
+  public long seen() {
+    return seen;
+  }
+
+  public boolean degraded() {
+    return degraded;
+  }
+
+  /** Failing layers, then standing warnings. */
+  public List<String> problems() {
+    return problems;
+  }
+
+  /** The classes that Weir has woven. */
+  public List<String> hooks() {
+    return hooks;
+  }
+
+  /** Since start. */
+  public long allowed() {
+    return allowed;
+  }
+
+  /** Since start. */
+  public long rejected() {
+    return rejected;
+  }
+
+  /** The failing layers, but for a rules file that {@link #fileErrors} explains. */
+  public List<String> failures() {
+    return isFirstRelease() && degraded ? problems : failures;
+  }
+
+  /** 1.0 does not tell them from failures, so they are among those when it has any. */
+  public List<String> warnings() {
+    if (isFirstRelease()) {
+      return degraded ? Collections.emptyList() : problems;
+    }
+    return warnings;
+  }
+
+  /** Why its rules file is refused, as {@code check} says it. */
+  public List<String> fileErrors() {
+    return fileErrors;
+  }
+
+  /** Whether it is the JVM's last report, or nearly. */
+  public boolean stopped() {
+    return stopped;
+  }
+
+  /** Whether it has yet to read a valid rules file. */
+  public boolean unprotected() {
+    return unprotected;
+  }
+
+  /** Whether limiting is known to be off there. 1.0 does not say. */
+  public boolean switchedOff() {
+    return switchedOff;
+  }
+
+  /** Whether its block log is known to be off. 1.0 does not say. */
+  public boolean logOff() {
+    return logOff;
+  }
+
+  /** Whether its rules file holds limiting off, whatever the dynamic switch says. */
+  public boolean offInFile() {
+    return offInFile;
+  }
+
+  /** The same for its block log. */
+  public boolean logOffInFile() {
+    return logOffInFile;
+  }
+
+  public boolean storeFailing() {
+    return storeFailing;
+  }
+
+  /** What its calls get while the store fails. Empty from 1.0. */
+  public String fallback() {
+    return fallback;
+  }
+}

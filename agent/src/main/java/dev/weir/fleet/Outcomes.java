@@ -1,0 +1,53 @@
+package dev.weir.fleet;
+
+import dev.weir.engine.RuleOutcomes;
+
+/** What one rule has decided, in one JVM or several. */
+public final class Outcomes {
+  public static final Outcomes NONE = new Outcomes(0, 0, 0, 0);
+
+  private final long allowed;
+  private final long rejected;
+  private final long shadow;
+  private final long failedOpen;
+
+  Outcomes(long allowed, long rejected, long shadow, long failedOpen) {
+    this.allowed = allowed;
+    this.rejected = rejected;
+    this.shadow = shadow;
+    this.failedOpen = failedOpen;
+  }
+
+  @SuppressWarnings("UnusedMethod") // For Gson.
+  private Outcomes() {
+    this(0, 0, 0, 0);
+  }
+
+  public long allowed() {
+    return allowed;
+  }
+
+  public long rejected() {
+    return rejected;
+  }
+
+  public long shadow() {
+    return shadow;
+  }
+
+  public long failedOpen() {
+    return failedOpen;
+  }
+
+  public static Outcomes of(RuleOutcomes live) {
+    return new Outcomes(live.allowed(), live.rejected(), live.shadow(), live.failedOpen());
+  }
+
+  Outcomes plus(Outcomes other) {
+    return new Outcomes(
+        allowed + other.allowed,
+        rejected + other.rejected,
+        shadow + other.shadow,
+        failedOpen + other.failedOpen);
+  }
+}

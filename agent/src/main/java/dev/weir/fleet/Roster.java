@@ -1,0 +1,138 @@
+package dev.weir.fleet;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.toList;
+
+import dev.weir.fleet.Member.State;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** The JVMs of the last hour at one reading, and their figures together. */
+public final class Roster {
+  /** A JVM that was killed for good looks like one that is frozen, so the alarm has to end. */
+  private static final long MISSED_MILLIS = 600_000;
+
+  private final List<Member> members;
+  private final boolean standalone;
+  private final boolean current;
+  private final OptionalLong readAt;
+  private final long end;
+
+  /**
+   * @param members this JVM first, unless the console is {@code standalone}
+   * @param current false while the other JVMs cannot be read
+   * @param readAt when they last could, if ever
+   */
+  public Roster(
+      List<Member> members, boolean standalone, boolean current, OptionalLong readAt, long now) {
+    this.members = members;
+    this.standalone = standalone;
+    this.current = current;
+    this.readAt = readAt;
+    // With no news at all, later steps would pass for quiet ones.
+    this.end = standalone && !current ? readAt.orElse(now) : now;
+  }
+
+  public List<Member> members() {
+    return members;
+  }
+
+  /** Whether the console runs by itself, and is no member. */
+  public boolean standalone() {
+    return standalone;
+  }
+
+  public boolean current() {
+    return current;
+  }
+
+  public OptionalLong readAt() {
+    return readAt;
+  }
+
+  public List<NodeReport> reports(Predicate<Member> wanted) {
+    return members.stream().filter(wanted).map(Member::report).collect(toList());
+  }
+
+  public List<NodeReport> running() {
+    return reports(member -> member.state() == State.RUNNING);
+  }
+
+  /** The JVMs whose counts since start are shown: those that ran at the last reading. */
+  public List<NodeReport> counting() {
+    return reports(member -> !member.gone());
+  }
+
+  /** The JVMs that fell silent lately, and in whose place no other has started since. */
+  public List<NodeReport> missed() {
+    List<Member> arrivals = new ArrayList<>(members);
+    List<Member> latestFirst = new ArrayList<>(members);
+    latestFirst.sort(comparingLong(Member::ageMillis));
+    List<NodeReport> missed = new ArrayList<>();
+    for (Member left : latestFirst) {
+      if (left.gone()) {
+        Member successor =
+            arrivals.stream()
+                .filter(other -> other.millisSinceStart() < left.ageMillis())
+                .findFirst()
+                .orElse(null);
+        boolean replaced = arrivals.remove(successor);
+        if (!replaced && left.state() == State.SILENT && left.ageMillis() < MISSED_MILLIS) {
+          missed.add(left.report());
+        }
+      }
+    }
+    return missed;
+  }
+
+  /** An hour before the end, or when the first of these JVMs started. */
+  public long start() {
+    long first = members.stream().mapToLong(member -> member.report().started).min().orElse(0);
+    return Math.min(end, Math.max(Timeline.oldest(end), first));
+  }
+
+  public long end() {
+    return end;
+  }
+
+  /** Every step of the hour, oldest first. */
+  public List<Step> timeline() {
+    return Timeline.merge(reports(member -> true), end);
+  }
+
+  /** One JVM's calls in the hour. */
+  public Step total(NodeReport node) {
+    return Timeline.merge(Collections.singletonList(node), end).stream().reduce(Step::plus).get();
+  }
+
+  /** The hour's ten busiest among each JVM's ten busiest, busiest first. */
+  public List<BusyKey> topKeys() {
+    List<BusyKey> keys = new ArrayList<>();
+    for (NodeReport node : reports(member -> tellsKeys(member.report()))) {
+      if (node.isFirstRelease()) {
+        keys.addAll(node.topKeys);
+      }
+      node.hourKeys.forEach(key -> keys.add(key.within(node.seen, end)));
+    }
+    return BusyKey.busiest(keys, BusyKey.SHOWN);
+  }
+
+  /** A JVM of 1.0 counts its keys from its start, which must then lie within the hour. */
+  public boolean tellsKeys(NodeReport node) {
+    return !node.isFirstRelease() || node.started >= Timeline.oldest(end);
+  }
+
+  /** By rule id, since each of the {@link #counting} JVMs started. */
+  Map<String, Outcomes> outcomes() {
+    Map<String, Outcomes> sums = new TreeMap<>();
+    for (NodeReport node : counting()) {
+      node.outcomes.forEach((rule, outcomes) -> sums.merge(rule, outcomes, Outcomes::plus));
+    }
+    return sums;
+  }
+}

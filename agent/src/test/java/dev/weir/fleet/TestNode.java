@@ -1,0 +1,51 @@
+package dev.weir.fleet;
+
+import dev.weir.base.TestBed;
+import dev.weir.config.RulesFile;
+import dev.weir.engine.Engine;
+import dev.weir.engine.FakeCall;
+import dev.weir.inventory.Endpoint;
+import dev.weir.rule.Snapshot;
+import dev.weir.store.MemoryStore;
+import dev.weir.store.Store;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One JVM's engine and its {@link LocalNode}, on a fake clock. */
+public final class TestNode {
+  private static final String RULES =
+      """
+      rules:
+        - {uri: /a, limit: 2/1d}
+        - {uri: /trial, limit: 1/1d, mode: shadow}
+        - {id: 'say "hi" \\ 搜索', uri: /quiet, limit: 1/1d}
+      """;
+
+  public final TestBed bed = new TestBed();
+  public final Store store = new MemoryStore(1 << 20, bed, bed.health);
+  public final Engine engine = new Engine(store, bed, bed.health);
+  public final List<Endpoint> endpoints = new ArrayList<>();
+  public final LocalNode node;
+
+  /** Nodes in one test differ by when they started, as they share a process. */
+  public TestNode(Path folder, long startMillis) throws Exception {
+    bed.advance(startMillis);
+    node =
+        new LocalNode(
+            engine, () -> endpoints, () -> List.of("a.Hook"), bed.health, bed, bed.millis());
+    engine.publish(
+        Snapshot.of(RulesFile.load(Files.writeString(folder.resolve("rules.yaml"), RULES))));
+  }
+
+  public void call(String path, int times) {
+    for (int i = 0; i < times; i++) {
+      new FakeCall(path).through(engine);
+    }
+  }
+
+  public void serve(String name) {
+    endpoints.add(new Endpoint(name, "shop", "servlet", List.of("GET"), List.of("/" + name)));
+  }
+}
