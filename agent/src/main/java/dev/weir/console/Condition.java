@@ -20,11 +20,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** How the app is doing, as banners with the gravest first, and as one word. */
 final class Condition {
   private static final int MOST_NAMED = 3;
   private static final String OLD_RULES = "the last good rules stay in force";
+
+  /** A failure starts with its layer's name. These layers only keep records and show them. */
+  private static final Pattern OF_RECORDS =
+      Pattern.compile("^(block log|fleet|history|console|redis keys|application discovery)[ :]");
 
   private final Roster roster;
   private final Snapshot rules;
@@ -122,7 +127,15 @@ final class Condition {
   private void troubles() {
     List<String> failures = problems(true);
     if (!failures.isEmpty()) {
-      banners.add(Banner.bad("Degraded", "Weir is degraded").lines(failures));
+      boolean harmless =
+          live.stream()
+              .flatMap(node -> node.failures().stream())
+              .allMatch(OF_RECORDS.asPredicate());
+      String effect =
+          harmless
+              ? "no call is known to be affected"
+              : "some calls may not be limited as the rules say";
+      banners.add(Banner.bad("Degraded", "Weir is degraded: " + effect).lines(failures));
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.weir.blocklog;
 
-
 import dev.weir.base.Stored;
 import dev.weir.base.TestBed;
 import java.io.IOException;
