@@ -12,6 +12,7 @@ import dev.weir.it.harness.Api;
 import dev.weir.it.harness.App;
 import dev.weir.it.harness.Chromium;
 import dev.weir.it.harness.ConsolePage;
+import dev.weir.it.harness.Faketime;
 import dev.weir.it.harness.Jdk;
 import dev.weir.it.harness.Jvm;
 import dev.weir.it.harness.Launch;
@@ -159,6 +160,38 @@ class OverviewIT {
         mend.run();
       }
     }
+  }
+
+  @Test
+  void aJvmOlderThanAnHourShowsOnlyThatHour() throws IOException {
+    Launch launch = Faketime.movable(new Launch(Stacks.TOMCAT_8));
+    String rules = "rules: [{uri: /a, limit: 1/365d, by: user, at: handler}]";
+    try (App app = launch.rules(settings(rules)).start()) {
+      Loopback.awaitListening(app.jvm(), port);
+      assertThat(app.statuses(5, get("/a").as("early"))).containsExactly(200, 429, 429, 429, 429);
+      assertTheHourHolds(4, "early");
+
+      Faketime.moveTo(launch, "+2h");
+      assertTheHourHolds(0);
+      assertThat(app.statuses(2, get("/a").as("late"))).containsExactly(200, 429);
+      assertTheHourHolds(1, "late");
+      assertThat(api.get("/api/stats").getAsJsonObject().get("total_rejected").getAsLong())
+          .as("since the start")
+          .isEqualTo(5);
+    }
+  }
+
+  private void assertTheHourHolds(long rejected, String... keys) {
+    eventually(
+        () -> {
+          JsonObject hour = api.get("/api/overview").getAsJsonObject();
+          for (String list : List.of("timeline", "top_keys", "nodes")) {
+            assertThat(sum(hour, list, "rejected")).as(list).isEqualTo(rejected);
+          }
+          assertThat(hour.getAsJsonArray("top_keys").asList())
+              .map(key -> key.getAsJsonObject().get("key").getAsString())
+              .containsExactly(keys);
+        });
   }
 
   private void assertStartShownIn(ConsolePage page, String zone) throws IOException {
