@@ -89,7 +89,15 @@ enum ServletApi {
 
   /** The request's {@code AsyncContext}, or null unless it outlives this dispatch. */
   static @Nullable Object asyncContext(Object request) {
-    return ASYNC_STARTED.holds(request) ? ASYNC_CONTEXT.call(request) : null;
+    try {
+      return ASYNC_STARTED.holds(request) ? ASYNC_CONTEXT.call(request) : null;
+    } catch (IllegalStateException e) {
+      if (ASYNC_STARTED.holds(request)) {
+        throw e;
+      }
+      // On Undertow, another thread can complete the request between the two questions.
+      return null;
+    }
   }
 
   @Nullable Object call(Object target) {
