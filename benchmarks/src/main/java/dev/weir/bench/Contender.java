@@ -77,10 +77,7 @@ public enum Contender {
             window.toMillis(),
             algorithm);
     Engine engine = new Rig(folder, rules).engine();
-    return () -> {
-      Request request = new Request();
-      return key -> request.to(PATH, key).passes(engine);
-    };
+    return () -> Request.caller(engine, PATH);
   }
 
   private static Predicate<String> bucket4j(int limit, Duration window) {

@@ -32,8 +32,7 @@ public class Matching {
   public int rules;
 
   private final String[] paths = new String[PATHS];
-  private final Request request = new Request();
-  private final Matches matches = new Matches();
+
   private Snapshot snapshot;
   private int next;
 
@@ -58,8 +57,8 @@ public class Matching {
   @Benchmark
   public void match() {
     int turn = next++ & (PATHS - 1);
-    matches.clear();
-    snapshot.match(request.to(paths[turn], ""), Stage.ENTRY, matches);
+    Matches matches = new Matches();
+    snapshot.match(new Request(paths[turn], ""), Stage.ENTRY, matches);
     if (matches.size() != 1 - turn % 2) {
       throw new IllegalStateException("the wrong rules for " + paths[turn]);
     }

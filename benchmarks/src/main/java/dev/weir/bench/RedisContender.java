@@ -85,10 +85,7 @@ public enum RedisContender {
     String rules =
         RULES.formatted(work.url(), PATH, work.limit(), work.window().toMillis(), algorithm);
     Engine engine = new Rig(Path.of(System.getProperty("java.io.tmpdir")), rules).engine();
-    return () -> {
-      Request request = new Request();
-      return key -> request.to(PATH, key).passes(engine);
-    };
+    return () -> Request.caller(engine, PATH);
   }
 
   @SuppressWarnings("deprecation") // Bucket4j's manual uses JedisPool.

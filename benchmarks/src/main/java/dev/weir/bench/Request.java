@@ -5,24 +5,31 @@ import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.rule.KeyPart;
 import dev.weir.rule.Stage;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A GET from some address. One thread reuses it. */
+/** A GET from some address. */
 public final class Request extends Call {
-  private String path = "/";
-  private String address = "";
+  private final String path;
+  private final String address;
 
-  /** Makes it stand for a new request. */
-  @SuppressWarnings("CanIgnoreReturnValueSuggester")
-  public Request to(String nextPath, String client) {
-    recycle();
-    path = nextPath;
-    address = client;
-    return this;
+  Request(String path, String address) {
+    this.path = path;
+    this.address = address;
+  }
+
+  /** One thread's way to ask whether a client may pass. It makes a call for each request. */
+  static Predicate<String> caller(Engine engine, String path) {
+    // The agent keeps each call on its thread, which stops the JIT from optimising it away.
+    Request[] current = new Request[1];
+    return client -> {
+      current[0] = new Request(path, client);
+      return current[0].passes(engine);
+    };
   }
 
   /** Whether the engine lets it through. A call that failed open spoils the measurement. */
-  public boolean passes(Engine engine) {
+  private boolean passes(Engine engine) {
     Decision decision = engine.check(this, Stage.ENTRY);
     if (!decision.limited()) {
       throw new IllegalStateException("the call was not counted");
