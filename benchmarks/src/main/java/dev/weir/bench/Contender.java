@@ -133,7 +133,8 @@ public enum Contender {
       AtomicLong count = counts.get(key);
       count = count != null ? count : counts.computeIfAbsent(key, absent -> new AtomicLong());
       long start = (System.currentTimeMillis() / windowMillis) << Integer.SIZE;
-      return count.updateAndGet(last -> Math.max(last, start) + 1) - start <= limit;
+      // The low half is the count, also where another thread has begun the next window.
+      return (int) count.updateAndGet(last -> Math.max(last, start) + 1) <= limit;
     };
   }
 
