@@ -2,8 +2,8 @@ package dev.weir.blocked;
 
 import dev.weir.engine.Counters;
 import dev.weir.net.IpAddress;
-import dev.weir.rule.KeyFormat;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.source.KeyFormat;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;

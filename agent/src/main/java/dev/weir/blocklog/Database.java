@@ -1,7 +1,7 @@
 package dev.weir.blocklog;
 
 import dev.weir.base.Threads;
-import dev.weir.rule.JdbcSettings;
+import dev.weir.rule.settings.JdbcSettings;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -3,7 +3,7 @@ package dev.weir.blocklog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.base.Durations;
-import dev.weir.rule.JdbcSettings;
+import dev.weir.rule.settings.JdbcSettings;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

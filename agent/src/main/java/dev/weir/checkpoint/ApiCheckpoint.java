@@ -6,8 +6,8 @@ import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Stats;
 import dev.weir.limit.Quota;
-import dev.weir.rule.KeyFormat;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.source.KeyFormat;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 

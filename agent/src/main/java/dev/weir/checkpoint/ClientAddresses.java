@@ -3,7 +3,7 @@ package dev.weir.checkpoint;
 import dev.weir.base.Health;
 import dev.weir.net.IpAddress;
 import dev.weir.net.Networks;
-import dev.weir.rule.Identity;
+import dev.weir.rule.source.Identity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.weir.checkpoint;
 
-import dev.weir.rule.ResponseSpec;
+import dev.weir.rule.settings.ResponseSpec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.weir.inventory.Endpoint;
 import dev.weir.inventory.Inventory;
 import dev.weir.inventory.UnmatchedRules;
 import dev.weir.rule.EndpointNames;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package dev.weir.checkpoint;
 
-import dev.weir.rule.ResponseSpec;
+import dev.weir.rule.settings.ResponseSpec;
 import java.util.Set;
 
 /** Clears a half-written rejection from a response, so that the application can answer. */

@@ -1,7 +1,7 @@
 package dev.weir.checkpoint;
 
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package dev.weir.checkpoint;
 import dev.weir.base.Layer;
 import dev.weir.checkpoint.RequestCall.State;
 import dev.weir.inventory.Latency;
-import dev.weir.rule.Stage;
+import dev.weir.rule.snapshot.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**

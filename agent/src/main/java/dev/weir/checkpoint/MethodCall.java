@@ -2,7 +2,7 @@ package dev.weir.checkpoint;
 
 import dev.weir.engine.Call;
 import dev.weir.rule.Binding;
-import dev.weir.rule.KeyPart;
+import dev.weir.rule.source.KeyPart;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

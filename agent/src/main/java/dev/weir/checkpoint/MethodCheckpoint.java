@@ -5,7 +5,7 @@ import dev.weir.base.Layer;
 import dev.weir.engine.Call;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;

@@ -1,7 +1,7 @@
 package dev.weir.checkpoint;
 
 import dev.weir.rule.EndpointNames;
-import dev.weir.rule.MethodPattern;
+import dev.weir.rule.pattern.MethodPattern;
 import java.util.List;
 
 /** One way for a rule to name a method: through its own class, or through a supertype. */

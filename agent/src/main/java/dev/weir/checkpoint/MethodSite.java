@@ -1,8 +1,8 @@
 package dev.weir.checkpoint;
 
-import dev.weir.rule.MethodPattern;
 import dev.weir.rule.Rule;
-import dev.weir.rule.TargetPattern;
+import dev.weir.rule.pattern.MethodPattern;
+import dev.weir.rule.pattern.TargetPattern;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import dev.weir.base.Health;
 import dev.weir.net.IpAddress;
 import dev.weir.net.Network;
 import dev.weir.net.Networks;
-import dev.weir.rule.Identity;
+import dev.weir.rule.source.Identity;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

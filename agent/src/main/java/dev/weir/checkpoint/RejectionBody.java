@@ -1,7 +1,7 @@
 package dev.weir.checkpoint;
 
 import dev.weir.engine.Decision;
-import dev.weir.rule.ResponseSpec;
+import dev.weir.rule.settings.ResponseSpec;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;

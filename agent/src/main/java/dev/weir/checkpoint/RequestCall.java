@@ -5,11 +5,11 @@ import dev.weir.engine.Call;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.inventory.Latency;
-import dev.weir.rule.Identity;
-import dev.weir.rule.KeyPart;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.Stage;
-import dev.weir.rule.UserSource;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.snapshot.Stage;
+import dev.weir.rule.source.Identity;
+import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.UserSource;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP request, across all its filters, servlets and dispatches. */

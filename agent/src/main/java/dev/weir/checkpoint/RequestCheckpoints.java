@@ -8,8 +8,8 @@ import dev.weir.checkpoint.RequestCall.State;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.Stage;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.snapshot.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.weir.checkpoint;
 
-import dev.weir.rule.Identity;
-import dev.weir.rule.KeyPart;
-import dev.weir.rule.UserSource;
+import dev.weir.rule.source.Identity;
+import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.UserSource;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.security.Principal;

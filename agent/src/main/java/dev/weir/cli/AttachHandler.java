@@ -4,7 +4,7 @@ import dev.weir.config.InvalidRulesException;
 import dev.weir.config.RulesFile;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.runtime.Agent;
 import dev.weir.runtime.Startup;
 import java.io.File;

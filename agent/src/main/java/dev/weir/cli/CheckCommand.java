@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.Warnings;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.snapshot.Warnings;
 import dev.weir.weave.OffLimits;
 import java.io.PrintWriter;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.runtime.Onlooker;
 import java.io.PrintWriter;
 import picocli.CommandLine.Command;

@@ -2,8 +2,8 @@ package dev.weir.cli;
 
 import dev.weir.console.ConsoleClient;
 import dev.weir.rule.Config;
-import dev.weir.rule.ConsoleSettings;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.settings.ConsoleSettings;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.runtime.Onlooker;
 import java.io.IOException;
 import java.io.PrintWriter;

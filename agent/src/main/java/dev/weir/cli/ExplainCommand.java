@@ -2,9 +2,9 @@ package dev.weir.cli;
 
 import dev.weir.checkpoint.RequestPath;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.Target;
-import dev.weir.rule.TrialRequest;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.snapshot.TrialRequest;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.config.InvalidRulesException;
 import dev.weir.config.RulesFile;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

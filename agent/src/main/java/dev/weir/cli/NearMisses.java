@@ -1,12 +1,12 @@
 package dev.weir.cli;
 
 import dev.weir.rule.Mode;
-import dev.weir.rule.NamePattern;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.Target;
-import dev.weir.rule.TargetPattern;
-import dev.weir.rule.UriPattern;
+import dev.weir.rule.pattern.NamePattern;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.pattern.TargetPattern;
+import dev.weir.rule.pattern.UriPattern;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

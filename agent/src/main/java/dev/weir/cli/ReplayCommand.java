@@ -3,7 +3,7 @@ package dev.weir.cli;
 import dev.weir.replay.Replay;
 import dev.weir.replay.Result;
 import dev.weir.replay.UnreadableLogException;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

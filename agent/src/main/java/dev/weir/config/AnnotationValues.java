@@ -2,10 +2,10 @@ package dev.weir.config;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.rule.Field;
-import dev.weir.rule.KeyPart;
 import dev.weir.rule.RuleCheck;
 import dev.weir.rule.RuleSpec;
-import dev.weir.rule.Target;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.source.KeyPart;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

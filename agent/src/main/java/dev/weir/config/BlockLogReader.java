@@ -1,7 +1,7 @@
 package dev.weir.config;
 
-import dev.weir.rule.BlockLogSettings;
-import dev.weir.rule.JdbcSettings;
+import dev.weir.rule.settings.BlockLogSettings;
+import dev.weir.rule.settings.JdbcSettings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

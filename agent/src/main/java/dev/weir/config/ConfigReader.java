@@ -1,7 +1,7 @@
 package dev.weir.config;
 
 import dev.weir.rule.Config;
-import dev.weir.rule.StoreSettings;
+import dev.weir.rule.settings.StoreSettings;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;

@@ -1,6 +1,6 @@
 package dev.weir.config;
 
-import dev.weir.rule.ConsoleSettings;
+import dev.weir.rule.settings.ConsoleSettings;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

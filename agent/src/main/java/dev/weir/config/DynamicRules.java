@@ -7,7 +7,7 @@ import dev.weir.base.Digests;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
 import dev.weir.rule.DynamicEntry;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

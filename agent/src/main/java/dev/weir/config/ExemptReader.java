@@ -1,8 +1,8 @@
 package dev.weir.config;
 
 import dev.weir.net.Network;
-import dev.weir.rule.Exempt;
-import dev.weir.rule.UriPattern;
+import dev.weir.rule.pattern.UriPattern;
+import dev.weir.rule.settings.Exempt;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

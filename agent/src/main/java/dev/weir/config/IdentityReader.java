@@ -1,8 +1,8 @@
 package dev.weir.config;
 
 import dev.weir.net.Network;
-import dev.weir.rule.Identity;
-import dev.weir.rule.UserSource;
+import dev.weir.rule.source.Identity;
+import dev.weir.rule.source.UserSource;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.weir.config;
 
-import dev.weir.rule.RedisSettings;
+import dev.weir.rule.settings.RedisSettings;
 import java.io.UnsupportedEncodingException;
 import java.net.URLDecoder;
 import java.util.Collections;

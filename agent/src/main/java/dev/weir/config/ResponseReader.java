@@ -1,6 +1,6 @@
 package dev.weir.config;
 
-import dev.weir.rule.ResponseSpec;
+import dev.weir.rule.settings.ResponseSpec;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.weir.config;
 
 import dev.weir.limit.Algorithm;
-import dev.weir.rule.At;
 import dev.weir.rule.Field;
 import dev.weir.rule.IfMissing;
-import dev.weir.rule.KeyPart;
 import dev.weir.rule.Mode;
-import dev.weir.rule.OnFailure;
 import dev.weir.rule.RuleSpec;
-import dev.weir.rule.Target;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.settings.OnFailure;
+import dev.weir.rule.source.At;
+import dev.weir.rule.source.KeyPart;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.weir.config;
 
 import dev.weir.rule.RuleCheck;
 import dev.weir.rule.RuleSpec;
-import dev.weir.rule.StoreSettings;
+import dev.weir.rule.settings.StoreSettings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

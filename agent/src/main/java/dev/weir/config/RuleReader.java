@@ -1,11 +1,11 @@
 package dev.weir.config;
 
-import dev.weir.rule.MethodPattern;
-import dev.weir.rule.NamePattern;
 import dev.weir.rule.RuleCheck;
 import dev.weir.rule.RuleSpec;
-import dev.weir.rule.Target;
-import dev.weir.rule.UriPattern;
+import dev.weir.rule.pattern.MethodPattern;
+import dev.weir.rule.pattern.NamePattern;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.pattern.UriPattern;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

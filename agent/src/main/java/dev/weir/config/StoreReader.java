@@ -1,8 +1,8 @@
 package dev.weir.config;
 
-import dev.weir.rule.OnFailure;
-import dev.weir.rule.RedisSettings;
-import dev.weir.rule.StoreSettings;
+import dev.weir.rule.settings.OnFailure;
+import dev.weir.rule.settings.RedisSettings;
+import dev.weir.rule.settings.StoreSettings;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;

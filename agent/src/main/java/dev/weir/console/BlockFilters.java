@@ -2,9 +2,9 @@ package dev.weir.console;
 
 import dev.weir.blocklog.BlockQuery;
 import dev.weir.blocklog.BlockSearch;
-import dev.weir.rule.KeyFormat;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.source.KeyFormat;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;

@@ -1,10 +1,10 @@
 package dev.weir.console;
 
 import dev.weir.base.Clock;
-import dev.weir.rule.At;
-import dev.weir.rule.BlockLogSettings;
 import dev.weir.rule.Rule;
-import dev.weir.rule.StoreSettings;
+import dev.weir.rule.settings.BlockLogSettings;
+import dev.weir.rule.settings.StoreSettings;
+import dev.weir.rule.source.At;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;

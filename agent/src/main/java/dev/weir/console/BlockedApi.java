@@ -11,7 +11,7 @@ import dev.weir.blocked.Hold;
 import dev.weir.engine.Blocked;
 import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Target;
+import dev.weir.rule.pattern.Target;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;

@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.weir.base.Layer;
 import dev.weir.base.Log;
 import dev.weir.base.Threads;
-import dev.weir.rule.ConsoleSettings;
+import dev.weir.rule.settings.ConsoleSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -8,7 +8,7 @@ import dev.weir.blocked.Client;
 import dev.weir.blocked.Findings;
 import dev.weir.fleet.ThisJvm;
 import dev.weir.rule.Rule;
-import dev.weir.rule.StoreSettings;
+import dev.weir.rule.settings.StoreSettings;
 import dev.weir.store.Charge;
 import java.util.Collection;
 import java.util.List;

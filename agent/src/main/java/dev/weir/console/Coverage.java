@@ -2,8 +2,8 @@ package dev.weir.console;
 
 import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.TrialRequest;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.snapshot.TrialRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -11,7 +11,7 @@ import dev.weir.fleet.Change;
 import dev.weir.fleet.Fleet;
 import dev.weir.fleet.ThisJvm;
 import dev.weir.rule.Config;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -5,11 +5,11 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.weir.config.DynamicText;
 import dev.weir.rule.Field;
-import dev.weir.rule.Identity;
-import dev.weir.rule.KeyPart;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Source;
-import dev.weir.rule.UserSource;
+import dev.weir.rule.source.Identity;
+import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.UserSource;
 import java.util.Arrays;
 import java.util.List;
 

@@ -10,7 +10,7 @@ import dev.weir.config.DynamicText;
 import dev.weir.rule.Amendment;
 import dev.weir.rule.Field;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Map;

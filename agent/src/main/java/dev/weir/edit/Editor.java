@@ -10,7 +10,7 @@ import dev.weir.fleet.NodeReport;
 import dev.weir.fleet.Roster;
 import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;

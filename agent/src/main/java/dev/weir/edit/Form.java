@@ -1,8 +1,8 @@
 package dev.weir.edit;
 
 import dev.weir.base.Durations;
-import dev.weir.rule.KeyPart;
 import dev.weir.rule.Rule;
+import dev.weir.rule.source.KeyPart;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;

@@ -3,7 +3,7 @@ package dev.weir.edit;
 import dev.weir.base.Durations;
 import dev.weir.config.DynamicRules.Entry;
 import dev.weir.rule.DynamicEntry;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;

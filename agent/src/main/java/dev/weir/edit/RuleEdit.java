@@ -4,7 +4,7 @@ import com.google.gson.JsonObject;
 import dev.weir.config.DynamicRules.Entry;
 import dev.weir.config.DynamicText;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

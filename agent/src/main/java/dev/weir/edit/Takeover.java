@@ -7,10 +7,10 @@ import static java.util.stream.Collectors.toList;
 
 import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.Target;
-import dev.weir.rule.TargetPattern;
-import dev.weir.rule.UriPattern;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.pattern.TargetPattern;
+import dev.weir.rule.pattern.UriPattern;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

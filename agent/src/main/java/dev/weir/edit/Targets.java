@@ -1,7 +1,7 @@
 package dev.weir.edit;
 
-import dev.weir.rule.NamePattern;
-import dev.weir.rule.UriPattern;
+import dev.weir.rule.pattern.NamePattern;
+import dev.weir.rule.pattern.UriPattern;
 
 /** Tells whether what an operator typed for a new rule is a path or an endpoint's name. */
 final class Targets {

@@ -5,9 +5,9 @@ import dev.weir.base.Health;
 import dev.weir.base.Layer;
 import dev.weir.limit.Quota;
 import dev.weir.rule.Binding;
-import dev.weir.rule.Identity;
-import dev.weir.rule.KeyPart;
 import dev.weir.rule.Rule;
+import dev.weir.rule.source.Identity;
+import dev.weir.rule.source.KeyPart;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

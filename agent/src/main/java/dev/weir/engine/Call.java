@@ -1,9 +1,9 @@
 package dev.weir.engine;
 
 import dev.weir.rule.Binding;
-import dev.weir.rule.KeyPart;
-import dev.weir.rule.Matches;
-import dev.weir.rule.Routed;
+import dev.weir.rule.snapshot.Matches;
+import dev.weir.rule.snapshot.Routed;
+import dev.weir.rule.source.KeyPart;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,9 +2,9 @@ package dev.weir.engine;
 
 import dev.weir.base.Durations;
 import dev.weir.limit.Quota;
-import dev.weir.rule.Matches;
 import dev.weir.rule.Outcome;
 import dev.weir.rule.Rule;
+import dev.weir.rule.snapshot.Matches;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import java.util.ArrayList;

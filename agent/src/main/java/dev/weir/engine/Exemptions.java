@@ -2,10 +2,10 @@ package dev.weir.engine;
 
 import dev.weir.base.Digests;
 import dev.weir.net.IpAddress;
-import dev.weir.rule.Exempt;
-import dev.weir.rule.KeyPart;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.Stage;
+import dev.weir.rule.settings.Exempt;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.snapshot.Stage;
+import dev.weir.rule.source.KeyPart;
 import java.util.Map;
 
 /** Tells whether a call is one that no rule limits. */

@@ -1,10 +1,10 @@
 package dev.weir.engine;
 
-import dev.weir.rule.Identity;
-import dev.weir.rule.KeyFormat;
-import dev.weir.rule.KeyPart;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Tiers;
+import dev.weir.rule.source.Identity;
+import dev.weir.rule.source.KeyFormat;
+import dev.weir.rule.source.KeyPart;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.weir.engine;
 import dev.weir.base.Health;
 import dev.weir.rule.Outcome;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
 import java.util.HashMap;

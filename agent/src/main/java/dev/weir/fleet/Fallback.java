@@ -1,9 +1,9 @@
 package dev.weir.fleet;
 
 import dev.weir.rule.Mode;
-import dev.weir.rule.OnFailure;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.settings.OnFailure;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;

@@ -9,7 +9,7 @@ import dev.weir.engine.Stats;
 import dev.weir.inventory.Endpoint;
 import dev.weir.inventory.Inventory;
 import dev.weir.rule.Config;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

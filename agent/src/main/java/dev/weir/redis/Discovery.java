@@ -1,6 +1,6 @@
 package dev.weir.redis;
 
-import dev.weir.rule.RedisSettings;
+import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.StoreException;
 import java.io.Closeable;
 import java.util.ArrayList;

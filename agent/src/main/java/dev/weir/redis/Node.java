@@ -3,7 +3,7 @@ package dev.weir.redis;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.weir.base.Threads;
-import dev.weir.rule.RedisSettings;
+import dev.weir.rule.settings.RedisSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;

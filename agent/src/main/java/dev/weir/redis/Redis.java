@@ -3,7 +3,7 @@ package dev.weir.redis;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.weir.base.Health;
-import dev.weir.rule.RedisSettings;
+import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.StoreException;
 import java.io.Closeable;
 import java.util.List;

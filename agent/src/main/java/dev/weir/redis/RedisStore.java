@@ -7,7 +7,7 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import dev.weir.redis.CounterCall.Operation;
-import dev.weir.rule.RedisSettings;
+import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;

@@ -2,7 +2,7 @@ package dev.weir.redis;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.weir.rule.RedisSettings;
+import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.StoreException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.weir.redis;
 
-import dev.weir.rule.RedisSettings;
+import dev.weir.rule.settings.RedisSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;

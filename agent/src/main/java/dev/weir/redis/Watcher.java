@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
 import dev.weir.base.Threads;
-import dev.weir.rule.RedisSettings;
+import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.StoreException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;

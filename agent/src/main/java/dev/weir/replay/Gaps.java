@@ -1,12 +1,12 @@
 package dev.weir.replay;
 
 import dev.weir.rule.Field;
-import dev.weir.rule.KeyPart;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
 import dev.weir.rule.RuleSpec;
-import dev.weir.rule.Target;
 import dev.weir.rule.When;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.source.KeyPart;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.weir.engine.Engine;
 import dev.weir.engine.RuleOutcomes;
 import dev.weir.rule.Config;
 import dev.weir.rule.RuleSpec;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.MemoryStore;
 import dev.weir.store.Store;
 import java.io.IOException;

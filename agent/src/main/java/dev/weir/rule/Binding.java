@@ -3,6 +3,7 @@ package dev.weir.rule;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Rate;
+import dev.weir.rule.source.KeyPart;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;

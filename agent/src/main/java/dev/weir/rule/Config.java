@@ -1,5 +1,11 @@
 package dev.weir.rule;
 
+import dev.weir.rule.settings.BlockLogSettings;
+import dev.weir.rule.settings.ConsoleSettings;
+import dev.weir.rule.settings.Exempt;
+import dev.weir.rule.settings.ResponseSpec;
+import dev.weir.rule.settings.StoreSettings;
+import dev.weir.rule.source.Identity;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.time.ZoneId;
@@ -78,7 +84,7 @@ public final class Config {
   }
 
   /** What is doubtful in how the settings are written. Each rule has its own. */
-  List<String> warnings() {
+  public List<String> warnings() {
     return values.warnings;
   }
 

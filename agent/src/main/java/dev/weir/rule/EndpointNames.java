@@ -19,7 +19,7 @@ public final class EndpointNames {
 
   private final Map<String, String> modules;
 
-  EndpointNames(Map<String, String> modules) {
+  public EndpointNames(Map<String, String> modules) {
     this.modules = modules;
   }
 

@@ -2,6 +2,10 @@ package dev.weir.rule;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
+import dev.weir.rule.settings.OnFailure;
+import dev.weir.rule.settings.ResponseSpec;
+import dev.weir.rule.source.At;
+import dev.weir.rule.source.KeyPart;
 import java.time.Duration;
 import java.util.List;
 

@@ -1,5 +1,7 @@
 package dev.weir.rule;
 
+import dev.weir.rule.settings.StoreSettings;
+import dev.weir.rule.source.KeyPart;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -54,7 +56,7 @@ public final class Layers {
         .forEachOrdered(entry -> entry.layOver(this));
   }
 
-  List<RuleSpec> rules() {
+  public List<RuleSpec> rules() {
     return new ArrayList<>(rules.values());
   }
 
@@ -68,7 +70,7 @@ public final class Layers {
     return skippedEntries;
   }
 
-  boolean isOn(String toggle) {
+  public boolean isOn(String toggle) {
     return !switchedOff.contains(toggle);
   }
 

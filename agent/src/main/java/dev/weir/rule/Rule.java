@@ -2,6 +2,13 @@ package dev.weir.rule;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.settings.OnFailure;
+import dev.weir.rule.settings.ResponseSpec;
+import dev.weir.rule.settings.StoreSettings;
+import dev.weir.rule.source.At;
+import dev.weir.rule.source.KeyFormat;
+import dev.weir.rule.source.KeyPart;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -42,12 +49,12 @@ public final class Rule {
   private final ZoneId zone;
   private final ConcurrentMap<String, Binding> bindings = new ConcurrentHashMap<>();
 
-  Rule(RuleSpec spec, Config config) {
+  public Rule(RuleSpec spec, Config config) {
     this(spec, config, spec.get(Field.OVERRIDES, Collections.emptyList()));
   }
 
   /** Only for reading its fields. Its overrides have no index, which can take megabytes. */
-  static Rule toRead(RuleSpec spec, Config config) {
+  public static Rule toRead(RuleSpec spec, Config config) {
     return new Rule(spec, config, Collections.emptyList());
   }
 
@@ -218,7 +225,7 @@ public final class Rule {
   }
 
   /** Whether it takes part in precedence, so that a wider rule gives way to it. */
-  boolean displaces() {
+  public boolean displaces() {
     return !shadow && !always;
   }
 
@@ -227,7 +234,7 @@ public final class Rule {
     return !rates.isEmpty() || !tiers().isEmpty();
   }
 
-  boolean isUriAtHandler() {
+  public boolean isUriAtHandler() {
     return at == At.HANDLER && spec.target().kind() == Target.Kind.URI;
   }
 
@@ -254,7 +261,7 @@ public final class Rule {
   }
 
   /** The routes on which it has applied. */
-  Set<String> routesMet() {
+  public Set<String> routesMet() {
     return bindings.keySet();
   }
 

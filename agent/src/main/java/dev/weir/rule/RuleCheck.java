@@ -2,6 +2,10 @@ package dev.weir.rule;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.settings.StoreSettings;
+import dev.weir.rule.source.At;
+import dev.weir.rule.source.KeyPart;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.weir.rule;
 
+import dev.weir.rule.pattern.Target;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -63,7 +64,7 @@ public final class RuleSpec {
   }
 
   /** Each reads "cause; fix". */
-  Map<Field<?>, String> warnings() {
+  public Map<Field<?>, String> warnings() {
     return warnings;
   }
 

@@ -35,7 +35,7 @@ public final class Tier {
   }
 
   /** As written, so possibly secret: show {@link Rule#shownKeys} instead. */
-  List<String> keys() {
+  public List<String> keys() {
     return keys;
   }
 
@@ -45,7 +45,7 @@ public final class Tier {
   }
 
   /** Whether it lists anything but addresses and networks. */
-  boolean namesValues() {
+  public boolean namesValues() {
     return keys.stream().anyMatch(key -> Network.tryParse(key) == null);
   }
 

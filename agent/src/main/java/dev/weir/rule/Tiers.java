@@ -4,6 +4,8 @@ import dev.weir.base.Digests;
 import dev.weir.net.IpAddress;
 import dev.weir.net.Network;
 import dev.weir.net.Networks;
+import dev.weir.rule.source.KeyFormat;
+import dev.weir.rule.source.KeyPart;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

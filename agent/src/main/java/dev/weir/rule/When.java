@@ -1,6 +1,7 @@
 package dev.weir.rule;
 
 import dev.weir.base.Words;
+import dev.weir.rule.pattern.Wildcards;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -108,7 +109,7 @@ public final class When {
   }
 
   /** Whether it is sure to match whatever the other matches. */
-  boolean covers(When other) {
+  public boolean covers(When other) {
     return other.statusCodes.stream().allMatch(statusCodes::get)
         && other.wholeRedirects.stream().allMatch(this::matchesRedirect)
         && redirectPatterns.containsAll(other.redirectPatterns)

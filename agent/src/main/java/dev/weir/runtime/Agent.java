@@ -11,7 +11,7 @@ import dev.weir.engine.Engine;
 import dev.weir.fleet.LocalNode;
 import dev.weir.inventory.Inventory;
 import dev.weir.rule.Config;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.weave.MethodWeaver;
 import dev.weir.weave.Weaver;
 import java.io.File;

@@ -9,7 +9,7 @@ import dev.weir.fleet.LocalNode;
 import dev.weir.redis.FleetPublisher;
 import dev.weir.redis.Redis;
 import dev.weir.rule.Config;
-import dev.weir.rule.RedisSettings;
+import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.MemoryStore;
 import java.nio.file.Path;
 import java.util.Collections;

@@ -2,7 +2,7 @@ package dev.weir.runtime;
 
 import dev.weir.base.Health;
 import dev.weir.rule.DynamicEntry;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;

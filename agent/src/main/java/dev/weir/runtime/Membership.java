@@ -9,7 +9,7 @@ import dev.weir.redis.FleetPublisher;
 import dev.weir.redis.Redis;
 import dev.weir.redis.RedisFleet;
 import dev.weir.rule.Config;
-import dev.weir.rule.RedisSettings;
+import dev.weir.rule.settings.RedisSettings;
 import org.jspecify.annotations.Nullable;
 
 /** This JVM's part in the fleet. With neither Redis nor a console, it starts no thread. */

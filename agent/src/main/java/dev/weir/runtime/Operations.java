@@ -14,7 +14,7 @@ import dev.weir.fleet.LocalNode;
 import dev.weir.fleet.ThisJvm;
 import dev.weir.redis.Redis;
 import dev.weir.rule.Config;
-import dev.weir.rule.ConsoleSettings;
+import dev.weir.rule.settings.ConsoleSettings;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.LongSupplier;

@@ -1,8 +1,8 @@
 package dev.weir.runtime;
 
 import dev.weir.base.Health;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.Warnings;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.snapshot.Warnings;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.weir.checkpoint.RequestCheckpoints;
 import dev.weir.inventory.Endpoint;
 import dev.weir.inventory.Inventory;
 import dev.weir.rule.Config;
-import dev.weir.rule.Target;
+import dev.weir.rule.pattern.Target;
 import dev.weir.weave.Weaver;
 import java.util.Collections;
 import java.util.List;

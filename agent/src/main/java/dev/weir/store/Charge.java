@@ -1,7 +1,7 @@
 package dev.weir.store;
 
 import dev.weir.limit.Quota;
-import dev.weir.rule.OnFailure;
+import dev.weir.rule.settings.OnFailure;
 import org.jspecify.annotations.Nullable;
 
 /**

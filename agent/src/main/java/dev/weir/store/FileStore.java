@@ -7,7 +7,7 @@ import dev.weir.base.Layer;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Meter;
 import dev.weir.limit.Quota;
-import dev.weir.rule.StoreSettings;
+import dev.weir.rule.settings.StoreSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;

@@ -1,7 +1,7 @@
 package dev.weir.store;
 
 import dev.weir.base.Layer;
-import dev.weir.rule.OnFailure;
+import dev.weir.rule.settings.OnFailure;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import dev.weir.base.Health;
 import dev.weir.base.Layer;
 import dev.weir.base.Threads;
 import dev.weir.rule.RuleSpec;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

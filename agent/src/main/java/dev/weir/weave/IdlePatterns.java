@@ -2,7 +2,7 @@ package dev.weir.weave;
 
 import dev.weir.base.Health;
 import dev.weir.checkpoint.MethodName;
-import dev.weir.rule.MethodPattern;
+import dev.weir.rule.pattern.MethodPattern;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import static java.util.Collections.singleton;
 
 import dev.weir.checkpoint.MethodName;
 import dev.weir.checkpoint.MethodSite;
-import dev.weir.rule.MethodPattern;
+import dev.weir.rule.pattern.MethodPattern;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;

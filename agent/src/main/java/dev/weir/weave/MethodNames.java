@@ -3,7 +3,7 @@ package dev.weir.weave;
 import static java.util.stream.Collectors.toList;
 
 import dev.weir.checkpoint.MethodName;
-import dev.weir.rule.MethodPattern;
+import dev.weir.rule.pattern.MethodPattern;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -2,7 +2,7 @@ package dev.weir.weave;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.rule.MethodPattern;
+import dev.weir.rule.pattern.MethodPattern;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.weir.weave;
 
-import dev.weir.rule.MethodPattern;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.TargetPattern;
+import dev.weir.rule.pattern.MethodPattern;
+import dev.weir.rule.pattern.TargetPattern;
+import dev.weir.rule.snapshot.Snapshot;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URLConnection;

@@ -2,9 +2,9 @@ package dev.weir.weave;
 
 import dev.weir.base.Health;
 import dev.weir.rule.Mode;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.Target;
-import dev.weir.rule.TargetPattern;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.pattern.TargetPattern;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.weave.WovenClasses.Kind;
 import java.util.List;
 import java.util.stream.Collectors;

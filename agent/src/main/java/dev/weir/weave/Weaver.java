@@ -7,7 +7,7 @@ import dev.weir.checkpoint.Deployments;
 import dev.weir.checkpoint.MethodCheckpoint;
 import dev.weir.checkpoint.RequestCheckpoints;
 import dev.weir.rule.RuleSpec;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.weir.base.Stored;
 import dev.weir.it.harness.DatabaseServer;
-import dev.weir.rule.JdbcSettings;
+import dev.weir.rule.settings.JdbcSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

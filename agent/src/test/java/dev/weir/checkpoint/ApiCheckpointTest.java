@@ -8,7 +8,7 @@ import dev.weir.base.Durations;
 import dev.weir.base.TestBed;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.MemoryStore;
 import java.time.ZoneId;
 import java.util.stream.IntStream;

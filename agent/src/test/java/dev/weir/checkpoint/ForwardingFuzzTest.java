@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD;
 
 import dev.weir.base.Fuzz;
 import dev.weir.net.IpAddress;
-import dev.weir.rule.Identity;
+import dev.weir.rule.source.Identity;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;

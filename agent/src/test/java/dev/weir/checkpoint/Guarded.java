@@ -8,7 +8,7 @@ import dev.weir.base.Log;
 import dev.weir.config.InvalidRulesException;
 import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.MemoryStore;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.weir.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.rule.Identity;
-import dev.weir.rule.KeyPart;
-import dev.weir.rule.UserSource;
+import dev.weir.rule.source.Identity;
+import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.UserSource;
 import java.util.Map;
 import java.util.function.Consumer;
 import javax.servlet.http.Cookie;

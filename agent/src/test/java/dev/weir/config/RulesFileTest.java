@@ -9,14 +9,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
-import dev.weir.rule.At;
 import dev.weir.rule.Config;
 import dev.weir.rule.Field;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
 import dev.weir.rule.RuleSpec;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.Target;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.source.At;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;

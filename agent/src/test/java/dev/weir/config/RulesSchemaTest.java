@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.SchemaLocation;
 import dev.weir.base.Words;
-import dev.weir.rule.KeyPart;
-import dev.weir.rule.UserSource;
+import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.UserSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import dev.weir.base.TestBed;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
 import dev.weir.rule.Layers;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.MemoryStore;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;

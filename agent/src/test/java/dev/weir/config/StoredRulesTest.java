@@ -9,7 +9,7 @@ import dev.weir.base.Stored;
 import dev.weir.base.TestBed;
 import dev.weir.rule.Config;
 import dev.weir.rule.Layers;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;

@@ -6,7 +6,7 @@ import dev.weir.base.Health;
 import dev.weir.fleet.LocalFleet;
 import dev.weir.fleet.Roster;
 import dev.weir.fleet.TestNode;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;

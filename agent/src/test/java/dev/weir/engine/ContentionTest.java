@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Durations;
 import dev.weir.limit.Algorithm;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.MemoryStore;
 import java.util.Collections;
 import java.util.List;

@@ -6,7 +6,7 @@ import com.sun.management.ThreadMXBean;
 import dev.weir.base.Clock;
 import dev.weir.base.TestBed;
 import dev.weir.limit.Algorithm;
-import dev.weir.rule.Stage;
+import dev.weir.rule.snapshot.Stage;
 import dev.weir.store.MemoryStore;
 import java.lang.management.ManagementFactory;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,7 @@
 package dev.weir.engine;
 
-import dev.weir.rule.KeyPart;
-import dev.weir.rule.Stage;
+import dev.weir.rule.snapshot.Stage;
+import dev.weir.rule.source.KeyPart;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

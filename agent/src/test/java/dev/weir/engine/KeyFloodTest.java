@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.base.TestBed;
 import dev.weir.config.RulesFile;
 import dev.weir.rule.Config;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.MemoryStore;
 import java.nio.file.Files;
 import java.nio.file.Path;

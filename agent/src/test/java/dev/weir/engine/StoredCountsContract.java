@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.base.Stored;
 import dev.weir.base.TestBed;
 import dev.weir.config.RulesFile;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.Store;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;

@@ -3,8 +3,8 @@ package dev.weir.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.config.RulesFile;
-import dev.weir.rule.OnFailure;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.settings.OnFailure;
+import dev.weir.rule.snapshot.Snapshot;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;

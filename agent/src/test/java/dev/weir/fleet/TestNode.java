@@ -5,7 +5,7 @@ import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
 import dev.weir.engine.FakeCall;
 import dev.weir.inventory.Endpoint;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.MemoryStore;
 import dev.weir.store.Store;
 import java.nio.file.Files;

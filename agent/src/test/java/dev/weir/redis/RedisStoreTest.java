@@ -3,7 +3,7 @@ package dev.weir.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.it.harness.RedisServer;
-import dev.weir.rule.RedisSettings.Mode;
+import dev.weir.rule.settings.RedisSettings.Mode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

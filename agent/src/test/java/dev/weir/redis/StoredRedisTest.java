@@ -9,7 +9,7 @@ import dev.weir.blocklog.StoredReports;
 import dev.weir.config.DynamicFile;
 import dev.weir.engine.StoredCountsContract;
 import dev.weir.it.harness.RedisServer;
-import dev.weir.rule.RedisSettings.Mode;
+import dev.weir.rule.settings.RedisSettings.Mode;
 import dev.weir.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;

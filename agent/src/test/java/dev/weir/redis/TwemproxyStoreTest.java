@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.it.harness.Twemproxy;
-import dev.weir.rule.RedisSettings.Mode;
+import dev.weir.rule.settings.RedisSettings.Mode;
 import dev.weir.store.Store;
 import dev.weir.store.StoreContract;
 import java.util.List;

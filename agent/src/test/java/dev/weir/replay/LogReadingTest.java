@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.net.Network;
 import dev.weir.net.Networks;
-import dev.weir.rule.KeyPart;
+import dev.weir.rule.source.KeyPart;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

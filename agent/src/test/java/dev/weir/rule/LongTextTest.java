@@ -2,6 +2,10 @@ package dev.weir.rule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.rule.pattern.MethodPattern;
+import dev.weir.rule.pattern.NamePattern;
+import dev.weir.rule.pattern.UriPattern;
+import dev.weir.rule.snapshot.Snapshot;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Quota;
-import dev.weir.rule.OnFailure;
+import dev.weir.rule.settings.OnFailure;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

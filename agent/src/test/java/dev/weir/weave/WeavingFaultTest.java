@@ -7,7 +7,7 @@ import dev.weir.checkpoint.MethodCheckpoint;
 import dev.weir.checkpoint.RequestCheckpoints;
 import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.MemoryStore;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;

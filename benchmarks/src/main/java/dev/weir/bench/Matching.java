@@ -2,9 +2,9 @@ package dev.weir.bench;
 
 import dev.weir.config.InvalidRulesException;
 import dev.weir.config.RulesFile;
-import dev.weir.rule.Matches;
-import dev.weir.rule.Snapshot;
-import dev.weir.rule.Stage;
+import dev.weir.rule.snapshot.Matches;
+import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.snapshot.Stage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.weir.bench;
 import dev.weir.engine.Call;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
-import dev.weir.rule.KeyPart;
-import dev.weir.rule.Stage;
+import dev.weir.rule.snapshot.Stage;
+import dev.weir.rule.source.KeyPart;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

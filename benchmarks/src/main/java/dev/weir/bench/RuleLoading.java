@@ -2,7 +2,7 @@ package dev.weir.bench;
 
 import dev.weir.config.InvalidRulesException;
 import dev.weir.config.RulesFile;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

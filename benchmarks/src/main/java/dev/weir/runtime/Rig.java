@@ -9,7 +9,7 @@ import dev.weir.config.InvalidRulesException;
 import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
-import dev.weir.rule.Snapshot;
+import dev.weir.rule.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

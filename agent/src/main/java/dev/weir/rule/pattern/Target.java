@@ -1,0 +1,50 @@
+package dev.weir.rule.pattern;
+
+import java.util.Collections;
+import java.util.List;
+
+/** What a rule covers. */
+public final class Target {
+  /** The key that the rule was written with. */
+  public enum Kind {
+    URI,
+    NAME,
+    METHOD,
+    DEFAULT
+  }
+
+  public static final Target DEFAULT = new Target(Kind.DEFAULT, Collections.emptyList());
+
+  private final Kind kind;
+  private final List<? extends TargetPattern> patterns;
+
+  private Target(Kind kind, List<? extends TargetPattern> patterns) {
+    this.kind = kind;
+    this.patterns = patterns;
+  }
+
+  public static Target uris(List<UriPattern> patterns) {
+    return new Target(Kind.URI, patterns);
+  }
+
+  public static Target names(List<NamePattern> patterns) {
+    return new Target(Kind.NAME, patterns);
+  }
+
+  public static Target methods(List<MethodPattern> patterns) {
+    return new Target(Kind.METHOD, patterns);
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public List<? extends TargetPattern> patterns() {
+    return patterns;
+  }
+
+  /** The id of a rule that has none of its own. */
+  public String defaultId() {
+    return patterns.isEmpty() ? "default" : patterns.get(0).text();
+  }
+}

@@ -1,0 +1,82 @@
+package dev.weir.rule.pattern;
+
+import java.util.Comparator;
+import java.util.List;
+
+/** A wildcard pattern over paths or endpoint names. */
+public abstract class TargetPattern {
+  /** In a glob: a slash and any run of whole segments, or nothing. */
+  public static final char SEGMENTS = '\n';
+
+  /** Most specific first: exact, then the most literal characters, then one with a verb. */
+  public static final Comparator<TargetPattern> SPECIFICITY =
+      Comparator.comparing((TargetPattern pattern) -> !pattern.exact)
+          .thenComparing(pattern -> -pattern.literals)
+          .thenComparing(pattern -> pattern.verbs.isEmpty());
+
+  private static final int MAX_LENGTH = 1_000;
+
+  private final String text;
+  private final String glob;
+  private final List<String> verbs;
+  private final boolean exact;
+  private final int literals;
+
+  TargetPattern(String text, String glob, List<String> verbs) {
+    this.text = text;
+    this.glob = glob;
+    this.verbs = verbs;
+    int wildcards = (int) glob.chars().filter(c -> c == '*' || c == '?').count();
+    // The slash before ** is a literal character.
+    this.literals = glob.length() - wildcards;
+    this.exact = wildcards == 0 && glob.indexOf(SEGMENTS) < 0;
+  }
+
+  /** Trims, and refuses what no pattern may hold. */
+  static String clean(String text) {
+    if (text.length() > MAX_LENGTH) {
+      throw new IllegalArgumentException("a pattern is at most 1000 characters; shorten it with *");
+    }
+    if (text.trim().chars().anyMatch(Character::isISOControl)) {
+      throw new IllegalArgumentException("a pattern is one line; write several as a list");
+    }
+    return text.trim();
+  }
+
+  /** Whether a character of a glob stands for itself. */
+  public static boolean isLiteral(char inGlob) {
+    return inGlob != '?' && inGlob != '*' && inGlob != SEGMENTS;
+  }
+
+  /** As written. */
+  public final String text() {
+    return text;
+  }
+
+  /** With only {@code ?}, {@code *} and {@link #SEGMENTS} as wildcards. */
+  public final String glob() {
+    return glob;
+  }
+
+  /** Sorted; empty for any verb. */
+  public final List<String> verbs() {
+    return verbs;
+  }
+
+  /** The same for two spellings of one pattern. */
+  public final String canonical() {
+    String path = glob.replace(String.valueOf(SEGMENTS), "/**");
+    return verbs.isEmpty() ? path : String.join(",", verbs) + " " + path;
+  }
+
+  public final boolean acceptsVerb(String verb) {
+    return verbs.isEmpty()
+        || verbs.contains(verb)
+        || (verb.equals("HEAD") && verbs.contains("GET"));
+  }
+
+  @Override
+  public final String toString() {
+    return text;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.weir.rule.settings;
+
+import dev.weir.net.IpAddress;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where the console listens, and who may use it. */
+public final class ConsoleSettings {
+  public static final String DEFAULT_HOST = "127.0.0.1";
+  public static final int DEFAULT_PORT = 7070;
+  public static final ConsoleSettings DEFAULT =
+      new ConsoleSettings(DEFAULT_HOST, DEFAULT_PORT, null, null);
+
+  private final String host;
+  private final int port;
+  private final @Nullable String token;
+  private final @Nullable String viewerToken;
+
+  public ConsoleSettings(
+      String host, int port, @Nullable String token, @Nullable String viewerToken) {
+    this.host = host;
+    this.port = port;
+    this.token = token;
+    this.viewerToken = viewerToken;
+  }
+
+  /** An address, or {@code localhost}. IPv6 is in brackets. */
+  public String host() {
+    return host;
+  }
+
+  /** The address that a host stands for, or null for a name that only DNS knows. */
+  public static @Nullable IpAddress addressOf(String host) {
+    return IpAddress.parse(
+        host.equalsIgnoreCase("localhost") ? DEFAULT_HOST : host.replaceAll("^\\[|]$", ""));
+  }
+
+  /** 0 for any free port. */
+  public int port() {
+    return port;
+  }
+
+  /** Null where Weir is to generate one. Never to be shown. */
+  public @Nullable String token() {
+    return token;
+  }
+
+  /** Null where there is no read-only access. Never to be shown. */
+  public @Nullable String viewerToken() {
+    return viewerToken;
+  }
+
+  private List<?> all() {
+    return Arrays.asList(host, port, token, viewerToken);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ConsoleSettings && ((ConsoleSettings) other).all().equals(all());
+  }
+
+  @Override
+  public int hashCode() {
+    return all().hashCode();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.weir.rule.settings;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The database that holds the block log. The URL and the password are never to be shown. */
+public final class JdbcSettings {
+  private final String url;
+  private final @Nullable String user;
+  private final @Nullable String password;
+  private final @Nullable Path driver;
+
+  public JdbcSettings(
+      String url, @Nullable String user, @Nullable String password, @Nullable Path driver) {
+    this.url = url;
+    this.user = user;
+    this.password = password;
+    this.driver = driver;
+  }
+
+  public String url() {
+    return url;
+  }
+
+  public @Nullable String user() {
+    return user;
+  }
+
+  public @Nullable String password() {
+    return password;
+  }
+
+  /** The driver's jar, or null for a driver on the application's class path. */
+  public @Nullable Path driver() {
+    return driver;
+  }
+
+  private List<?> all() {
+    return Arrays.asList(url, user, password, driver);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof JdbcSettings && ((JdbcSettings) other).all().equals(all());
+  }
+
+  @Override
+  public int hashCode() {
+    return all().hashCode();
+  }
+}

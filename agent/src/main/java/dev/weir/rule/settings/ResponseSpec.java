@@ -1,0 +1,69 @@
+package dev.weir.rule.settings;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** How a rejection is answered. A field that is not set falls to the layer below. */
+public final class ResponseSpec {
+  public static final ResponseSpec UNSET = new ResponseSpec(null, null, null, null, null, null);
+
+  private final @Nullable Integer status;
+  private final @Nullable String contentType;
+  private final @Nullable String body;
+  private final @Nullable Map<String, String> headers;
+  private final @Nullable Boolean rateHeaders;
+  private final @Nullable Set<String> corsOrigins;
+
+  public ResponseSpec(
+      @Nullable Integer status,
+      @Nullable String contentType,
+      @Nullable String body,
+      @Nullable Map<String, String> headers,
+      @Nullable Boolean rateHeaders,
+      @Nullable Set<String> corsOrigins) {
+    this.status = status;
+    this.contentType = contentType;
+    this.body = body;
+    this.headers = headers;
+    this.rateHeaders = rateHeaders;
+    this.corsOrigins = corsOrigins;
+  }
+
+  public ResponseSpec over(ResponseSpec below) {
+    return new ResponseSpec(
+        status != null ? status : below.status,
+        contentType != null ? contentType : below.contentType,
+        body != null ? body : below.body,
+        headers != null ? headers : below.headers,
+        rateHeaders != null ? rateHeaders : below.rateHeaders,
+        corsOrigins != null ? corsOrigins : below.corsOrigins);
+  }
+
+  public int status() {
+    return status == null ? 429 : status;
+  }
+
+  public @Nullable String contentType() {
+    return contentType;
+  }
+
+  /** The template of the body, or null for Weir's own JSON or HTML. */
+  public @Nullable String body() {
+    return body;
+  }
+
+  public Map<String, String> headers() {
+    return headers == null ? Collections.emptyMap() : headers;
+  }
+
+  /** Whether the {@code X-RateLimit-*} headers are sent. */
+  public boolean rateHeaders() {
+    return rateHeaders == null || rateHeaders;
+  }
+
+  public Set<String> corsOrigins() {
+    return corsOrigins == null ? Collections.emptySet() : corsOrigins;
+  }
+}

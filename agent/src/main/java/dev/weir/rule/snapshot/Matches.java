@@ -1,0 +1,125 @@
+package dev.weir.rule.snapshot;
+
+import dev.weir.rule.Binding;
+import dev.weir.rule.Rule;
+import dev.weir.rule.source.At;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules that apply to one call, and the scratch space of the search for them. It is reusable,
+ * and allocates nothing until something matches.
+ */
+public final class Matches {
+  private static final Route[] NO_ROUTES = {};
+  private static final Binding[] NO_BINDINGS = {};
+
+  /** Up to this many, a search through the rules is quicker than a set. */
+  private static final int FEW = 16;
+
+  private Binding[] bindings = NO_BINDINGS;
+  private int size;
+  private Route[] routes = NO_ROUTES;
+  private int routeCount;
+  private @Nullable EnteredWildcards entered;
+  private @Nullable Set<String> manyIds;
+
+  /** How many rules have applied so far, over all checkpoints. Each is listed once. */
+  public int size() {
+    return size;
+  }
+
+  public Binding get(int index) {
+    return bindings[index];
+  }
+
+  /** After entry: a rule whose pattern matched, but which is checked only at the handler. */
+  public @Nullable Rule awaited() {
+    for (int i = 0; i < routeCount; i++) {
+      if (routes[i].awaited != null || routes[i].displaces(At.ENTRY)) {
+        return routes[i].awaited;
+      }
+    }
+    return null;
+  }
+
+  public void clear() {
+    size = 0;
+    manyIds = null;
+    routeCount = 0;
+  }
+
+  public void add(Binding binding) {
+    if (!isNew(binding.rule().id())) {
+      return;
+    }
+    if (size == bindings.length) {
+      bindings = Arrays.copyOf(bindings, 2 * size + 2);
+    }
+    bindings[size++] = binding;
+  }
+
+  /** By id, as a reload between two checkpoints replaces the rule objects. */
+  private boolean isNew(String id) {
+    if (size <= FEW) {
+      for (int i = 0; i < size; i++) {
+        if (bindings[i].rule().id().equals(id)) {
+          return false;
+        }
+      }
+      return true;
+    }
+    Set<String> ids = manyIds != null ? manyIds : new HashSet<>();
+    manyIds = ids;
+    for (int i = ids.size(); i < size; i++) {
+      ids.add(bindings[i].rule().id());
+    }
+    return !ids.contains(id);
+  }
+
+  int routeCount() {
+    return routeCount;
+  }
+
+  /** Routes are kept in order of precedence. */
+  Route route(int index) {
+    return routes[index];
+  }
+
+  void forgetRoutes() {
+    routeCount = 0;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  void addRoute(Route route) {
+    int at = 0;
+    while (at < routeCount && routes[at].rank < route.rank) {
+      at++;
+    }
+    if (at < routeCount && routes[at] == route) {
+      return;
+    }
+    if (routeCount == routes.length) {
+      routes = Arrays.copyOf(routes, 2 * routeCount + 2);
+    }
+    for (int i = routeCount++; i > at; i--) {
+      routes[i] = routes[i - 1];
+    }
+    routes[at] = route;
+  }
+
+  void forgetWildcards() {
+    if (entered != null) {
+      entered.clear();
+    }
+  }
+
+  EnteredWildcards entered() {
+    if (entered == null) {
+      entered = new EnteredWildcards();
+    }
+    return entered;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.weir.rule.snapshot;
+
+import org.jspecify.annotations.Nullable;
+
+/** What matching needs to know of a call. */
+public interface Routed {
+  /** The HTTP verb, in capitals. */
+  String verb();
+
+  /**
+   * The whole decoded path, with no empty or dot segment, and no trailing slash unless it is "/".
+   */
+  String path();
+
+  /** The {@code module.Class.method} name of the endpoint about to run. Not asked at entry. */
+  @Nullable String endpoint();
+
+  /** Another whole path for the same code: a handler's declared one, or a welcome file's folder. */
+  @Nullable String declaredPath();
+}

@@ -1,0 +1,251 @@
+package dev.weir.rule.snapshot;
+
+import dev.weir.rule.Binding;
+import dev.weir.rule.Config;
+import dev.weir.rule.DynamicEntry;
+import dev.weir.rule.EndpointNames;
+import dev.weir.rule.Layers;
+import dev.weir.rule.Mode;
+import dev.weir.rule.Rule;
+import dev.weir.rule.RuleSpec;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.pattern.TargetPattern;
+import dev.weir.rule.source.At;
+import dev.weir.rule.source.Identity;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rules in force at one moment, compiled for matching. Counts live outside it. */
+public final class Snapshot {
+  private static final int NO_WINNER = Integer.MAX_VALUE;
+
+  private final Config config;
+  private final boolean enabled;
+  private final boolean logEnabled;
+  private final List<Rule> rules = new ArrayList<>();
+  private final List<Rule> methodRules = new ArrayList<>();
+  final RouteIndex uris = new RouteIndex();
+  final RouteIndex names = new RouteIndex();
+  final RouteIndex exemptUris = new RouteIndex();
+  private final EndpointNames endpointNames;
+  private final @Nullable Rule fallback;
+  private final boolean waitsForHandlers;
+
+  private Snapshot(Config config, Stream<Rule> all, boolean enabled, boolean logEnabled) {
+    this.enabled = enabled;
+    this.logEnabled = logEnabled;
+    this.config = config;
+    this.endpointNames = new EndpointNames(config.modules());
+    Rule defaultRule = null;
+    all.forEachOrdered(rules::add);
+    for (Rule rule : rules) {
+      RuleSpec spec = rule.spec();
+      if (rule.mode() == Mode.OFF || !this.enabled) {
+        continue;
+      }
+      if (spec.target().kind() == Target.Kind.DEFAULT) {
+        defaultRule = rule;
+      } else if (spec.target().kind() == Target.Kind.METHOD) {
+        methodRules.add(rule);
+      } else {
+        RouteIndex index = spec.target().kind() == Target.Kind.URI ? uris : names;
+        spec.target().patterns().forEach(pattern -> index.add(pattern).add(rule));
+      }
+    }
+    this.fallback = defaultRule;
+    config.exempt().uris().forEach(exemptUris::add);
+    uris.seal();
+    names.seal();
+    exemptUris.seal();
+    this.waitsForHandlers = usesEndpointNames() || rules.stream().anyMatch(Rule::isUriAtHandler);
+  }
+
+  public static Snapshot of(Config config) {
+    return of(config, config.rules());
+  }
+
+  /** With these in place of the file's own rules. */
+  public static Snapshot of(Config config, List<RuleSpec> rules) {
+    return new Snapshot(
+        config, rules.stream().map(spec -> new Rule(spec, config)), config.enabled(), true);
+  }
+
+  /** With the merge of all layers in place of the file's own rules. */
+  public static Snapshot of(Config config, Layers layers) {
+    return of(config, layers, Rule::new);
+  }
+
+  private static Snapshot of(
+      Config config, Layers layers, BiFunction<RuleSpec, Config, Rule> make) {
+    return new Snapshot(
+        config,
+        layers.rules().stream().map(spec -> make.apply(spec, config)),
+        config.enabled() && layers.isOn(DynamicEntry.ENABLED),
+        layers.isOn(DynamicEntry.LOG_ENABLED));
+  }
+
+  /** The same to read and to match, but not to enforce: it has no index of the overrides. */
+  public static Snapshot toRead(Config config, Layers layers) {
+    return of(config, layers, Rule::toRead);
+  }
+
+  /** These rules as they match while limiting is on. */
+  public Snapshot switchedOn() {
+    return enabled ? this : new Snapshot(config, rules.stream(), true, logEnabled);
+  }
+
+  /** Whether anything is limited: not if the file or the dynamic switch says no. */
+  public boolean enabled() {
+    return enabled;
+  }
+
+  /** The dynamic switch for the block log. */
+  public boolean logEnabled() {
+    return logEnabled;
+  }
+
+  public Config config() {
+    return config;
+  }
+
+  /** Every rule, those that are off included, in the order written. */
+  public List<Rule> rules() {
+    return Collections.unmodifiableList(rules);
+  }
+
+  /** The method rules in force. All that match a method apply to it. */
+  public List<Rule> methodRules() {
+    return Collections.unmodifiableList(methodRules);
+  }
+
+  public Identity identity() {
+    return config.identity();
+  }
+
+  public EndpointNames names() {
+    return endpointNames;
+  }
+
+  /** Whether any rule is checked only once a request has reached its handler. */
+  public boolean waitsForHandlers() {
+    return waitsForHandlers;
+  }
+
+  /** Whether an endpoint's name can decide anything, so that it is worth finding. */
+  private boolean usesEndpointNames() {
+    return fallback != null || !names.isEmpty();
+  }
+
+  /** Adds the rules that apply at this stage to those that applied at earlier ones. */
+  public void match(Routed call, Stage stage, Matches matches) {
+    boolean covered = stage != Stage.FORWARD && matchUris(call, stage, matches);
+    String endpoint = stage == Stage.ENTRY || !usesEndpointNames() ? null : call.endpoint();
+    if (endpoint == null) {
+      return;
+    }
+    matches.forgetRoutes();
+    names.search("", endpoint, matches);
+    covered |= select(At.HANDLER, endpoint, matches);
+    if (fallback != null && stage == Stage.HANDLER && (!covered || fallback.always())) {
+      matches.add(fallback.on(endpoint));
+    }
+  }
+
+  public boolean exemptsPath(Routed call, Matches scratch) {
+    if (exemptUris.isEmpty()) {
+      return false;
+    }
+    scratch.forgetRoutes();
+    exemptUris.search(call.verb(), call.path(), scratch);
+    return scratch.routeCount() > 0;
+  }
+
+  /** The endpoints that a name rule has applied to, which an inventory may not know. */
+  public Set<String> endpointsMet() {
+    return rules.stream()
+        .filter(rule -> rule.spec().target().kind() == Target.Kind.NAME)
+        .flatMap(rule -> rule.routesMet().stream())
+        .collect(Collectors.toSet());
+  }
+
+  /** The name patterns in force that match any of these, each in its canonical form. */
+  public Set<String> patternsMatching(Collection<String> endpoints) {
+    Set<String> patterns = new HashSet<>();
+    Matches matches = new Matches();
+    for (String endpoint : endpoints) {
+      matches.forgetRoutes();
+      names.search("", endpoint, matches);
+      for (int i = 0; i < matches.routeCount(); i++) {
+        patterns.add(matches.route(i).pattern.canonical());
+      }
+    }
+    return patterns;
+  }
+
+  /** Whether a pattern matches this path or name, whatever the verb: for explaining near misses. */
+  public static boolean matchesText(TargetPattern pattern, String pathOrName) {
+    RouteIndex index = new RouteIndex();
+    index.add(pattern);
+    index.seal();
+    Matches matches = new Matches();
+    index.search(pattern.verbs().isEmpty() ? "" : pattern.verbs().get(0), pathOrName, matches);
+    return matches.routeCount() > 0;
+  }
+
+  private boolean matchUris(Routed call, Stage stage, Matches matches) {
+    if (uris.isEmpty()) {
+      return false;
+    }
+    matches.forgetRoutes();
+    uris.search(call.verb(), call.path(), matches);
+
+    String declared = call.declaredPath();
+    if (declared != null && !declared.equals(call.path())) {
+      uris.search(call.verb(), declared, matches);
+    }
+    Binding sole = matches.routeCount() == 1 ? matches.route(0).soleAtEntry() : null;
+    if (sole != null) {
+      matches.add(sole);
+      return matches.route(0).displaces(At.ENTRY);
+    }
+    // At the handler too, for the entry rules that only its declared path or verb matches.
+    boolean covered = select(At.ENTRY, null, matches);
+    return stage == Stage.ENTRY ? covered : select(At.HANDLER, null, matches);
+  }
+
+  /**
+   * Applies precedence to the routes found, and tells whether one won. A shadow rule applies where
+   * it would win if it were enforced, so on any route that comes before the winner too.
+   */
+  private static boolean select(At at, @Nullable String endpoint, Matches matches) {
+    int winner = NO_WINNER;
+    for (int i = 0; i < matches.routeCount(); i++) {
+      Route route = matches.route(i);
+      if (winner == NO_WINNER && route.displaces(at)) {
+        winner = i;
+      }
+      if (endpoint == null) {
+        for (Binding binding : route.bindings(at)) {
+          if (i <= winner || binding.rule().always()) {
+            matches.add(binding);
+          }
+        }
+      } else {
+        for (int j = 0; j < route.rules.size(); j++) {
+          if (i <= winner || route.rules.get(j).always()) {
+            matches.add(route.rules.get(j).on(endpoint));
+          }
+        }
+      }
+    }
+    return winner != NO_WINNER;
+  }
+}

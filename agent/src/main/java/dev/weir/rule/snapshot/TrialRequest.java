@@ -1,0 +1,55 @@
+package dev.weir.rule.snapshot;
+
+import dev.weir.rule.Rule;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A request that nobody has made, put through the matching that enforces. It charges nothing. */
+public final class TrialRequest implements Routed {
+  private final String verb;
+  private final String path;
+  private final String endpoint;
+
+  public TrialRequest(String verb, String path, String endpoint) {
+    this.verb = verb;
+    this.path = path;
+    this.endpoint = endpoint;
+  }
+
+  public boolean isExempt(Snapshot rules) {
+    return rules.exemptsPath(this, new Matches());
+  }
+
+  /** The rules that it would meet unless exempt: at entry, and then at its handler. */
+  public List<Rule> meets(Snapshot rules) {
+    Matches matches = new Matches();
+    rules.match(this, Stage.ENTRY, matches);
+    rules.match(this, Stage.HANDLER, matches);
+    List<Rule> met = new ArrayList<>();
+    for (int i = 0; i < matches.size(); i++) {
+      met.add(matches.get(i).rule());
+    }
+    return met;
+  }
+
+  @Override
+  public String verb() {
+    return verb;
+  }
+
+  @Override
+  public String path() {
+    return path;
+  }
+
+  @Override
+  public String endpoint() {
+    return endpoint;
+  }
+
+  @Override
+  public @Nullable String declaredPath() {
+    return null;
+  }
+}

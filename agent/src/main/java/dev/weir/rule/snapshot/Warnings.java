@@ -1,0 +1,110 @@
+package dev.weir.rule.snapshot;
+
+import dev.weir.net.Network;
+import dev.weir.net.Networks;
+import dev.weir.rule.Mode;
+import dev.weir.rule.Rule;
+import dev.weir.rule.Tier;
+import dev.weir.rule.pattern.Target;
+import dev.weir.rule.pattern.TargetPattern;
+import dev.weir.rule.source.KeyPart;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** What is doubtful in valid rules. Each warning reads "cause; fix", and holds no secret. */
+public final class Warnings {
+  private Warnings() {}
+
+  /** The rules that cannot do their job, and the values that may not mean what they seem to. */
+  public static List<String> faults(Snapshot rules) {
+    List<String> warnings = new ArrayList<>(rules.config().warnings());
+    for (Network all : holdingEveryone(rules.config().exempt().ips())) {
+      warnings.add(
+          "exempt.ips has " + all + ", which exempts every client; list only your own networks");
+    }
+    for (Rule rule : inForce(rules)) {
+      Consumer<String> warn = cause -> warnings.add("rule " + rule.id() + ": " + cause);
+      rule.spec().warnings().forEach((field, cause) -> warn.accept("in " + field + ", " + cause));
+      if (rule.counts() || rule.concurrency() > 0) {
+        reach(rule, rules, warn);
+        overrides(rule, warn);
+      }
+      if (!rule.resetWhen().isEmpty() && rule.countWhen().covers(rule.resetWhen())) {
+        warn.accept(
+            "reset-when never resets, as count-when matches the same calls; name another outcome");
+      }
+    }
+    return warnings;
+  }
+
+  /** What may be meant, yet lets a client choose its limit. A running Weir does not repeat it. */
+  public static List<String> risks(Snapshot rules) {
+    List<String> warnings = new ArrayList<>();
+    for (Network all : holdingEveryone(rules.identity().trustedProxies())) {
+      warnings.add(
+          "identity.trusted-proxies has "
+              + all
+              + ", so a client can choose its own address; list only your proxies");
+    }
+    for (Rule rule : inForce(rules)) {
+      List<KeyPart> named =
+          rule.keyParts().stream()
+              .filter(part -> part.kind() != KeyPart.Kind.IP)
+              .collect(Collectors.toList());
+      if (named.size() > 1 && rule.tiers().stream().anyMatch(Tier::namesValues)) {
+        warnings.add(
+            "rule "
+                + rule.id()
+                + ": an override matches a value in any of "
+                + named
+                + ", so a caller who can choose one of them gets its limit; make sure that no"
+                + " other part can take a listed value");
+      }
+    }
+    return warnings;
+  }
+
+  private static void reach(Rule rule, Snapshot rules, Consumer<String> warn) {
+    Target target = rule.spec().target();
+    if (target.kind() == Target.Kind.DEFAULT && !rule.always()) {
+      Reach.catchAll(rules)
+          .ifPresent(
+              all ->
+                  warn.accept(
+                      "it limits nothing, as "
+                          + all
+                          + " covers every endpoint; add always: true to one of the two"));
+    } else if (target.kind() != Target.Kind.METHOD) {
+      for (TargetPattern pattern : target.patterns()) {
+        Reach.obstacle(rule, pattern, rules)
+            .ifPresent(cause -> warn.accept("it limits nothing on " + pattern + ", as " + cause));
+      }
+    }
+  }
+
+  private static void overrides(Rule rule, Consumer<String> warn) {
+    List<Tier> tiers = rule.tiers();
+    // After another override, it leaves that one's callers limited.
+    if (!tiers.isEmpty() && tiers.get(0).rates().isEmpty() && rule.concurrency() == 0) {
+      for (String key : tiers.get(0).keys()) {
+        Network network = key.endsWith("/0") ? Network.tryParse(key) : null;
+        if (network != null) {
+          warn.accept(
+              "an override makes all of " + network + " unlimited; list only your own networks");
+        }
+      }
+    }
+  }
+
+  private static List<Network> holdingEveryone(Networks networks) {
+    return networks.all().stream().filter(Network::holdsEveryone).collect(Collectors.toList());
+  }
+
+  private static List<Rule> inForce(Snapshot rules) {
+    return rules.rules().stream()
+        .filter(rule -> rule.mode() != Mode.OFF)
+        .collect(Collectors.toList());
+  }
+}

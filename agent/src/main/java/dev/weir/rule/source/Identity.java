@@ -1,0 +1,75 @@
+package dev.weir.rule.source;
+
+import dev.weir.net.IpAddress;
+import dev.weir.net.Network;
+import dev.weir.net.Networks;
+import java.nio.charset.Charset;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a request's user and address are found. */
+public final class Identity {
+  public static final Identity DEFAULT =
+      new Identity(
+          Collections.singletonList(UserSource.PRINCIPAL),
+          Collections.emptyList(),
+          "X-Forwarded-For",
+          64,
+          null);
+
+  private final List<UserSource> user;
+  private final Networks trustedProxies;
+  private final String ipHeader;
+  private final int ipv6Prefix;
+  private final @Nullable Charset formCharset;
+
+  public Identity(
+      List<UserSource> user,
+      List<Network> trustedProxies,
+      String ipHeader,
+      int ipv6Prefix,
+      @Nullable Charset formCharset) {
+    this.user = user;
+    this.trustedProxies = Networks.of(trustedProxies);
+    this.ipHeader = ipHeader;
+    this.ipv6Prefix = ipv6Prefix;
+    this.formCharset = formCharset;
+  }
+
+  public List<UserSource> user() {
+    return user;
+  }
+
+  public Networks trustedProxies() {
+    return trustedProxies;
+  }
+
+  public String ipHeader() {
+    return ipHeader;
+  }
+
+  public int ipv6Prefix() {
+    return ipv6Prefix;
+  }
+
+  /** Whether each IPv6 address is a key of its own, and not cut to its network. */
+  public boolean keysWholeAddresses() {
+    return ipv6Prefix == IpAddress.BITS;
+  }
+
+  public @Nullable Charset formCharset() {
+    return formCharset;
+  }
+
+  /** The key of a client at this canonical address: itself, or for IPv6 its network. */
+  public String addressKey(String address) {
+    IpAddress parsed = address.indexOf(':') < 0 ? null : IpAddress.parse(address);
+    if (parsed == null) {
+      return address;
+    }
+    return parsed.isV4() || keysWholeAddresses()
+        ? parsed.toString()
+        : parsed.masked(ipv6Prefix) + "/" + ipv6Prefix;
+  }
+}
