@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
-import dev.weir.config.InvalidRulesException;
 import dev.weir.config.RulesFile;
+import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.rule.snapshot.Snapshot;
 import java.io.PrintWriter;
 import java.nio.file.Path;

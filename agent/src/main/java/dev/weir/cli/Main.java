@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.config.InvalidRulesException;
+import dev.weir.config.yaml.InvalidRulesException;
 import java.io.BufferedWriter;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;

@@ -1,5 +1,7 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Quantities;
+import dev.weir.config.yaml.Spelling;
 import dev.weir.limit.Algorithm;
 import dev.weir.rule.Field;
 import dev.weir.rule.RuleCheck;

@@ -1,5 +1,10 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Mapping;
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Quantities;
+import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.Spelling;
 import dev.weir.rule.settings.BlockLogSettings;
 import dev.weir.rule.settings.JdbcSettings;
 import java.nio.file.Path;

@@ -1,5 +1,9 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.Sequence;
+import dev.weir.config.yaml.Spelling;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.StoreSettings;
 import java.nio.file.Path;

@@ -1,5 +1,7 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Section;
 import dev.weir.rule.settings.ConsoleSettings;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,5 +1,7 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Section;
 import dev.weir.net.Network;
 import dev.weir.rule.pattern.UriPattern;
 import dev.weir.rule.settings.Exempt;

@@ -1,5 +1,6 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Node;
 import java.util.Map;
 
 /** Reads header names and values, and refuses those that HTTP cannot carry. */

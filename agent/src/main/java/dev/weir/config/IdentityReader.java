@@ -1,5 +1,8 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Quantities;
+import dev.weir.config.yaml.Section;
 import dev.weir.net.Network;
 import dev.weir.rule.source.Identity;
 import dev.weir.rule.source.UserSource;

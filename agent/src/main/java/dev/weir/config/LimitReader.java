@@ -1,6 +1,10 @@
 package dev.weir.config;
 
 import dev.weir.base.Digests;
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Quantities;
+import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.Spelling;
 import dev.weir.limit.Rate;
 import dev.weir.net.Network;
 import dev.weir.rule.Tier;
@@ -9,7 +13,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Reads a {@code limit}, and an entry of {@code overrides}, which is a limit for some keys. */
-final class LimitReader {
+public final class LimitReader {
   static final Section<LimitReader> TIER_KEYS =
       new Section<LimitReader>("in an override")
           .key("keys", (to, node) -> to.keys = node.oneOrMore(key -> key.parse(LimitReader::key)))
@@ -37,7 +41,7 @@ final class LimitReader {
     return node.oneOrMore(item -> item.parseTime(LimitReader::rate));
   }
 
-  static Tier tier(Node block) {
+  public static Tier tier(Node block) {
     int before = block.problems.count();
     LimitReader tier = TIER_KEYS.read(block, new LimitReader());
     if (block.problems.count() == before

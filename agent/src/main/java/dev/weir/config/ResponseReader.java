@@ -1,5 +1,9 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Quantities;
+import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.Spelling;
 import dev.weir.rule.settings.ResponseSpec;
 import java.util.Arrays;
 import java.util.LinkedHashSet;

@@ -1,5 +1,9 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Quantities;
+import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.Spelling;
 import dev.weir.limit.Algorithm;
 import dev.weir.rule.Field;
 import dev.weir.rule.IfMissing;
@@ -16,8 +20,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Reads the fields of a rule, apart from its target and id, from a YAML or JSON object. */
-final class RuleFields {
-  static final Section<RuleFields> KEYS = new Section<RuleFields>("in a rule");
+public final class RuleFields {
+  public static final Section<RuleFields> KEYS = new Section<RuleFields>("in a rule");
 
   static {
     block(Field.LIMIT, LimitReader::rates);
@@ -48,7 +52,7 @@ final class RuleFields {
   private final List<UnaryOperator<RuleSpec>> settings = new ArrayList<>();
 
   /** A rule with the fields that have been read. */
-  RuleSpec toSpec(String id, Target target) {
+  public RuleSpec toSpec(String id, Target target) {
     RuleSpec spec = RuleSpec.of(id, target);
     for (UnaryOperator<RuleSpec> setting : settings) {
       spec = setting.apply(spec);

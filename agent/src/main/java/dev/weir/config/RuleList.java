@@ -1,5 +1,6 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Node;
 import dev.weir.rule.RuleCheck;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.settings.StoreSettings;

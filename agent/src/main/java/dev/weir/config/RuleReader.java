@@ -1,5 +1,8 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Scalar;
+import dev.weir.config.yaml.Section;
 import dev.weir.rule.RuleCheck;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.pattern.MethodPattern;

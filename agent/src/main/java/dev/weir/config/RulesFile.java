@@ -1,5 +1,12 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.InvalidRulesException;
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Problem;
+import dev.weir.config.yaml.Problems;
+import dev.weir.config.yaml.Substitution;
+import dev.weir.config.yaml.TextFile;
+import dev.weir.config.yaml.YamlTree;
 import dev.weir.rule.Config;
 import java.nio.file.Path;
 import java.util.Map;

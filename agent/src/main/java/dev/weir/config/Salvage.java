@@ -1,5 +1,8 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.InvalidRulesException;
+import dev.weir.config.yaml.Problem;
+import dev.weir.config.yaml.TextFile;
 import dev.weir.rule.Config;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -1,5 +1,11 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Mapping;
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Quantities;
+import dev.weir.config.yaml.Scalar;
+import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.Spelling;
 import dev.weir.rule.settings.OnFailure;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.rule.settings.StoreSettings;

@@ -1,5 +1,10 @@
 package dev.weir.config;
 
+import dev.weir.config.yaml.Mapping;
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Scalar;
+import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.Spelling;
 import dev.weir.rule.When;
 import java.util.Collections;
 import java.util.List;

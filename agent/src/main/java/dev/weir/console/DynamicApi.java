@@ -2,9 +2,9 @@ package dev.weir.console;
 
 import static dev.weir.console.Json.object;
 
-import dev.weir.config.DynamicRules;
-import dev.weir.config.DynamicRules.Entry;
-import dev.weir.config.DynamicRules.StaleTagException;
+import dev.weir.config.dynamic.DynamicRules;
+import dev.weir.config.dynamic.DynamicRules.Entry;
+import dev.weir.config.dynamic.DynamicRules.StaleTagException;
 import dev.weir.edit.EntryWords;
 import dev.weir.fleet.Change;
 import java.io.IOException;

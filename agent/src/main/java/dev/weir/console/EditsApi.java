@@ -2,7 +2,7 @@ package dev.weir.console;
 
 import static dev.weir.console.Json.object;
 
-import dev.weir.config.DynamicRules.StaleTagException;
+import dev.weir.config.dynamic.DynamicRules.StaleTagException;
 import dev.weir.edit.Editor;
 import dev.weir.edit.Intent;
 import dev.weir.edit.Plan;

@@ -4,7 +4,7 @@ import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.blocked.BlockedNow;
 import dev.weir.blocklog.BlockLog;
-import dev.weir.config.DynamicRules;
+import dev.weir.config.dynamic.DynamicRules;
 import dev.weir.engine.Counters;
 import dev.weir.engine.Engine;
 import dev.weir.fleet.Change;

@@ -3,8 +3,8 @@ package dev.weir.edit;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonObject;
-import dev.weir.config.DynamicRules.Entry;
-import dev.weir.config.DynamicText;
+import dev.weir.config.dynamic.DynamicRules.Entry;
+import dev.weir.config.dynamic.DynamicText;
 import dev.weir.fleet.NodeReport;
 import dev.weir.limit.Rate;
 import dev.weir.rule.Mode;

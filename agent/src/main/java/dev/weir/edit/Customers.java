@@ -3,7 +3,7 @@ package dev.weir.edit;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import dev.weir.config.DynamicText;
+import dev.weir.config.dynamic.DynamicText;
 import dev.weir.rule.Field;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Source;

@@ -6,7 +6,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import dev.weir.config.DynamicText;
+import dev.weir.config.dynamic.DynamicText;
 import dev.weir.rule.Amendment;
 import dev.weir.rule.Field;
 import dev.weir.rule.Rule;

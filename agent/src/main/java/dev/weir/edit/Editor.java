@@ -3,9 +3,9 @@ package dev.weir.edit;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toList;
 
-import dev.weir.config.DynamicRules;
-import dev.weir.config.DynamicRules.Entry;
-import dev.weir.config.DynamicText;
+import dev.weir.config.dynamic.DynamicRules;
+import dev.weir.config.dynamic.DynamicRules.Entry;
+import dev.weir.config.dynamic.DynamicText;
 import dev.weir.fleet.NodeReport;
 import dev.weir.fleet.Roster;
 import dev.weir.inventory.Endpoint;

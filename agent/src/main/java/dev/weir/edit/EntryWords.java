@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import dev.weir.config.DynamicText;
+import dev.weir.config.dynamic.DynamicText;
 import dev.weir.rule.Rule;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;

@@ -1,7 +1,7 @@
 package dev.weir.edit;
 
 import dev.weir.base.Durations;
-import dev.weir.config.DynamicRules.Entry;
+import dev.weir.config.dynamic.DynamicRules.Entry;
 import dev.weir.rule.DynamicEntry;
 import dev.weir.rule.snapshot.Snapshot;
 import java.time.Instant;

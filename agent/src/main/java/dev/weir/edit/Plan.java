@@ -1,8 +1,8 @@
 package dev.weir.edit;
 
 import dev.weir.base.Digests;
-import dev.weir.config.DynamicRules;
-import dev.weir.config.DynamicRules.Entry;
+import dev.weir.config.dynamic.DynamicRules;
+import dev.weir.config.dynamic.DynamicRules.Entry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

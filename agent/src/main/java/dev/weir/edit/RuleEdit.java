@@ -1,8 +1,8 @@
 package dev.weir.edit;
 
 import com.google.gson.JsonObject;
-import dev.weir.config.DynamicRules.Entry;
-import dev.weir.config.DynamicText;
+import dev.weir.config.dynamic.DynamicRules.Entry;
+import dev.weir.config.dynamic.DynamicText;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Snapshot;
 import java.util.ArrayList;

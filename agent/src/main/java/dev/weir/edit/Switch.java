@@ -1,7 +1,7 @@
 package dev.weir.edit;
 
-import dev.weir.config.DynamicRules.Entry;
-import dev.weir.config.DynamicText;
+import dev.weir.config.dynamic.DynamicRules.Entry;
+import dev.weir.config.dynamic.DynamicText;
 import dev.weir.fleet.NodeReport;
 import dev.weir.rule.DynamicEntry;
 import java.util.ArrayList;

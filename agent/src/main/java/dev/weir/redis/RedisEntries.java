@@ -2,7 +2,7 @@ package dev.weir.redis;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Log;
-import dev.weir.config.DynamicEntries;
+import dev.weir.config.dynamic.DynamicEntries;
 import dev.weir.rule.DynamicEntry;
 import dev.weir.store.StoreException;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.weir.runtime;
 
 import dev.weir.base.Clock;
-import dev.weir.config.DynamicRules;
+import dev.weir.config.dynamic.DynamicRules;
 
 /** Reads the dynamic entries every {@code refresh}, but at once at first and after a failure. */
 final class DynamicPoll implements Runnable {

@@ -2,8 +2,8 @@ package dev.weir.runtime;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
-import dev.weir.config.DynamicEntries;
-import dev.weir.config.DynamicRules;
+import dev.weir.config.dynamic.DynamicEntries;
+import dev.weir.config.dynamic.DynamicRules;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
 

@@ -2,7 +2,7 @@ package dev.weir.runtime;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
-import dev.weir.config.DynamicRules;
+import dev.weir.config.dynamic.DynamicRules;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
 import dev.weir.rule.DynamicEntry;

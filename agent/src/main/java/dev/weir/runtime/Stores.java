@@ -2,8 +2,8 @@ package dev.weir.runtime;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
-import dev.weir.config.DynamicEntries;
-import dev.weir.config.DynamicFile;
+import dev.weir.config.dynamic.DynamicEntries;
+import dev.weir.config.dynamic.DynamicFile;
 import dev.weir.redis.Redis;
 import dev.weir.redis.RedisEntries;
 import dev.weir.redis.RedisStore;

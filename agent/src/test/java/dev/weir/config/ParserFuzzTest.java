@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD;
 
 import dev.weir.base.Fuzz;
+import dev.weir.config.dynamic.DynamicReader;
+import dev.weir.config.yaml.InvalidRulesException;
+import dev.weir.config.yaml.Quantities;
 import dev.weir.limit.Rate;
 import dev.weir.net.Network;
 import dev.weir.rule.Config;

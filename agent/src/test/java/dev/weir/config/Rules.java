@@ -3,6 +3,7 @@ package dev.weir.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.rule.Config;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Snapshot;

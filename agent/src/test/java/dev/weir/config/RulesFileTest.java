@@ -7,6 +7,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Problems;
+import dev.weir.config.yaml.TextFile;
+import dev.weir.config.yaml.YamlTree;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
 import dev.weir.rule.Config;

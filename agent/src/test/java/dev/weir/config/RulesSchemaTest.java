@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.SchemaLocation;
 import dev.weir.base.Words;
+import dev.weir.config.yaml.Spelling;
 import dev.weir.rule.source.KeyPart;
 import dev.weir.rule.source.UserSource;
 import java.io.IOException;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.weir.base.TestBed;
+import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
 import dev.weir.rule.Layers;

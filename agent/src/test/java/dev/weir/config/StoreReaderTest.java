@@ -3,6 +3,7 @@ package dev.weir.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.RedisSettings;
 import java.nio.charset.StandardCharsets;

@@ -7,6 +7,8 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.weir.base.Stored;
 import dev.weir.base.TestBed;
+import dev.weir.config.dynamic.DynamicFile;
+import dev.weir.config.dynamic.DynamicReader;
 import dev.weir.rule.Config;
 import dev.weir.rule.Layers;
 import dev.weir.rule.snapshot.Snapshot;

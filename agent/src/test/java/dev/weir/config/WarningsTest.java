@@ -2,6 +2,8 @@ package dev.weir.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.config.dynamic.DynamicReader;
+import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.limit.Rate;
 import dev.weir.rule.Config;
 import dev.weir.rule.Layers;

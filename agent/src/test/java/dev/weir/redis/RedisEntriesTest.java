@@ -3,7 +3,7 @@ package dev.weir.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import dev.weir.config.DynamicEntries;
+import dev.weir.config.dynamic.DynamicEntries;
 import dev.weir.it.harness.RedisServer;
 import java.io.IOException;
 import java.util.Map;

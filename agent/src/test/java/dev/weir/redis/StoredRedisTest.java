@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.Gson;
 import dev.weir.base.Stored;
 import dev.weir.blocklog.StoredReports;
-import dev.weir.config.DynamicFile;
+import dev.weir.config.dynamic.DynamicFile;
 import dev.weir.engine.StoredCountsContract;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.rule.settings.RedisSettings.Mode;

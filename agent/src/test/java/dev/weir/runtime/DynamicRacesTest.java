@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.base.TestBed;
-import dev.weir.config.DynamicEntries;
-import dev.weir.config.DynamicFile;
-import dev.weir.config.DynamicRules;
-import dev.weir.config.DynamicRules.StaleTagException;
+import dev.weir.config.dynamic.DynamicEntries;
+import dev.weir.config.dynamic.DynamicFile;
+import dev.weir.config.dynamic.DynamicRules;
+import dev.weir.config.dynamic.DynamicRules.StaleTagException;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
 import dev.weir.rule.Rule;

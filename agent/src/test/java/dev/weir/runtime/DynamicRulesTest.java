@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.gson.Gson;
 import dev.weir.base.TestBed;
-import dev.weir.config.DynamicFile;
-import dev.weir.config.DynamicRules;
-import dev.weir.config.DynamicRules.StaleTagException;
 import dev.weir.config.RulesFile;
+import dev.weir.config.dynamic.DynamicFile;
+import dev.weir.config.dynamic.DynamicRules;
+import dev.weir.config.dynamic.DynamicRules.StaleTagException;
 import dev.weir.engine.Engine;
 import dev.weir.limit.Algorithm;
 import dev.weir.rule.Config;

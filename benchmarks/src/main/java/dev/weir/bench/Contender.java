@@ -6,7 +6,7 @@ import com.alibaba.csp.sentinel.slots.block.flow.FlowRuleManager;
 import com.github.benmanes.caffeine.cache.CacheLoader;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.weir.config.InvalidRulesException;
+import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.engine.Engine;
 import dev.weir.limit.Algorithm;
 import dev.weir.runtime.Rig;

@@ -1,6 +1,6 @@
 package dev.weir.bench;
 
-import dev.weir.config.InvalidRulesException;
+import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.limit.Rate;
 import java.io.IOException;
 import java.nio.file.Path;

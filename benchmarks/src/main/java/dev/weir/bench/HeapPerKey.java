@@ -1,6 +1,6 @@
 package dev.weir.bench;
 
-import dev.weir.config.InvalidRulesException;
+import dev.weir.config.yaml.InvalidRulesException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;

@@ -1,7 +1,7 @@
 package dev.weir.bench;
 
-import dev.weir.config.InvalidRulesException;
 import dev.weir.config.RulesFile;
+import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.rule.snapshot.Matches;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Stage;

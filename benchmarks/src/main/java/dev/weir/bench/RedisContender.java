@@ -3,7 +3,7 @@ package dev.weir.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.config.InvalidRulesException;
+import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.engine.Engine;
 import dev.weir.limit.Algorithm;
 import dev.weir.runtime.Rig;

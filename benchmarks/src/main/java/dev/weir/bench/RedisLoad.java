@@ -2,7 +2,7 @@ package dev.weir.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.config.InvalidRulesException;
+import dev.weir.config.yaml.InvalidRulesException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 import org.yaml.snakeyaml.reader.StreamReader;
 

@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.dynamic;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
@@ -7,6 +7,7 @@ import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import com.google.gson.stream.JsonWriter;
+import dev.weir.config.yaml.Problem;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;

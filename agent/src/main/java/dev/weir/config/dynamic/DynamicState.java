@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.dynamic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 import dev.weir.base.Words;
 import java.util.Arrays;
@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads fixed words as people type them, and finds the word that a typo was meant to be. */
-final class Spelling {
-  static final List<String> YES = Arrays.asList("true", "yes", "on");
-  static final List<String> NO = Arrays.asList("false", "no", "off");
+public final class Spelling {
+  public static final List<String> YES = Arrays.asList("true", "yes", "on");
+  public static final List<String> NO = Arrays.asList("false", "no", "off");
   private static final Pattern KEY_LIKE = Pattern.compile("[A-Za-z][A-Za-z_.-]{0,39}");
   private static final Pattern SPACE = Pattern.compile("\\p{Zs}");
   private static final Pattern LOOK_ALIKE = Pattern.compile("[\\p{Zs}\\uFF01-\\uFF5E&&[^ ]]");
@@ -24,7 +24,7 @@ final class Spelling {
   private Spelling() {}
 
   /** Trims, and reads the no-break spaces of text copied from a web page as ordinary ones. */
-  static String plainSpaces(String text) {
+  public static String plainSpaces(String text) {
     return SPACE.matcher(text).replaceAll(" ").trim();
   }
 
@@ -34,11 +34,11 @@ final class Spelling {
   }
 
   /** Lower case, with a dash for each run of spaces or underscores. */
-  static String normal(String text) {
+  public static String normal(String text) {
     return text.trim().toLowerCase(Locale.ROOT).replaceAll("[\\h_]+", "-");
   }
 
-  static boolean yesOrNo(String text) {
+  public static boolean yesOrNo(String text) {
     String word = normal(text);
     if (!YES.contains(word) && !NO.contains(word)) {
       throw new IllegalArgumentException("this is neither true nor false; write one of them");
@@ -46,7 +46,7 @@ final class Spelling {
     return YES.contains(word);
   }
 
-  static <E extends Enum<E>> E oneOf(Class<E> type, String text) {
+  public static <E extends Enum<E>> E oneOf(Class<E> type, String text) {
     E[] choices = type.getEnumConstants();
     List<String> words = Arrays.stream(choices).map(Words::of).collect(Collectors.toList());
     int index = words.indexOf(normal(text));
@@ -57,7 +57,7 @@ final class Spelling {
   }
 
   /** The nearest known word, or all of them when none is near. */
-  static String suggest(String typed, Collection<String> known) {
+  public static String suggest(String typed, Collection<String> known) {
     return nearest(normal(typed), known)
         .map(word -> "did you mean '" + word + "'?")
         .orElseGet(() -> "use one of " + String.join(", ", known));

@@ -1,7 +1,7 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 /** One mistake and its place. A reader throws it to give up on one value. */
-final class Problem extends RuntimeException {
+public final class Problem extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   final int line;
@@ -15,7 +15,7 @@ final class Problem extends RuntimeException {
   }
 
   /** A problem of the file as a whole. */
-  static Problem ofFile(String message) {
+  public static Problem ofFile(String message) {
     return new Problem(1, 1, message);
   }
 

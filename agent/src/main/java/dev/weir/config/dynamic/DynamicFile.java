@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.dynamic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
@@ -9,6 +9,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Digests;
+import dev.weir.config.yaml.Problem;
+import dev.weir.config.yaml.TextFile;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;

@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 import java.util.Locale;
 import java.util.regex.Matcher;

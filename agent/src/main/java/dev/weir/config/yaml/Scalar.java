@@ -1,13 +1,13 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 import dev.weir.rule.Literal;
 import java.util.Collections;
 import java.util.List;
 
 /** A single YAML value. It is always text: {@code on} and {@code 5:59} are what they look like. */
-final class Scalar extends Node {
+public final class Scalar extends Node {
   /** Where the text came from, which decides what may be said about it. */
-  enum Origin {
+  public enum Origin {
     WRITTEN,
     /** Unquoted in brackets with a comma hard behind it, so perhaps half of a value. */
     BEFORE_COMMA,
@@ -22,14 +22,14 @@ final class Scalar extends Node {
   private final Origin origin;
   private final String text;
 
-  Scalar(Problems problems, int line, int column, String text, Origin origin) {
+  public Scalar(Problems problems, int line, int column, String text, Origin origin) {
     super(problems, line, column);
     this.text = text;
     this.origin = origin;
   }
 
   @Override
-  String text() {
+  public String text() {
     requireUnbroken();
     if (origin == Origin.ABSENT || text.trim().isEmpty()) {
       throw problem(
@@ -42,18 +42,18 @@ final class Scalar extends Node {
   }
 
   @Override
-  Literal literal() {
+  public Literal literal() {
     requireUnbroken();
     return new Literal(origin == Origin.ABSENT ? null : text);
   }
 
   @Override
-  List<Node> items() {
+  public List<Node> items() {
     return origin == Origin.ABSENT ? Collections.emptyList() : super.items();
   }
 
   @Override
-  List<Mapping.Entry> entries() {
+  public List<Mapping.Entry> entries() {
     requireUnbroken();
     if (Spelling.hasLookAlike(text)) {
       throw problem(Spelling.RETYPE);
@@ -62,7 +62,7 @@ final class Scalar extends Node {
   }
 
   @Override
-  String withHint(String message) {
+  public String withHint(String message) {
     if (Spelling.hasLookAlike(Spelling.plainSpaces(text))) {
       return message + " (it holds full-width characters: retype them in plain ASCII)";
     }

@@ -1,5 +1,6 @@
-package dev.weir.config;
+package dev.weir.config.dynamic;
 
+import dev.weir.config.yaml.TextFile;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,20 @@
-package dev.weir.config;
+package dev.weir.config.dynamic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 
+import dev.weir.config.LimitReader;
+import dev.weir.config.RuleFields;
+import dev.weir.config.yaml.Mapping;
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Problem;
+import dev.weir.config.yaml.Problems;
+import dev.weir.config.yaml.Scalar;
+import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.Sequence;
+import dev.weir.config.yaml.Spelling;
+import dev.weir.config.yaml.YamlTree;
 import dev.weir.rule.Amendment;
 import dev.weir.rule.DynamicEntry;
 import dev.weir.rule.Field;
@@ -29,7 +40,7 @@ import java.util.regex.Pattern;
  * no power over the app, so nothing is filled in from the environment, and no field or key that
  * names the app's code or shapes its responses is allowed.
  */
-final class DynamicReader {
+public final class DynamicReader {
   private static final List<String> ALLOWED =
       Arrays.asList(
           "limit interval algorithm burst concurrency mode shared always if-missing ban overrides message by expires clear more-overrides"
@@ -72,7 +83,7 @@ final class DynamicReader {
   private DynamicReader() {}
 
   /** An entry that cannot be read comes back as one that only reports why. */
-  static DynamicEntry read(String field, String value) {
+  public static DynamicEntry read(String field, String value) {
     Problems problems = new Problems();
     try {
       DynamicEntry entry = entry(field, node(value, problems));

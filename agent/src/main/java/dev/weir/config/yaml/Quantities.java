@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 import dev.weir.base.Durations;
 import dev.weir.limit.Rate;
@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads numbers, durations, sizes and rates. A mistake is an IllegalArgumentException. */
-final class Quantities {
+public final class Quantities {
   private static final long LEAST_BYTES = 1L << 20;
   private static final long MOST_BYTES = 64L << 30;
   private static final Pattern DIGITS = Pattern.compile("\\d{1,40}");
@@ -37,7 +37,7 @@ final class Quantities {
 
   private Quantities() {}
 
-  static long wholeNumber(String text, long least, long most) {
+  public static long wholeNumber(String text, long least, long most) {
     long value = DIGITS.matcher(text).matches() ? times(text, 1) : -1;
     if (value < least || value > most) {
       throw new IllegalArgumentException(
@@ -50,15 +50,15 @@ final class Quantities {
     return value;
   }
 
-  static long count(String text, long least) {
+  public static long count(String text, long least) {
     return wholeNumber(text, least, Rate.MAX_COUNT);
   }
 
-  static long millis(String text) {
+  public static long millis(String text) {
     return millis(text, false);
   }
 
-  static Rate rate(String text) {
+  public static Rate rate(String text) {
     if (DIGITS.matcher(text).matches()) {
       throw new IllegalArgumentException(
           "a bare number does not say per how long; add a duration, as in 10/s or 10/min");
@@ -76,13 +76,13 @@ final class Quantities {
   }
 
   /** For a duration or a rate that has been read: why it may not be what was meant. */
-  static Optional<String> doubt(String time) {
+  public static Optional<String> doubt(String time) {
     return CAPITAL_M.matcher(time).find()
         ? Optional.of("M means minutes, not months; write min, or 30d for about a month")
         : Optional.empty();
   }
 
-  static long bytes(String text) {
+  public static long bytes(String text) {
     Matcher parts = AMOUNT.matcher(text.toLowerCase(Locale.ROOT));
     if (!parts.matches() || parts.group(1).isEmpty() || !parts.group(2).matches("[kmg](i?b)?")) {
       throw new IllegalArgumentException(

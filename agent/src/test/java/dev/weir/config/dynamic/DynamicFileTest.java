@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.dynamic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;

@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -7,21 +7,21 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Gathers the problems of one text, so that its author sees them all at once. */
-final class Problems {
+public final class Problems {
   private static final int MOST_LISTED = 1000;
 
   private final List<Problem> listed = new ArrayList<>();
   private final List<Problem> warnings = new ArrayList<>();
   private int count;
 
-  void add(Problem problem) {
+  public void add(Problem problem) {
     if (++count <= MOST_LISTED) {
       listed.add(problem);
     }
   }
 
   /** Runs one step of reading. Its problem is noted, and does not stop the next step. */
-  void attempt(Runnable step) {
+  public void attempt(Runnable step) {
     try {
       step.run();
     } catch (Problem problem) {
@@ -35,7 +35,7 @@ final class Problems {
   }
 
   /** Runs one step of reading, and hands its warnings to {@code owner} in place of keeping them. */
-  void passWarnings(Runnable step, Consumer<String> owner) {
+  public void passWarnings(Runnable step, Consumer<String> owner) {
     int before = warnings.size();
     step.run();
     List<Problem> added = warnings.subList(before, warnings.size());
@@ -43,22 +43,22 @@ final class Problems {
     added.clear();
   }
 
-  List<String> warnings() {
+  public List<String> warnings() {
     return warnings.stream()
         .map(warning -> "line " + warning.line + ": " + warning.getMessage())
         .collect(Collectors.toList());
   }
 
-  int count() {
+  public int count() {
     return count;
   }
 
   /** The first problem's "cause; fix", for a text too short to need places. */
-  String first() {
+  public String first() {
     return String.valueOf(listed.get(0).getMessage());
   }
 
-  InvalidRulesException refusal(String file) {
+  public InvalidRulesException refusal(String file) {
     // An anchored value is read once for each alias, but its mistake is one mistake.
     List<String> lines =
         listed.stream()

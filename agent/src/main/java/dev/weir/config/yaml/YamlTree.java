@@ -1,6 +1,6 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
-import dev.weir.config.Scalar.Origin;
+import dev.weir.config.yaml.Scalar.Origin;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,7 +27,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
  * can configure it, and the library's own nodes keep two marks and the source text each, which is
  * too much to take from the app's heap for a large file.
  */
-final class YamlTree {
+public final class YamlTree {
   private static final int MOST_VALUES = 400_000;
   private static final int DEEPEST = 20;
   private static final int CHARACTERS_PER_VALUE = 64;
@@ -53,12 +53,12 @@ final class YamlTree {
   }
 
   /** Notes the problems it can read past, and throws one that it cannot. */
-  static Node parse(String text, UnaryOperator<String> substitution, Problems problems) {
+  public static Node parse(String text, UnaryOperator<String> substitution, Problems problems) {
     return parse(text, substitution, true, problems);
   }
 
   /** With no {@code ${...}} and no aliases, so that it reads nothing else and cannot swell. */
-  static Node parseUntrusted(String text, Problems problems) {
+  public static Node parseUntrusted(String text, Problems problems) {
     return parse(text, UnaryOperator.identity(), false, problems);
   }
 

@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Fills in a value's references to variables and files. What it fills in is not read again. */
-final class Substitution implements UnaryOperator<String> {
+public final class Substitution implements UnaryOperator<String> {
   private static final Pattern VARIABLE =
       Pattern.compile("([A-Za-z_][\\w.]*)(?::-(.*))?", Pattern.DOTALL);
   private static final String FILE = "file:";
@@ -20,7 +20,7 @@ final class Substitution implements UnaryOperator<String> {
   private final Map<String, String> files = new HashMap<>();
   private long filledIn;
 
-  Substitution(Map<String, String> environment, Path rulesFile) {
+  public Substitution(Map<String, String> environment, Path rulesFile) {
     this.environment = environment;
     this.rulesFile = rulesFile;
   }

@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 import java.util.Collection;
 import java.util.Collections;
@@ -11,29 +11,29 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** The keys that one kind of block may hold, each with the reader that puts it into a draft. */
-final class Section<D> {
+public final class Section<D> {
   private final String where;
   private final Map<String, BiConsumer<D, Node>> readers = new LinkedHashMap<>();
   private final Map<String, Function<Node, String>> refusals = new HashMap<>();
 
   /** {@code where} ends the sentence "unknown key ...", as "in a rule" does. */
-  Section(String where) {
+  public Section(String where) {
     this.where = where;
   }
 
-  Section<D> key(String name, BiConsumer<D, Node> reader) {
+  public Section<D> key(String name, BiConsumer<D, Node> reader) {
     readers.put(name, reader);
     return this;
   }
 
   /** A key that is known but not allowed here, with the message for a given value. */
-  Section<D> refuse(String name, Function<Node, String> message) {
+  public Section<D> refuse(String name, Function<Node, String> message) {
     refusals.put(name, message);
     return this;
   }
 
   /** A new section with these keys and another's, which read into a part of the draft. */
-  <P> Section<D> including(Section<P> other, Function<D, P> part) {
+  public <P> Section<D> including(Section<P> other, Function<D, P> part) {
     Section<D> both = new Section<>(where);
     both.readers.putAll(readers);
     other.readers.forEach(
@@ -44,7 +44,7 @@ final class Section<D> {
   }
 
   /** Refuses every other key that it reads, with the message for that key. */
-  Section<D> only(Collection<String> names, UnaryOperator<String> message) {
+  public Section<D> only(Collection<String> names, UnaryOperator<String> message) {
     for (String name : readers.keySet()) {
       if (!names.contains(name)) {
         refuse(name, value -> message.apply(name));
@@ -54,12 +54,12 @@ final class Section<D> {
     return this;
   }
 
-  Set<String> keys() {
+  public Set<String> keys() {
     return Collections.unmodifiableSet(readers.keySet());
   }
 
   /** Reads every key of the block into the draft, noting each problem. */
-  D read(Node block, D draft) {
+  public D read(Node block, D draft) {
     for (Mapping.Entry entry : block.entries()) {
       block.problems.attempt(() -> read(entry, draft));
     }

@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 import dev.weir.rule.Literal;
 import java.nio.file.InvalidPathException;
@@ -17,10 +17,10 @@ import java.util.function.UnaryOperator;
 /**
  * A YAML value and its place. Asking for a shape that it does not have throws a {@link Problem}.
  */
-abstract class Node {
-  final Problems problems;
-  final int line;
-  final int column;
+public abstract class Node {
+  public final Problems problems;
+  public final int line;
+  public final int column;
 
   Node(Problems problems, int line, int column) {
     this.problems = problems;
@@ -29,29 +29,29 @@ abstract class Node {
   }
 
   /** The value as text that is not blank. */
-  abstract String text();
+  public abstract String text();
 
   /** The value as a method would return it, which may be null or blank. */
-  Literal literal() {
+  public Literal literal() {
     return new Literal(text());
   }
 
   /** The items of a list. A single value stands for a list of one. */
-  List<Node> items() {
+  public List<Node> items() {
     return Collections.singletonList(this);
   }
 
-  List<Mapping.Entry> entries() {
+  public List<Mapping.Entry> entries() {
     throw problem("expected keys here; write each as 'key: value', with a space after the colon");
   }
 
   /** The value under this key, if there is one. */
-  final Optional<Node> find(String key) {
+  public final Optional<Node> find(String key) {
     return entries().stream().filter(e -> e.name.equals(key)).map(e -> e.value).findFirst();
   }
 
   /** Reads the text with a parser that throws IllegalArgumentException("cause; fix"). */
-  final <T> T parse(Function<String, T> parser) {
+  public final <T> T parse(Function<String, T> parser) {
     try {
       return parser.apply(Spelling.plainSpaces(text()));
     } catch (IllegalArgumentException e) {
@@ -60,19 +60,19 @@ abstract class Node {
   }
 
   /** As {@link #parse}, for a duration or a rate, whose unit may draw a warning. */
-  final <T> T parseTime(Function<String, T> parser) {
+  public final <T> T parseTime(Function<String, T> parser) {
     T value = parse(parser);
     Quantities.doubt(text()).ifPresent(doubt -> problems.warn(problem(doubt)));
     return value;
   }
 
   /** The value as a duration. */
-  final long millis() {
+  public final long millis() {
     return parseTime(Quantities::millis);
   }
 
   /** The value as a path. A relative one starts in the folder of {@code rulesFile}. */
-  final Path path(Path rulesFile) {
+  public final Path path(Path rulesFile) {
     try {
       return rulesFile.toAbsolutePath().resolveSibling(text().trim());
     } catch (InvalidPathException e) {
@@ -81,12 +81,12 @@ abstract class Node {
   }
 
   /** Adds what the way the value was written may have to do with its problem. */
-  String withHint(String message) {
+  public String withHint(String message) {
     return message;
   }
 
   /** Reads every item, noting the problems of those that cannot be read. */
-  final <T> List<T> each(Function<Node, T> reader) {
+  public final <T> List<T> each(Function<Node, T> reader) {
     List<T> values = new ArrayList<>(items().size());
     for (Node item : items()) {
       problems.attempt(() -> values.add(reader.apply(item)));
@@ -95,12 +95,12 @@ abstract class Node {
   }
 
   /** Reads the text of every item, as {@link #parse} does. */
-  final <T> List<T> parseEach(Function<String, T> parser) {
+  public final <T> List<T> parseEach(Function<String, T> parser) {
     return each(item -> item.parse(parser));
   }
 
   /** As {@link #each}, for a list that means nothing when it is empty. */
-  final <T> List<T> oneOrMore(Function<Node, T> reader) {
+  public final <T> List<T> oneOrMore(Function<Node, T> reader) {
     if (items().isEmpty()) {
       throw problem("the value is missing; give at least one, or remove the key");
     }
@@ -108,7 +108,8 @@ abstract class Node {
   }
 
   /** Reads a block whose keys are the user's own, noting the problems of each entry. */
-  final Map<String, String> pairs(UnaryOperator<String> keyParser, Function<Node, String> reader) {
+  public final Map<String, String> pairs(
+      UnaryOperator<String> keyParser, Function<Node, String> reader) {
     Map<String, String> pairs = new LinkedHashMap<>();
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (Mapping.Entry entry : entries()) {
@@ -124,7 +125,7 @@ abstract class Node {
     return pairs;
   }
 
-  final Problem problem(String message) {
+  public final Problem problem(String message) {
     return new Problem(line, column, message);
   }
 }

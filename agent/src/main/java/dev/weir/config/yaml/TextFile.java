@@ -1,4 +1,4 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,12 +14,12 @@ import java.nio.file.attribute.BasicFileAttributes;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads a file of bounded size as text, or throws the {@link Problem} that says why not. */
-final class TextFile {
-  static final int MOST_BYTES = 3 * 1024 * 1024;
+public final class TextFile {
+  public static final int MOST_BYTES = 3 * 1024 * 1024;
 
   private TextFile() {}
 
-  static byte[] read(Path file) {
+  public static byte[] read(Path file) {
     try {
       BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
       if (!attributes.isRegularFile()) {
@@ -39,7 +39,7 @@ final class TextFile {
   }
 
   /** UTF-8, or what a byte-order mark says. */
-  static String decode(byte[] bytes) {
+  public static String decode(byte[] bytes) {
     CharBuffer text = CharBuffer.allocate(bytes.length + 1);
     try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
       int length = 0;

@@ -1,9 +1,15 @@
-package dev.weir.config;
+package dev.weir.config.dynamic;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import dev.weir.config.yaml.Mapping;
+import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.Problem;
+import dev.weir.config.yaml.Problems;
+import dev.weir.config.yaml.Scalar;
+import dev.weir.config.yaml.Spelling;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;

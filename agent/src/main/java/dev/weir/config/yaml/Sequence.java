@@ -1,9 +1,9 @@
-package dev.weir.config;
+package dev.weir.config.yaml;
 
 import java.util.List;
 
 /** A YAML list. */
-final class Sequence extends Node {
+public final class Sequence extends Node {
   private final List<Node> items;
 
   Sequence(Problems problems, int line, int column, List<Node> items) {
@@ -12,18 +12,18 @@ final class Sequence extends Node {
   }
 
   @Override
-  String text() {
+  public String text() {
     throw problem(
         "expected one value but found a list; give one value, in quotes if it starts with [");
   }
 
   @Override
-  List<Node> items() {
+  public List<Node> items() {
     return items;
   }
 
   @Override
-  List<Mapping.Entry> entries() {
+  public List<Mapping.Entry> entries() {
     throw problem("expected keys but found a list; write 'key: value' lines with no dash");
   }
 }
