@@ -3,7 +3,7 @@ package dev.weir.blocklog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.base.Health;
-import dev.weir.store.FileStore;
+import dev.weir.store.file.FileStore;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;

@@ -17,7 +17,7 @@ import dev.weir.redis.RedisBoard;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.rule.settings.StoreSettings;
-import dev.weir.store.FileStore;
+import dev.weir.store.file.FileStore;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

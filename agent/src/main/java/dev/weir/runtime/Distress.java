@@ -10,7 +10,7 @@ import dev.weir.redis.FleetPublisher;
 import dev.weir.redis.Redis;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.RedisSettings;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.nio.file.Path;
 import java.util.Collections;
 

@@ -10,12 +10,12 @@ import dev.weir.redis.RedisStore;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.rule.settings.StoreSettings;
-import dev.weir.store.FileStore;
-import dev.weir.store.Leases;
-import dev.weir.store.MemoryStore;
-import dev.weir.store.RememberedRejections;
-import dev.weir.store.SharedStore;
 import dev.weir.store.Store;
+import dev.weir.store.file.FileStore;
+import dev.weir.store.memory.MemoryStore;
+import dev.weir.store.remote.Leases;
+import dev.weir.store.remote.RememberedRejections;
+import dev.weir.store.remote.SharedStore;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

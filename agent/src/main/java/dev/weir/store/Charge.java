@@ -85,19 +85,19 @@ public final class Charge {
     return this;
   }
 
-  boolean refundable() {
+  public boolean refundable() {
     return refundable;
   }
 
-  boolean local() {
+  public boolean local() {
     return local;
   }
 
-  @Nullable OnFailure onFailure() {
+  public @Nullable OnFailure onFailure() {
     return onFailure;
   }
 
-  void fallBack() {
+  public void fallBack() {
     fellBack = true;
   }
 
@@ -106,7 +106,7 @@ public final class Charge {
     return fellBack;
   }
 
-  void deny() {
+  public void deny() {
     answer(DENIED_WAIT_MILLIS, false);
     leave(0, 0, 0);
     denied = true;
@@ -117,7 +117,7 @@ public final class Charge {
     return denied;
   }
 
-  void wantExtra(int permits) {
+  public void wantExtra(int permits) {
     extraWanted = permits;
   }
 
@@ -130,7 +130,7 @@ public final class Charge {
     extra = permits;
   }
 
-  int detachExtra() {
+  public int detachExtra() {
     int permits = extra;
     extra = 0;
     return permits;

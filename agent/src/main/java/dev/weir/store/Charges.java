@@ -18,7 +18,7 @@ public final class Charges {
   private Charges whole = this;
 
   /** Scratch space of a store: the meter that it holds for each charge. */
-  Meter[] meters = NO_METERS;
+  public Meter[] meters = NO_METERS;
 
   public Charge add(Quota quota, String key) {
     if (size < allocated) {
@@ -66,7 +66,7 @@ public final class Charges {
     whole.waitedNanos += nanos;
   }
 
-  boolean any(Predicate<Charge> test) {
+  public boolean any(Predicate<Charge> test) {
     for (int i = batchStart; i < size; i++) {
       if (test.test(charges[i])) {
         return true;

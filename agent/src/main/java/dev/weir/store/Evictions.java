@@ -5,7 +5,7 @@ import dev.weir.base.Log;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Counts the live keys that a store drops for want of room, and logs them now and then. */
-final class Evictions {
+public final class Evictions {
   private static final long REPORT_MILLIS = 30_000;
 
   private final String store;
@@ -15,23 +15,23 @@ final class Evictions {
   private long reported;
   private long reportedAt = Long.MIN_VALUE / 2;
 
-  Evictions(String store, Clock clock, Log log) {
+  public Evictions(String store, Clock clock, Log log) {
     this.store = store;
     this.clock = clock;
     this.log = log;
   }
 
-  void dropped(int worth) {
+  public void dropped(int worth) {
     if (worth != Worth.EXPIRED) {
       total.incrementAndGet();
     }
   }
 
-  long total() {
+  public long total() {
     return total.get();
   }
 
-  synchronized void report() {
+  public synchronized void report() {
     long now = clock.millis();
     long fresh = total.get() - reported;
     if (fresh > 0 && Math.abs(now - reportedAt) >= REPORT_MILLIS) {

@@ -5,11 +5,11 @@ import dev.weir.limit.Meter;
 import dev.weir.limit.Quota;
 
 /** Charges a locked meter: the steps that every store in this JVM shares. */
-final class Meters {
+public final class Meters {
   private Meters() {}
 
   /** Answers the batch, whose meters are at hand, and charges all of it or none. */
-  static boolean takeAll(Charges charges, long now) {
+  public static boolean takeAll(Charges charges, long now) {
     Meter[] meters = charges.meters;
     for (int i = charges.batchStart(); i < charges.size(); i++) {
       ask(meters[i], charges.get(i), now, true);
@@ -26,7 +26,7 @@ final class Meters {
   }
 
   /** Lets time pass, and answers whether the charge could be taken. A peek is not for real. */
-  static void ask(Meter meter, Charge charge, long now, boolean forReal) {
+  public static void ask(Meter meter, Charge charge, long now, boolean forReal) {
     Quota quota = charge.quota();
     advance(meter, charge, now);
     long wait = meter.waitMillis(quota, now);
@@ -51,14 +51,14 @@ final class Meters {
   }
 
   /** Tells the charge what its key has left. */
-  static void report(Meter meter, Charge charge, long now) {
+  public static void report(Meter meter, Charge charge, long now) {
     Quota quota = charge.quota();
     int remaining = charge.refused() ? 0 : quota.capacity() - meter.used();
     charge.leave(remaining, Math.max(meter.resetAt(quota, now), now + charge.waitMillis()), now);
   }
 
   /** Ends a permit's wait for its outcome, and returns it if {@code refund}. */
-  static void settle(Meter meter, Charge charge, long now, boolean refund) {
+  public static void settle(Meter meter, Charge charge, long now, boolean refund) {
     advance(meter, charge, now);
     if (charge.pending()) {
       meter.banOrNew().outcomeKnown(charge.quota(), charge.receipt(), charge.answeredAt(), now);
@@ -76,12 +76,12 @@ final class Meters {
     }
   }
 
-  static long banLeft(Meter meter, long now) {
+  public static long banLeft(Meter meter, long now) {
     Ban ban = meter.ban();
     return ban == null ? 0 : ban.left(now);
   }
 
-  static int bytes(Meter meter) {
+  public static int bytes(Meter meter) {
     return meter.bytes() + (meter.ban() == null ? 0 : Ban.BYTES);
   }
 }

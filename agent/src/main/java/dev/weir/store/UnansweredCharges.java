@@ -16,7 +16,7 @@ public final class UnansweredCharges extends StoreException {
     this.charges = charges;
   }
 
-  boolean includes(Charge charge) {
+  public boolean includes(Charge charge) {
     return charges.contains(charge);
   }
 }

@@ -3,16 +3,16 @@ package dev.weir.store;
 import dev.weir.limit.Meter;
 
 /** How much is lost by dropping a key. A full store drops the key of least worth. */
-final class Worth {
-  static final int EXPIRED = 0;
-  static final int BANNED = 11;
+public final class Worth {
+  public static final int EXPIRED = 0;
+  public static final int BANNED = 11;
 
   private static final int USED_UP = 9;
   private static final int BLOCKED = 10;
 
   private Worth() {}
 
-  static int of(Meter meter, long now) {
+  public static int of(Meter meter, long now) {
     if (Meters.banLeft(meter, now) > 0) {
       return BANNED;
     }
@@ -20,7 +20,7 @@ final class Worth {
   }
 
   /** The worth of a meter for as long as it is neither banned nor idle. */
-  static int inUse(Meter meter) {
+  public static int inUse(Meter meter) {
     // A refusal is the surer sign: under a limit of one, every key is used up.
     return meter.refusals() > 0 ? BLOCKED : 1 + meter.share(USED_UP - 1);
   }

@@ -9,7 +9,7 @@ import dev.weir.base.TestBed;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.time.ZoneId;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

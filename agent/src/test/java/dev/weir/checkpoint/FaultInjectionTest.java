@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.TestBed;
 import dev.weir.engine.Engine;
-import dev.weir.store.MemoryStore;
 import dev.weir.store.Store;
+import dev.weir.store.memory.MemoryStore;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;

@@ -9,7 +9,7 @@ import dev.weir.config.RulesFile;
 import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.engine.Engine;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

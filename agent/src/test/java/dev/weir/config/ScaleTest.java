@@ -9,7 +9,7 @@ import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
 import dev.weir.rule.Layers;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.util.Arrays;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.base.Durations;
 import dev.weir.limit.Algorithm;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

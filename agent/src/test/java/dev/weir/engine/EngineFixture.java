@@ -3,7 +3,7 @@ package dev.weir.engine;
 import dev.weir.base.TestBed;
 import dev.weir.config.RulesFile;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;

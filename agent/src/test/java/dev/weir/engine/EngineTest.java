@@ -7,7 +7,7 @@ import dev.weir.base.Clock;
 import dev.weir.base.TestBed;
 import dev.weir.limit.Algorithm;
 import dev.weir.rule.snapshot.Stage;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.lang.management.ManagementFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -6,7 +6,7 @@ import dev.weir.base.TestBed;
 import dev.weir.config.RulesFile;
 import dev.weir.rule.Config;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Digests;
 import dev.weir.store.Charge;
-import dev.weir.store.MemoryStore;
 import dev.weir.store.Store;
+import dev.weir.store.memory.MemoryStore;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

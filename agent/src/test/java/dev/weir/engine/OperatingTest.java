@@ -13,7 +13,7 @@ import dev.weir.rule.pattern.Target;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.source.KeyPart;
 import dev.weir.store.Charge;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

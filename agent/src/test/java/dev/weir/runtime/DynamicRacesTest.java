@@ -11,7 +11,7 @@ import dev.weir.config.dynamic.DynamicRules.StaleTagException;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
 import dev.weir.rule.Rule;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

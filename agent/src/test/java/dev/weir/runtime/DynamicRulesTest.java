@@ -18,7 +18,7 @@ import dev.weir.rule.Config;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Source;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

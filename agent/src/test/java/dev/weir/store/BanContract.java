@@ -115,7 +115,7 @@ public abstract class BanContract {
     assertThat(takeWithBan(quota, true).banned()).isTrue();
   }
 
-  protected static Quota quota(String rule, Algorithm algorithm, int perMinute) {
+  public static Quota quota(String rule, Algorithm algorithm, int perMinute) {
     return new Quota(
         new Counter(rule, "", "ip", algorithm, MINUTE), perMinute, perMinute, ZoneOffset.UTC);
   }

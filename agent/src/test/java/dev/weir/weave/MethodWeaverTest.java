@@ -11,7 +11,7 @@ import dev.weir.checkpoint.RequestCheckpoints;
 import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;

@@ -8,7 +8,7 @@ import dev.weir.checkpoint.RequestCheckpoints;
 import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.store.MemoryStore;
+import dev.weir.store.memory.MemoryStore;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;

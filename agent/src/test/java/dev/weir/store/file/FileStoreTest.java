@@ -1,4 +1,4 @@
-package dev.weir.store;
+package dev.weir.store.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,6 +7,11 @@ import dev.weir.base.Stored;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.Store;
+import dev.weir.store.StoreContract;
+import dev.weir.store.StoreException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;

@@ -1,4 +1,4 @@
-package dev.weir.store;
+package dev.weir.store.file;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Digests;
@@ -8,6 +8,13 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Meter;
 import dev.weir.limit.Quota;
 import dev.weir.rule.settings.StoreSettings;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.Evictions;
+import dev.weir.store.Meters;
+import dev.weir.store.Store;
+import dev.weir.store.StoreException;
+import dev.weir.store.Worth;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;

@@ -1,4 +1,4 @@
-package dev.weir.store;
+package dev.weir.store.memory;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
@@ -6,6 +6,11 @@ import dev.weir.base.Latch;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Meter;
 import dev.weir.limit.Quota;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.KnownMeters;
+import dev.weir.store.Meters;
+import dev.weir.store.Store;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import org.jspecify.annotations.Nullable;

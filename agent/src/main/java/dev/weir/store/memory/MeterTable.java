@@ -1,7 +1,9 @@
-package dev.weir.store;
+package dev.weir.store.memory;
 
 import dev.weir.limit.Counter;
 import dev.weir.limit.Meter;
+import dev.weir.store.KnownMeters;
+import dev.weir.store.Meters;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;

@@ -1,6 +1,11 @@
-package dev.weir.store;
+package dev.weir.store.remote;
 
 import dev.weir.base.TestBed;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.StoreException;
+import dev.weir.store.UnansweredCharges;
+import dev.weir.store.memory.MemoryStore;
 import java.util.List;
 import java.util.stream.IntStream;
 

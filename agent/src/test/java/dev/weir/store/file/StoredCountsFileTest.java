@@ -1,7 +1,8 @@
-package dev.weir.store;
+package dev.weir.store.file;
 
 import dev.weir.base.Stored;
 import dev.weir.engine.StoredCountsContract;
+import dev.weir.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

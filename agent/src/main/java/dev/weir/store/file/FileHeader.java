@@ -1,6 +1,7 @@
-package dev.weir.store;
+package dev.weir.store.file;
 
 import dev.weir.base.Digests;
+import dev.weir.store.StoreException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;

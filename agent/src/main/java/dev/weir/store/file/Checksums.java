@@ -1,4 +1,4 @@
-package dev.weir.store;
+package dev.weir.store.file;
 
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32;

@@ -1,7 +1,10 @@
-package dev.weir.store;
+package dev.weir.store.remote;
 
 import dev.weir.base.Clock;
 import dev.weir.limit.Quota;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;

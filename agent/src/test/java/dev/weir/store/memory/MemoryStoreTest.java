@@ -1,9 +1,11 @@
-package dev.weir.store;
+package dev.weir.store.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Quota;
+import dev.weir.store.Store;
+import dev.weir.store.StoreContract;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

@@ -1,4 +1,4 @@
-package dev.weir.store;
+package dev.weir.store.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.base.TestBed;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Quota;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.Store;
+import dev.weir.store.StoreContract;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;

@@ -1,6 +1,9 @@
-package dev.weir.store;
+package dev.weir.store.remote;
 
 import dev.weir.limit.Quota;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.Store;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Permits that a remote store has already counted, for this JVM to hand out for a short while. */

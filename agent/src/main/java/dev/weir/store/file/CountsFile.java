@@ -1,8 +1,9 @@
-package dev.weir.store;
+package dev.weir.store.file;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Latch;
 import dev.weir.base.StackRoom;
+import dev.weir.store.StoreException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -1,7 +1,12 @@
-package dev.weir.store;
+package dev.weir.store.remote;
 
 import dev.weir.base.Layer;
 import dev.weir.rule.settings.OnFailure;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.Store;
+import dev.weir.store.StoreException;
+import dev.weir.store.UnansweredCharges;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 

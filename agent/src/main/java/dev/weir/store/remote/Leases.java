@@ -1,9 +1,13 @@
-package dev.weir.store;
+package dev.weir.store.remote;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Durations;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Quota;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.Store;
+import dev.weir.store.UnansweredCharges;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;

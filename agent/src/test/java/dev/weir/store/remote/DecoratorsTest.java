@@ -1,4 +1,4 @@
-package dev.weir.store;
+package dev.weir.store.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,6 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Quota;
 import dev.weir.rule.settings.OnFailure;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.Store;
+import dev.weir.store.StoreContract;
+import dev.weir.store.memory.MemoryStore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

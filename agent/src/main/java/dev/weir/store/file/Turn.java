@@ -1,4 +1,4 @@
-package dev.weir.store;
+package dev.weir.store.file;
 
 import dev.weir.base.Latch;
 import java.util.Queue;

@@ -1,8 +1,11 @@
-package dev.weir.store;
+package dev.weir.store.file;
 
 import dev.weir.limit.Counter;
 import dev.weir.limit.Meter;
 import dev.weir.limit.Quota;
+import dev.weir.store.Charge;
+import dev.weir.store.Meters;
+import dev.weir.store.Worth;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;

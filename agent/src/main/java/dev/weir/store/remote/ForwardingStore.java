@@ -1,4 +1,7 @@
-package dev.weir.store;
+package dev.weir.store.remote;
+
+import dev.weir.store.Charge;
+import dev.weir.store.Store;
 
 /** A store that passes everything on, for decorators to change what they must. */
 abstract class ForwardingStore implements Store {

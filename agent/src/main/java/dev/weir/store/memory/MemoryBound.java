@@ -1,8 +1,10 @@
-package dev.weir.store;
+package dev.weir.store.memory;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.base.Latch;
+import dev.weir.store.Evictions;
+import dev.weir.store.Worth;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicLong;
 

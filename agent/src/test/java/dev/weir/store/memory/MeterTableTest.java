@@ -1,4 +1,4 @@
-package dev.weir.store;
+package dev.weir.store.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
