@@ -7,7 +7,7 @@ import dev.weir.base.Layer;
 import dev.weir.engine.Engine;
 import dev.weir.engine.RuleOutcomes;
 import dev.weir.fleet.Outcomes;
-import dev.weir.redis.Latencies;
+import dev.weir.redis.client.Latencies;
 import dev.weir.rule.Rule;
 import dev.weir.store.Store;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;

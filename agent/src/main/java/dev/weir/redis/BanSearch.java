@@ -1,6 +1,9 @@
 package dev.weir.redis;
 
 import dev.weir.blocked.Hold;
+import dev.weir.redis.client.Control;
+import dev.weir.redis.client.Redis;
+import dev.weir.redis.client.Sharding;
 import dev.weir.store.StoreException;
 import java.util.LinkedHashSet;
 import java.util.List;

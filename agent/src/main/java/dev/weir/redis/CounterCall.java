@@ -5,6 +5,7 @@ import dev.weir.base.Durations;
 import dev.weir.base.Words;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Quota;
+import dev.weir.redis.client.Script;
 import dev.weir.store.Charge;
 import java.util.ArrayList;
 import java.util.List;

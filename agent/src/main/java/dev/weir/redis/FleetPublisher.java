@@ -13,6 +13,7 @@ import dev.weir.base.Layer;
 import dev.weir.fleet.FleetJson;
 import dev.weir.fleet.LocalNode;
 import dev.weir.fleet.NodeReport;
+import dev.weir.redis.client.Redis;
 import dev.weir.store.StoreException;
 import redis.clients.jedis.params.SetParams;
 

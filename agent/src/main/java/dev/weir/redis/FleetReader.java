@@ -12,6 +12,8 @@ import dev.weir.fleet.FleetJson;
 import dev.weir.fleet.Member;
 import dev.weir.fleet.NodeReport;
 import dev.weir.inventory.Endpoint;
+import dev.weir.redis.client.Redis;
+import dev.weir.redis.client.Script;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -2,6 +2,7 @@ package dev.weir.redis;
 
 import dev.weir.base.Log;
 import dev.weir.base.Threads;
+import dev.weir.redis.client.Redis;
 import dev.weir.store.Store;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;

@@ -7,6 +7,8 @@ import dev.weir.blocklog.BlockLimits;
 import dev.weir.blocklog.BlockRow;
 import dev.weir.blocklog.LineLog;
 import dev.weir.blocklog.LineScan;
+import dev.weir.redis.client.Redis;
+import dev.weir.redis.client.Script;
 import dev.weir.store.StoreException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -3,6 +3,8 @@ package dev.weir.redis;
 import dev.weir.base.Clock;
 import dev.weir.blocked.Board;
 import dev.weir.blocked.Hold;
+import dev.weir.redis.client.Redis;
+import dev.weir.redis.client.Script;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

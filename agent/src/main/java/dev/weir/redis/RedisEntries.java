@@ -3,6 +3,8 @@ package dev.weir.redis;
 import dev.weir.base.Clock;
 import dev.weir.base.Log;
 import dev.weir.config.dynamic.DynamicEntries;
+import dev.weir.redis.client.Redis;
+import dev.weir.redis.client.Script;
 import dev.weir.rule.DynamicEntry;
 import dev.weir.store.StoreException;
 import java.io.IOException;

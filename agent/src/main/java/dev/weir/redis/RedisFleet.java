@@ -13,6 +13,7 @@ import dev.weir.fleet.Member;
 import dev.weir.fleet.Roster;
 import dev.weir.fleet.UnsavedChanges;
 import dev.weir.inventory.Endpoint;
+import dev.weir.redis.client.Redis;
 import dev.weir.store.StoreException;
 import java.io.IOException;
 import java.util.ArrayList;

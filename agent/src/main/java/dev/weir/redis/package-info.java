@@ -1,4 +1,6 @@
-/** Keeps counts, dynamic rules and reports in Redis. */
+/**
+ * What Weir keeps in Redis: counts, dynamic entries, the block log and the reports of the fleet.
+ */
 @NullMarked
 package dev.weir.redis;
 

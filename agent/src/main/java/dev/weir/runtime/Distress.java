@@ -7,7 +7,7 @@ import dev.weir.config.Salvage;
 import dev.weir.engine.Engine;
 import dev.weir.fleet.LocalNode;
 import dev.weir.redis.FleetPublisher;
-import dev.weir.redis.Redis;
+import dev.weir.redis.client.Redis;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.memory.MemoryStore;

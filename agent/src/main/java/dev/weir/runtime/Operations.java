@@ -12,7 +12,7 @@ import dev.weir.engine.Engine;
 import dev.weir.fleet.Fleet;
 import dev.weir.fleet.LocalNode;
 import dev.weir.fleet.ThisJvm;
-import dev.weir.redis.Redis;
+import dev.weir.redis.client.Redis;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.ConsoleSettings;
 import java.util.ArrayDeque;

@@ -5,6 +5,7 @@ import dev.weir.base.Health;
 import dev.weir.base.TestBed;
 import dev.weir.it.harness.RedisCluster;
 import dev.weir.it.harness.RedisServer;
+import dev.weir.redis.client.Redis;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.rule.settings.RedisSettings.Mode;
 import dev.weir.store.Store;

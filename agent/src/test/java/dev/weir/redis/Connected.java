@@ -5,6 +5,8 @@ import dev.weir.it.harness.Await;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
+import dev.weir.redis.client.Redis;
+import dev.weir.redis.client.Script;
 import dev.weir.rule.settings.OnFailure;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.rule.settings.RedisSettings.Mode;
@@ -18,35 +20,35 @@ import java.util.AbstractList;
 import java.util.List;
 
 /** A {@link Redis} under test, and its log. */
-final class Connected implements AutoCloseable {
-  static final Script INCREMENT = new Script("return redis.call('INCR', KEYS[1])");
-  static final long AMPLE = Duration.ofSeconds(20).toNanos();
+public final class Connected implements AutoCloseable {
+  public static final Script INCREMENT = new Script("return redis.call('INCR', KEYS[1])");
+  public static final long AMPLE = Duration.ofSeconds(20).toNanos();
 
-  final TestBed bed = new TestBed();
-  final Redis redis;
+  public final TestBed bed = new TestBed();
+  public final Redis redis;
   private final RedisSettings settings;
 
-  Connected(RedisSettings.Builder settings) {
+  public Connected(RedisSettings.Builder settings) {
     this.settings = settings.build();
     redis = Redis.open(this.settings, "calls go through unlimited", bed.health);
     redis.awaitFirstTry();
   }
 
-  static RedisSettings.Builder to(Mode mode, List<String> nodes) {
+  public static RedisSettings.Builder to(Mode mode, List<String> nodes) {
     return new RedisSettings.Builder().nodes(mode, nodes);
   }
 
-  static RedisSettings.Builder to(String address) {
+  public static RedisSettings.Builder to(String address) {
     return to(Mode.SINGLE, List.of(address));
   }
 
-  static Quota quota(String rule, Algorithm algorithm, int perMinute) {
+  public static Quota quota(String rule, Algorithm algorithm, int perMinute) {
     return new Quota(
         new Counter(rule, "", "ip", algorithm, 60_000), perMinute, perMinute, ZoneOffset.UTC);
   }
 
   /** Counts by a clock that stands still, and lets calls through on failure unless they say not. */
-  Store store() {
+  public Store store() {
     return new SharedStore(
         new RedisStore(redis, settings, "app", bed.health, bed),
         new MemoryStore(1 << 20, bed, bed.health),
@@ -55,7 +57,7 @@ final class Connected implements AutoCloseable {
   }
 
   /** One argument for a script. The thread that writes it to Redis runs {@code whenWritten}. */
-  static List<String> argumentsThat(Runnable whenWritten) {
+  public static List<String> argumentsThat(Runnable whenWritten) {
     return new AbstractList<>() {
       @Override
       public String get(int index) {
@@ -70,21 +72,21 @@ final class Connected implements AutoCloseable {
     };
   }
 
-  Object increment(String key) {
+  public Object increment(String key) {
     return redis.eval(INCREMENT, List.of(key), List.of(), AMPLE);
   }
 
-  void awaitWorking(String key) {
+  public void awaitWorking(String key) {
     Await.until(() -> works(key), () -> bed.log().toString());
   }
 
-  void awaitProblem(String words) {
+  public void awaitProblem(String words) {
     Await.until(
         () -> bed.health.problems().toString().contains(words),
         () -> bed.health.problems().toString());
   }
 
-  void awaitHealthy() {
+  public void awaitHealthy() {
     Await.until(() -> !bed.health.degraded(), () -> bed.health.problems().toString());
   }
 
@@ -93,7 +95,7 @@ final class Connected implements AutoCloseable {
     redis.close();
   }
 
-  boolean works(String key) {
+  public boolean works(String key) {
     try {
       return increment(key) instanceof Long;
     } catch (StoreException notYet) {

@@ -16,6 +16,7 @@ import dev.weir.fleet.TestNode;
 import dev.weir.inventory.Endpoint;
 import dev.weir.it.harness.RedisCluster;
 import dev.weir.it.harness.RedisServer;
+import dev.weir.redis.client.Redis;
 import dev.weir.rule.settings.RedisSettings.Mode;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -9,6 +9,8 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import dev.weir.redis.CounterCall.Operation;
+import dev.weir.redis.client.Reply;
+import dev.weir.redis.client.Script;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import java.time.ZoneOffset;

@@ -10,6 +10,8 @@ import dev.weir.it.harness.RedisCluster;
 import dev.weir.it.harness.RedisSentinels;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.limit.Algorithm;
+import dev.weir.redis.client.Reply;
+import dev.weir.redis.client.Script;
 import dev.weir.rule.settings.OnFailure;
 import dev.weir.rule.settings.RedisSettings.Mode;
 import dev.weir.store.Charge;

@@ -1,4 +1,4 @@
-package dev.weir.redis;
+package dev.weir.redis.client;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -1,4 +1,4 @@
-package dev.weir.redis;
+package dev.weir.redis.client;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -104,11 +104,11 @@ public final class Redis implements Closeable {
     }
   }
 
-  boolean scanPage(Control.Scan scan, Consumer<String> keys) {
+  public boolean scanPage(Control.Scan scan, Consumer<String> keys) {
     return connectedControl().scanPage(scan, keys);
   }
 
-  Sharding sharding() {
+  public Sharding sharding() {
     return routes.sharding();
   }
 

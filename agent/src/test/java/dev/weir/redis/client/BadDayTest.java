@@ -1,4 +1,4 @@
-package dev.weir.redis;
+package dev.weir.redis.client;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -11,6 +11,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.weir.it.harness.Await;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.limit.Algorithm;
+import dev.weir.redis.Connected;
+import dev.weir.redis.RedisStore;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
 import dev.weir.store.StoreException;

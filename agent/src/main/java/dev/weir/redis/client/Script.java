@@ -1,4 +1,4 @@
-package dev.weir.redis;
+package dev.weir.redis.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,7 +19,7 @@ public final class Script {
   private final String source;
   private final boolean answersEachKey;
 
-  Script(String source) {
+  public Script(String source) {
     this(source, false);
   }
 
@@ -28,12 +28,13 @@ public final class Script {
     this.answersEachKey = answersEachKey;
   }
 
-  /** Joins these {@code .lua} resources of this package, each named without its suffix. */
+  /** Joins these {@code .lua} resources, each named without its suffix. */
   public static Script load(String... names) {
     StringBuilder source = new StringBuilder();
     for (String name : names) {
       InputStream in =
-          Objects.requireNonNull(Script.class.getResourceAsStream(name + ".lua"), name);
+          Objects.requireNonNull(
+              Script.class.getResourceAsStream("/dev/weir/redis/" + name + ".lua"), name);
       try (BufferedReader reader = new BufferedReader(new InputStreamReader(in, UTF_8))) {
         source.append(reader.lines().collect(Collectors.joining("\n", "", "\n")));
       } catch (IOException e) {
@@ -47,7 +48,7 @@ public final class Script {
    * For a script that does the same to each of its keys in turn, and replies with a list of the
    * answers. A call names one key and gets one answer, and may share a {@link Run} with others.
    */
-  Script forEachKey() {
+  public Script forEachKey() {
     return new Script(source, true);
   }
 
@@ -55,7 +56,7 @@ public final class Script {
     return answersEachKey;
   }
 
-  String source() {
+  public String source() {
     return source;
   }
 

@@ -1,4 +1,4 @@
-package dev.weir.redis;
+package dev.weir.redis.client;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +9,7 @@ import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisRedirectionException;
 
 /** How the keys are spread over servers, which decides the keys that one script call may name. */
-enum Sharding {
+public enum Sharding {
   /** One server has them all. */
   NONE,
 

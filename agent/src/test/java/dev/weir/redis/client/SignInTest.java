@@ -1,4 +1,4 @@
-package dev.weir.redis;
+package dev.weir.redis.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +8,7 @@ import dev.weir.it.harness.Certificate;
 import dev.weir.it.harness.Ports;
 import dev.weir.it.harness.RedisCluster;
 import dev.weir.it.harness.RedisServer;
+import dev.weir.redis.Connected;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.rule.settings.RedisSettings.Mode;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.weir.redis;
+package dev.weir.redis.client;
 
 import static dev.weir.redis.Connected.AMPLE;
 import static dev.weir.redis.Connected.INCREMENT;
@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.it.harness.Await;
 import dev.weir.it.harness.RedisServer;
+import dev.weir.redis.Connected;
 import dev.weir.store.StoreException;
 import java.time.Duration;
 import java.util.Arrays;

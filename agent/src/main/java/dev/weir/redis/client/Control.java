@@ -1,4 +1,4 @@
-package dev.weir.redis;
+package dev.weir.redis.client;
 
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.StoreException;
@@ -17,7 +17,7 @@ import redis.clients.jedis.params.ScanParams;
 import redis.clients.jedis.resps.ScanResult;
 
 /** Runs background work's commands, on connections that no request waits behind. */
-final class Control implements CommandExecutor {
+public final class Control implements CommandExecutor {
   private static final int MAX_REDIRECTIONS = 3;
   private static final int SCAN_PAGE = 1_000;
 
@@ -68,12 +68,12 @@ final class Control implements CommandExecutor {
   }
 
   /** How far a walk through the keys of every master has come. */
-  static final class Scan {
+  public static final class Scan {
     final String pattern;
     int master;
     String cursor = "0";
 
-    Scan(String pattern) {
+    public Scan(String pattern) {
       this.pattern = pattern;
     }
   }

@@ -1,4 +1,4 @@
-package dev.weir.redis;
+package dev.weir.redis.client;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;

@@ -1,4 +1,4 @@
-package dev.weir.redis;
+package dev.weir.redis.client;
 
 import dev.weir.rule.settings.RedisSettings;
 import java.io.IOException;
