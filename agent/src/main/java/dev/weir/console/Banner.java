@@ -1,7 +1,8 @@
 package dev.weir.console;
 
-import static dev.weir.console.Json.object;
+import static dev.weir.console.server.Json.object;
 
+import dev.weir.console.server.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

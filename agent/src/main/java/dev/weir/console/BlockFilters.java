@@ -2,6 +2,8 @@ package dev.weir.console;
 
 import dev.weir.blocklog.BlockQuery;
 import dev.weir.blocklog.BlockSearch;
+import dev.weir.console.server.Refusal;
+import dev.weir.console.server.Request;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.source.KeyFormat;

@@ -1,6 +1,7 @@
 package dev.weir.console;
 
 import dev.weir.base.Clock;
+import dev.weir.console.server.Json;
 import dev.weir.rule.Rule;
 import dev.weir.rule.settings.BlockLogSettings;
 import dev.weir.rule.settings.StoreSettings;

@@ -1,6 +1,6 @@
 package dev.weir.console;
 
-import static dev.weir.console.Json.object;
+import static dev.weir.console.server.Json.object;
 
 import com.google.gson.stream.JsonWriter;
 import dev.weir.base.Words;
@@ -9,6 +9,12 @@ import dev.weir.blocklog.BlockQuery;
 import dev.weir.blocklog.BlockRow;
 import dev.weir.blocklog.BlockRows;
 import dev.weir.blocklog.EveryRow;
+import dev.weir.console.server.Download;
+import dev.weir.console.server.Json;
+import dev.weir.console.server.Refusal;
+import dev.weir.console.server.Reply;
+import dev.weir.console.server.Request;
+import dev.weir.console.server.Routes;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;

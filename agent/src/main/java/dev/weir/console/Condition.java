@@ -1,11 +1,12 @@
 package dev.weir.console;
 
-import static dev.weir.console.Json.each;
+import static dev.weir.console.server.Json.each;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.weir.base.Health;
+import dev.weir.console.server.Json;
 import dev.weir.fleet.Fallback;
 import dev.weir.fleet.Member;
 import dev.weir.fleet.Member.State;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import dev.weir.console.server.TokenFile;
 import dev.weir.rule.settings.ConsoleSettings;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -1,11 +1,16 @@
 package dev.weir.console;
 
-import static dev.weir.console.Json.each;
-import static dev.weir.console.Json.object;
+import static dev.weir.console.server.Json.each;
+import static dev.weir.console.server.Json.object;
 
 import dev.weir.base.Durations;
 import dev.weir.blocked.Client;
 import dev.weir.blocked.Findings;
+import dev.weir.console.server.Json;
+import dev.weir.console.server.Refusal;
+import dev.weir.console.server.Reply;
+import dev.weir.console.server.Request;
+import dev.weir.console.server.Routes;
 import dev.weir.fleet.ThisJvm;
 import dev.weir.rule.Rule;
 import dev.weir.rule.settings.StoreSettings;

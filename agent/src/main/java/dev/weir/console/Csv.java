@@ -1,5 +1,6 @@
 package dev.weir.console;
 
+import dev.weir.console.server.Json;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -1,10 +1,15 @@
 package dev.weir.console;
 
-import static dev.weir.console.Json.object;
+import static dev.weir.console.server.Json.object;
 
 import dev.weir.config.dynamic.DynamicRules;
 import dev.weir.config.dynamic.DynamicRules.Entry;
 import dev.weir.config.dynamic.DynamicRules.StaleTagException;
+import dev.weir.console.server.Json;
+import dev.weir.console.server.Refusal;
+import dev.weir.console.server.Reply;
+import dev.weir.console.server.Request;
+import dev.weir.console.server.Routes;
 import dev.weir.edit.EntryWords;
 import dev.weir.fleet.Change;
 import java.io.IOException;

@@ -1,8 +1,12 @@
 package dev.weir.console;
 
-import static dev.weir.console.Json.object;
+import static dev.weir.console.server.Json.object;
 
 import dev.weir.config.dynamic.DynamicRules.StaleTagException;
+import dev.weir.console.server.Refusal;
+import dev.weir.console.server.Reply;
+import dev.weir.console.server.Request;
+import dev.weir.console.server.Routes;
 import dev.weir.edit.Editor;
 import dev.weir.edit.Intent;
 import dev.weir.edit.Plan;

@@ -1,9 +1,12 @@
 package dev.weir.console;
 
-import static dev.weir.console.Json.each;
-import static dev.weir.console.Json.object;
-import static dev.weir.console.Json.time;
+import static dev.weir.console.server.Json.each;
+import static dev.weir.console.server.Json.object;
+import static dev.weir.console.server.Json.time;
 
+import dev.weir.console.server.Json;
+import dev.weir.console.server.Refusal;
+import dev.weir.console.server.Reply;
 import dev.weir.fleet.BusyKey;
 import dev.weir.fleet.Member;
 import dev.weir.fleet.NodeReport;

@@ -1,7 +1,7 @@
 package dev.weir.console;
 
-import static dev.weir.console.Json.each;
-import static dev.weir.console.Json.object;
+import static dev.weir.console.server.Json.each;
+import static dev.weir.console.server.Json.object;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -10,6 +10,10 @@ import com.google.gson.JsonParser;
 import dev.weir.config.RuleJson;
 import dev.weir.config.dynamic.DynamicRules.Entry;
 import dev.weir.config.dynamic.DynamicText;
+import dev.weir.console.server.Json;
+import dev.weir.console.server.Refusal;
+import dev.weir.console.server.Reply;
+import dev.weir.console.server.Routes;
 import dev.weir.edit.RuleWords;
 import dev.weir.fleet.Outcomes;
 import dev.weir.inventory.Endpoint;

@@ -1,6 +1,7 @@
 package dev.weir.console;
 
 import dev.weir.blocklog.BlockGroup;
+import dev.weir.console.server.Json;
 import dev.weir.rule.Config;
 import java.io.IOException;
 import java.io.Writer;

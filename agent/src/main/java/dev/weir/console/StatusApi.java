@@ -1,14 +1,17 @@
 package dev.weir.console;
 
-import static dev.weir.console.Json.each;
-import static dev.weir.console.Json.object;
-import static dev.weir.console.Json.time;
+import static dev.weir.console.server.Json.each;
+import static dev.weir.console.server.Json.object;
+import static dev.weir.console.server.Json.time;
 import static java.util.stream.Collectors.toList;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Words;
 import dev.weir.config.SettingsJson;
-import dev.weir.console.Tokens.Role;
+import dev.weir.console.server.Json;
+import dev.weir.console.server.Reply;
+import dev.weir.console.server.Routes;
+import dev.weir.console.server.Tokens.Role;
 import dev.weir.engine.Endings;
 import dev.weir.engine.RuleOutcomes;
 import dev.weir.engine.Stats;

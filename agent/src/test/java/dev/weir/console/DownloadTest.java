@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.TestBed;
+import dev.weir.console.server.Download;
+import dev.weir.console.server.Json;
+import dev.weir.console.server.Reply;
+import dev.weir.console.server.Visit;
 import dev.weir.rule.Config;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,4 +1,4 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import dev.weir.base.Log;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One connection, which carries one request. Its deadlines are for the whole request and the whole
  * answer, since a time-out for each read would never end a client that sends a byte now and then.
  */
-final class Visit implements Runnable, Download.Line {
+public final class Visit implements Runnable, Download.Line {
   private static final long READ_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final long ANSWER_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final Http1Config LIMITS =
@@ -36,7 +36,7 @@ final class Visit implements Runnable, Download.Line {
   private volatile boolean reading = true;
   private @Nullable Reply reply;
 
-  Visit(Socket socket, Function<Request, Reply> routes, Log log) {
+  public Visit(Socket socket, Function<Request, Reply> routes, Log log) {
     this.socket = socket;
     this.routes = routes;
     this.log = log;

@@ -1,4 +1,4 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,20 +11,20 @@ import java.security.SecureRandom;
 import java.util.Base64;
 
 /** The token that Weir generates where the rules file has none. It is made once, and kept. */
-final class TokenFile {
+public final class TokenFile {
   private static final int RANDOM_BYTES = 24;
 
   private final Path file;
 
-  TokenFile(Path dataDir) {
+  public TokenFile(Path dataDir) {
     this.file = dataDir.toAbsolutePath().resolve("console-token");
   }
 
-  Path path() {
+  public Path path() {
     return file;
   }
 
-  String read() throws IOException {
+  public String read() throws IOException {
     String token = new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "").trim();
     if (token.isEmpty()) {
       throw new IOException(file + " is empty; delete it to get a new token");
@@ -32,7 +32,7 @@ final class TokenFile {
     return token;
   }
 
-  String readOrCreate() throws IOException {
+  public String readOrCreate() throws IOException {
     if (!Files.exists(file)) {
       create();
     }

@@ -1,4 +1,4 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -16,7 +16,7 @@ import org.apache.hc.core5.http.HttpEntity;
 import org.jspecify.annotations.Nullable;
 
 /** A request that has been read to its end, and decoded. */
-final class Request {
+public final class Request {
   private static final int MOST_BODY_BYTES = 64 * 1024;
 
   private final ClassicHttpRequest http;
@@ -42,41 +42,41 @@ final class Request {
     return http.getMethod().equals("HEAD") ? "GET" : http.getMethod();
   }
 
-  String path() {
+  public String path() {
     return path;
   }
 
-  String body() {
+  public String body() {
     return body;
   }
 
-  @Nullable String header(String name) {
+  public @Nullable String header(String name) {
     Header header = http.getFirstHeader(name);
     return header == null ? null : header.getValue();
   }
 
   /** Refuses any other parameter, since a mistyped filter would silently select everything. */
-  void takes(String... names) {
+  public void takes(String... names) {
     if (!Arrays.asList(names).containsAll(parameters.keySet())) {
       throw new Refusal(400, "unknown parameter; this route takes " + String.join(", ", names));
     }
   }
 
-  boolean hasParameters() {
+  public boolean hasParameters() {
     return !parameters.isEmpty();
   }
 
-  boolean has(String name) {
+  public boolean has(String name) {
     return parameters.containsKey(name);
   }
 
   /** Null where it is absent or empty. */
-  @Nullable String parameter(String name) {
+  public @Nullable String parameter(String name) {
     String value = parameters.get(name);
     return value == null || value.isEmpty() ? null : value;
   }
 
-  String required(String name) {
+  public String required(String name) {
     String value = parameter(name);
     if (value == null) {
       throw new Refusal(400, name + " is missing; add " + name + "= to the query");
@@ -84,7 +84,7 @@ final class Request {
     return value;
   }
 
-  int number(String name, int fallback, int least, int most) {
+  public int number(String name, int fallback, int least, int most) {
     String text = parameter(name);
     if (text == null) {
       return fallback;

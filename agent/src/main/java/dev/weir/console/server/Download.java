@@ -1,4 +1,4 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,14 +12,14 @@ import java.io.Writer;
 import org.apache.hc.core5.http.io.entity.AbstractHttpEntity;
 
 /** A body that is sent as it is made, since all of it might not fit in the app's heap. */
-final class Download extends AbstractHttpEntity {
+public final class Download extends AbstractHttpEntity {
   /** Makes the text. */
-  interface Text {
+  public interface Text {
     void writeTo(Writer out) throws IOException;
   }
 
   /** The connection to the client. */
-  interface Line {
+  public interface Line {
     void hangUp();
 
     /** Gives the client its time for the answer anew. */
@@ -32,7 +32,7 @@ final class Download extends AbstractHttpEntity {
   private final Text text;
   private final Line line;
 
-  Download(Text text, Line line) {
+  public Download(Text text, Line line) {
     super((String) null, null, true);
     this.text = text;
     this.line = line;

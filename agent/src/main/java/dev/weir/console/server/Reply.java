@@ -1,4 +1,4 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +10,7 @@ import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 
 /** An answer. Whatever it holds, a browser may not frame it, cache it or guess its type. */
-final class Reply {
+public final class Reply {
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
           + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -41,22 +41,22 @@ final class Reply {
     return new Reply(200, type, body);
   }
 
-  static Reply text(String type, String body) {
+  public static Reply text(String type, String body) {
     return of(type, body.getBytes(UTF_8));
   }
 
   /** {@code onEnd} runs once the text is sent, or never will be. */
-  static Reply streamed(String type, Download.Text text, Runnable onEnd) {
+  public static Reply streamed(String type, Download.Text text, Runnable onEnd) {
     Reply reply = new Reply(200, type, line -> new Download(text, line));
     reply.onEnd = onEnd;
     return reply;
   }
 
-  static Reply json(Object value) {
+  public static Reply json(Object value) {
     return json(200, value);
   }
 
-  static Reply ok() {
+  public static Reply ok() {
     return json(Json.object("ok", true));
   }
 
@@ -68,7 +68,7 @@ final class Reply {
     return new Reply(status, "application/json", Json.write(value).getBytes(UTF_8));
   }
 
-  Reply with(String header, String value) {
+  public Reply with(String header, String value) {
     headers.put(header, value);
     return this;
   }

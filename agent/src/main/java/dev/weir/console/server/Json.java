@@ -1,4 +1,4 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An object of the API, built by hand so that renaming a Java field never renames a member. */
-final class Json {
+public final class Json {
   private static final Gson GSON =
       new GsonBuilder()
           .serializeNulls()
@@ -28,43 +28,43 @@ final class Json {
   /** Plain values, which become JSON only as they are written, so that a long list is no burden. */
   private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
 
-  Json(Map<String, ?> members) {
+  public Json(Map<String, ?> members) {
     this.members.putAll(members);
   }
 
-  static Json object(String name, @Nullable Object value) {
+  public static Json object(String name, @Nullable Object value) {
     return new Json(Collections.emptyMap()).and(name, value);
   }
 
-  Json and(String name, @Nullable Object value) {
+  public Json and(String name, @Nullable Object value) {
     members.put(name, value);
     return this;
   }
 
-  Json without(String name) {
+  public Json without(String name) {
     members.remove(name);
     return this;
   }
 
   /** A member that is no list or object, as plain text. */
-  String text(String name) {
+  public String text(String name) {
     JsonElement value = GSON.toJsonTree(members.get(name));
     return value.isJsonNull() ? "" : value.getAsString();
   }
 
-  static String write(Object value) {
+  public static String write(Object value) {
     return GSON.toJson(value);
   }
 
-  static void write(Object value, Writer out) {
+  public static void write(Object value, Writer out) {
     GSON.toJson(value, out);
   }
 
-  static <T, R> List<R> each(Collection<T> items, Function<T, R> shape) {
+  public static <T, R> List<R> each(Collection<T> items, Function<T, R> shape) {
     return items.stream().map(shape).collect(Collectors.toList());
   }
 
-  static String time(long epochMillis) {
+  public static String time(long epochMillis) {
     return Instant.ofEpochMilli(epochMillis).toString();
   }
 

@@ -1,4 +1,4 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,12 +1,12 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 /** Ends a request with an error status. The message is fit to show, and quotes no secret. */
-final class Refusal extends RuntimeException {
+public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final int status;
 
-  Refusal(int status, String message) {
+  public Refusal(int status, String message) {
     super(message, null, false, false);
     this.status = status;
   }

@@ -1,4 +1,4 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,7 +1,7 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import dev.weir.base.Layer;
-import dev.weir.console.Tokens.Role;
+import dev.weir.console.server.Tokens.Role;
 import dev.weir.store.StoreException;
 import java.io.IOException;
 import java.util.HashMap;
@@ -9,31 +9,31 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Sends a request to its handler, if its token allows. Only the page's files need none. */
-final class Routes {
+public final class Routes {
   /** Answers one verb on one path. */
-  interface Handler {
+  public interface Handler {
     /** An IOException says that a store or log is down, in words that are fit to show. */
     Reply answer(Request request, Role role) throws IOException;
   }
 
   /** A path under this one names a dynamic entry. */
-  static final String ENTRY = "/api/dynamic/";
+  public static final String ENTRY = "/api/dynamic/";
 
   private final Map<String, Map<String, Handler>> handlers = new HashMap<>();
   private final Tokens tokens;
   private final Layer health;
 
-  Routes(Tokens tokens, Layer health) {
+  public Routes(Tokens tokens, Layer health) {
     this.tokens = tokens;
     this.health = health;
   }
 
   /** Adds a route that changes nothing, and so is open to viewers. */
-  void read(String verb, String path, Handler handler) {
+  public void read(String verb, String path, Handler handler) {
     handlers.computeIfAbsent(path, any -> new TreeMap<>()).put(verb, handler);
   }
 
-  void change(String verb, String path, Handler handler) {
+  public void change(String verb, String path, Handler handler) {
     read(
         verb,
         path,
@@ -43,7 +43,7 @@ final class Routes {
                 : Reply.error(403, "the viewer's token changes nothing; use the console's token"));
   }
 
-  Reply answer(Request request) {
+  public Reply answer(Request request) {
     try {
       Reply reply = route(request);
       health.recovered();

@@ -1,4 +1,4 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -17,7 +17,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Function;
 
 /** Accepts a bounded number of connections, and ends those that run out of time. */
-final class Listener implements AutoCloseable {
+public final class Listener implements AutoCloseable {
   private static final int MOST_CONNECTIONS = 32;
   private static final int SWEEP_MILLIS = 250;
   private static final long IDLE_SECONDS = 30;
@@ -38,19 +38,19 @@ final class Listener implements AutoCloseable {
           new SynchronousQueue<>(),
           work -> Threads.daemon("console-request", work));
 
-  Listener(Log log) throws IOException {
+  public Listener(Log log) throws IOException {
     this.log = log;
   }
 
   /** Returns the port. */
-  int bind(InetSocketAddress address) throws IOException {
+  public int bind(InetSocketAddress address) throws IOException {
     socket.bind(address);
     socket.setSoTimeout(SWEEP_MILLIS);
     return socket.getLocalPort();
   }
 
   /** Waits a short while for one connection, and starts to serve it. */
-  void accept(Function<Request, Reply> routes) throws IOException {
+  public void accept(Function<Request, Reply> routes) throws IOException {
     try {
       Visit visit = new Visit(socket.accept(), routes, log);
       sweep();

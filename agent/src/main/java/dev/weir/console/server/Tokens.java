@@ -1,4 +1,4 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -9,9 +9,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tells who may do what, from an {@code Authorization} header. */
-final class Tokens {
+public final class Tokens {
   /** What a caller may do. */
-  enum Role {
+  public enum Role {
     NONE,
     VIEWER,
     ADMIN
@@ -22,7 +22,7 @@ final class Tokens {
   private final String admin;
   private final @Nullable String viewer;
 
-  Tokens(String admin, @Nullable String viewer) {
+  public Tokens(String admin, @Nullable String viewer) {
     this.admin = Digests.of(admin);
     this.viewer = viewer == null ? null : Digests.of(viewer);
   }
