@@ -43,7 +43,7 @@ public final class BlockedNow {
   private final Counters counters;
   private final Supplier<List<NodeReport>> nodes;
   private final @Nullable Board board;
-  private final @Nullable Member member;
+  private final @Nullable LocalBlocks member;
   private final Clock clock;
 
   /** There is no {@code board} with the memory store, and no {@code member} in a console alone. */
@@ -52,7 +52,7 @@ public final class BlockedNow {
       Counters counters,
       Supplier<List<NodeReport>> nodes,
       @Nullable Board board,
-      @Nullable Member member,
+      @Nullable LocalBlocks member,
       Clock clock) {
     this.engine = engine;
     this.counters = counters;

@@ -16,13 +16,13 @@ final class Deployment {
   private static final long RESCAN_MILLIS = 30_000;
 
   private final WeakReference<Object> servletContext;
-  private volatile List<Declared> declared = Collections.emptyList();
+  private volatile List<DeclaredEndpoint> declared = Collections.emptyList();
   private volatile boolean stopped;
   private volatile boolean changed = true;
   private volatile boolean complete;
   private final PageFiles pageFiles = new PageFiles();
   private long scannedAt;
-  private List<Declared> pages = Collections.emptyList();
+  private List<DeclaredEndpoint> pages = Collections.emptyList();
   private long pagesReadAt;
 
   Deployment(Object servletContext) {
@@ -47,7 +47,7 @@ final class Deployment {
     stopped = true;
   }
 
-  List<Declared> declared() {
+  List<DeclaredEndpoint> declared() {
     return stopped ? Collections.emptyList() : declared;
   }
 
@@ -83,7 +83,7 @@ final class Deployment {
               ? pageFiles.in(context)
               : Collections.emptyList();
     }
-    List<Declared> found = new ArrayList<>(pages);
+    List<DeclaredEndpoint> found = new ArrayList<>(pages);
     boolean all = true;
     for (MappedServlet servlet : servlets) {
       for (EndpointKind kind : KINDS) {

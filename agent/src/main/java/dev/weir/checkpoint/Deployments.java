@@ -87,8 +87,8 @@ public final class Deployments {
     }
   }
 
-  List<Declared> declared() {
-    List<Declared> declared = new ArrayList<>();
+  List<DeclaredEndpoint> declared() {
+    List<DeclaredEndpoint> declared = new ArrayList<>();
     all.forEach(deployment -> declared.addAll(deployment.declared()));
     return declared;
   }

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
  * just before its exception gets there, and the exception then goes on.
  */
 final class EncoderGuard implements BiConsumer<@Nullable Object, @Nullable Throwable> {
-  private final RequestCall call;
+  private final HttpCall call;
   private final Object request;
   private final Object response;
   private final Layer health;
 
-  EncoderGuard(RequestCall call, Object request, Object response, Layer health) {
+  EncoderGuard(HttpCall call, Object request, Object response, Layer health) {
     this.call = call;
     this.request = request;
     this.response = response;

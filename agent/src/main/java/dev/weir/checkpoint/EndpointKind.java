@@ -9,5 +9,5 @@ interface EndpointKind {
    *
    * @return false if the framework has not started yet, and is to be asked again soon
    */
-  boolean list(MappedServlet servlet, List<Declared> found);
+  boolean list(MappedServlet servlet, List<DeclaredEndpoint> found);
 }

@@ -16,7 +16,7 @@ final class Enforcement {
   }
 
   /** Answers whether the request may go on. If not, its rejection is written. */
-  boolean admits(RequestCall call, Decision decision, Object request, Object response) {
+  boolean admits(HttpCall call, Decision decision, Object request, Object response) {
     call.follow(decision, outcomeHealth);
     if (decision.rejected()) {
       try {

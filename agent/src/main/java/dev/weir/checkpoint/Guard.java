@@ -17,12 +17,12 @@ final class Guard {
   private final Binding binding;
   private final Rule rule;
   private final MethodSite site;
-  private final Misfits misfits;
+  private final MethodWarnings misfits;
   private final Literal literal;
   private final String exceptionName;
   private volatile @Nullable Boolean throwFits;
 
-  Guard(Binding binding, MethodSite site, Misfits misfits) {
+  Guard(Binding binding, MethodSite site, MethodWarnings misfits) {
     this.binding = binding;
     this.rule = binding.rule();
     this.site = site;

@@ -11,7 +11,7 @@ final class Guards {
   final List<Guard> list = new ArrayList<>();
   final boolean readArguments;
 
-  Guards(MethodSite site, Snapshot snapshot, Misfits misfits) {
+  Guards(MethodSite site, Snapshot snapshot, MethodWarnings misfits) {
     this.snapshot = snapshot;
     for (Rule rule : snapshot.methodRules()) {
       MethodName name = site.nameUnder(rule);

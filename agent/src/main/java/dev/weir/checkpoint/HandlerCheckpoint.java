@@ -1,7 +1,7 @@
 package dev.weir.checkpoint;
 
 import dev.weir.base.Layer;
-import dev.weir.checkpoint.RequestCall.State;
+import dev.weir.checkpoint.HttpCall.State;
 import dev.weir.inventory.Latency;
 import dev.weir.rule.snapshot.Stage;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ final class HandlerCheckpoint {
   }
 
   /** Answers null to call the endpoint, or else the router's stand-in for its result. */
-  @Nullable Object enterRouted(RequestCall call, Router router, Object invoker, Object operand) {
+  @Nullable Object enterRouted(HttpCall call, Router router, Object invoker, Object operand) {
     try {
       if (call.state() == State.UNCOUNTED) {
         return null;
@@ -51,8 +51,7 @@ final class HandlerCheckpoint {
     }
   }
 
-  boolean admits(
-      RequestCall call, Object request, Object response, Object handler, boolean bySpring) {
+  boolean admits(HttpCall call, Object request, Object response, Object handler, boolean bySpring) {
     if (call.state() == State.UNCOUNTED || (call.state() == State.OPEN && call.isAt(handler))) {
       return true;
     }
@@ -87,7 +86,7 @@ final class HandlerCheckpoint {
     }
   }
 
-  private void time(RequestCall call, String kind, Class<?> type, String method) {
+  private void time(HttpCall call, String kind, Class<?> type, String method) {
     Traffic timed = traffic;
     Latency latency = timed == null ? null : timed.of(kind, type, method);
     if (latency != null) {

@@ -17,7 +17,7 @@ final class JaxRsEndpoints implements EndpointKind {
   private static final String JERSEY_1 = "com.sun.jersey.";
 
   @Override
-  public boolean list(MappedServlet servlet, List<Declared> found) {
+  public boolean list(MappedServlet servlet, List<DeclaredEndpoint> found) {
     if (Types.named(servlet.type(), JERSEY + "servlet.ServletContainer") != null) {
       Object application =
           Property.follow(servlet.instance(), Arrays.asList("webComponent", "appHandler"));
@@ -95,7 +95,7 @@ final class JaxRsEndpoints implements EndpointKind {
   }
 
   private static void addJersey(
-      MappedServlet servlet, String parent, Object resource, List<Declared> found) {
+      MappedServlet servlet, String parent, Object resource, List<DeclaredEndpoint> found) {
     String path = parent + "/" + Property.read(resource, "path");
     for (Object method : Property.items(resource, "resourceMethods")) {
       Object type = Property.follow(method, Arrays.asList("invocable", "handler", "handlerClass"));
@@ -114,7 +114,8 @@ final class JaxRsEndpoints implements EndpointKind {
     }
   }
 
-  private static void addJersey1(MappedServlet servlet, Object resource, List<Declared> found) {
+  private static void addJersey1(
+      MappedServlet servlet, Object resource, List<DeclaredEndpoint> found) {
     for (String methods : Arrays.asList("resourceMethods", "subResourceMethods")) {
       for (Object method : Property.items(resource, methods)) {
         add(
@@ -134,7 +135,7 @@ final class JaxRsEndpoints implements EndpointKind {
   }
 
   private static void addResteasy(
-      MappedServlet servlet, Object path, Collection<?> invokers, List<Declared> found) {
+      MappedServlet servlet, Object path, Collection<?> invokers, List<DeclaredEndpoint> found) {
     for (Object invoker : invokers) {
       Object type = Property.read(invoker, "resourceClass");
       add(
@@ -153,11 +154,11 @@ final class JaxRsEndpoints implements EndpointKind {
       @Nullable Object resourceClass,
       @Nullable Object method,
       Collection<?> verbs,
-      List<Declared> found) {
+      List<DeclaredEndpoint> found) {
     Class<?> type = endpointClass(resourceClass);
     if (type != null && method instanceof Method) {
       List<String> uris = servlet.urisOf(SpringEndpoints.asRulePattern(path));
-      found.add(new Declared(KIND, type, ((Method) method).getName(), verbs, uris));
+      found.add(new DeclaredEndpoint(KIND, type, ((Method) method).getName(), verbs, uris));
     }
   }
 }

@@ -25,7 +25,7 @@ public final class LoginCheckpoint {
   private static final String FORM_ACTION = "/j_security_check";
 
   private final Engine engine;
-  private final RequestCheckpoints requests;
+  private final ServletCheckpoints requests;
   private final Enforcement enforcement;
   private final Layer health;
   private volatile boolean hookRuns;
@@ -35,7 +35,7 @@ public final class LoginCheckpoint {
   private final ThreadLocal<@Nullable Attempt> waiting = new ThreadLocal<>();
 
   LoginCheckpoint(
-      Engine engine, RequestCheckpoints requests, Enforcement enforcement, Health health) {
+      Engine engine, ServletCheckpoints requests, Enforcement enforcement, Health health) {
     this.enforcement = enforcement;
     this.engine = engine;
     this.requests = requests;
@@ -86,7 +86,7 @@ public final class LoginCheckpoint {
   }
 
   /** The call that was begun ahead of the login, now that its request has reached the app. */
-  @Nullable RequestCall handOver(Object request) {
+  @Nullable HttpCall handOver(Object request) {
     if (!hookRuns) {
       signedInUnseen = signedInUnseen || ServletApi.AUTH_TYPE.call(request) != null;
       return null;
@@ -95,7 +95,7 @@ public final class LoginCheckpoint {
   }
 
   /** The call that this thread has begun ahead of a login, and that nothing has taken on yet. */
-  private @Nullable RequestCall atLogin() {
+  private @Nullable HttpCall atLogin() {
     Attempt attempt = waiting.get();
     return attempt == null || attempt.call.over || attempt.call.dispatched ? null : attempt.call;
   }
@@ -109,7 +109,7 @@ public final class LoginCheckpoint {
         || atLogin() != null) {
       return null;
     }
-    RequestCall call = requests.newCall(request, response, verb);
+    HttpCall call = requests.newCall(request, response, verb);
     // Jetty looks in the path as it was sent, so it signs in at /j_security_check/../other too.
     String sent = ServletApi.REQUEST_URI.text(request);
     boolean form =
@@ -137,11 +137,11 @@ public final class LoginCheckpoint {
 
   /** A request on its way through the login. It is also the token that ends that step. */
   private final class Attempt implements BiConsumer<@Nullable Object, @Nullable Object> {
-    final RequestCall call;
+    final HttpCall call;
     private final List<Binding> early = new ArrayList<>(2);
     private final List<Rule> later = new ArrayList<>(0);
 
-    Attempt(RequestCall call, Matches matches, @Nullable Rule atHandler, boolean form) {
+    Attempt(HttpCall call, Matches matches, @Nullable Rule atHandler, boolean form) {
       this.call = call;
 
       for (int i = 0; i < matches.size(); i++) {
@@ -165,7 +165,7 @@ public final class LoginCheckpoint {
               call.entryResponse());
     }
 
-    /** Takes an Object for the reason that {@link RequestToken#accept} does. */
+    /** Takes an Object for the reason that {@link DispatchToken#accept} does. */
     @Override
     public void accept(@Nullable Object returned, @Nullable Object thrown) {
       if (call.dispatched) {

@@ -18,17 +18,17 @@ import org.jspecify.annotations.Nullable;
 public final class MethodCheckpoint {
   private final ConcurrentMap<String, MethodSite> sites = new ConcurrentHashMap<>();
   private final Engine engine;
-  private final RequestCheckpoints requests;
-  private final Misfits misfits;
+  private final ServletCheckpoints requests;
+  private final MethodWarnings misfits;
   private final Layer health;
 
   @SuppressWarnings("ThreadLocalUsage") // A restarted Weir must not see its forerunner's calls.
   private final ThreadLocal<@Nullable MethodFrame> innermost = new ThreadLocal<>();
 
-  public MethodCheckpoint(Engine engine, RequestCheckpoints requests, Health health) {
+  public MethodCheckpoint(Engine engine, ServletCheckpoints requests, Health health) {
     this.engine = engine;
     this.requests = requests;
-    this.misfits = new Misfits(health);
+    this.misfits = new MethodWarnings(health);
     this.health = health.layer("method checkpoint");
   }
 

@@ -35,14 +35,14 @@ final class PageFiles {
   private final Map<String, List<String>> includes = new HashMap<>();
 
   /** The JSPs of a {@code ServletContext}. */
-  List<Declared> in(Object context) {
+  List<DeclaredEndpoint> in(Object context) {
     List<String> files = files(context);
     includes.keySet().retainAll(new HashSet<>(files));
     Set<String> included = new HashSet<>();
     for (String file : files) {
       included.addAll(includes.computeIfAbsent(file, unread -> read(context, file)));
     }
-    List<Declared> found = new ArrayList<>();
+    List<DeclaredEndpoint> found = new ArrayList<>();
     for (String file : files) {
       if (!file.endsWith(".jspf")) {
         found.add(declared(context, file, included.contains(file)));
@@ -95,9 +95,9 @@ final class PageFiles {
     return new URI(null, null, path, null);
   }
 
-  private static Declared declared(Object context, String path, boolean included) {
+  private static DeclaredEndpoint declared(Object context, String path, boolean included) {
     boolean hidden = path.startsWith("/WEB-INF/");
-    return new Declared(
+    return new DeclaredEndpoint(
         included || hidden ? Endpoint.FRAGMENT : Pages.KIND,
         path,
         ServletClasses.SERVICE,

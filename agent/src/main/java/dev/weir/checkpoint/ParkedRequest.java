@@ -14,19 +14,19 @@ final class ParkedRequest extends AbstractMap<String, String> implements Seriali
   private static final long serialVersionUID = 1;
   private static final String ATTRIBUTE = "dev.weir.request";
 
-  private final transient RequestCall call;
+  private final transient HttpCall call;
 
-  private ParkedRequest(RequestCall call) {
+  private ParkedRequest(HttpCall call) {
     this.call = call;
   }
 
-  static void park(Object request, RequestCall call) {
+  static void park(Object request, HttpCall call) {
     if (resume(request) != call) {
       ServletApi.SET_ATTRIBUTE.call(request, ATTRIBUTE, new ParkedRequest(call));
     }
   }
 
-  static @Nullable RequestCall resume(Object request) {
+  static @Nullable HttpCall resume(Object request) {
     Object parked = ServletApi.ATTRIBUTE.call(request, ATTRIBUTE);
     return parked instanceof ParkedRequest ? ((ParkedRequest) parked).call : null;
   }

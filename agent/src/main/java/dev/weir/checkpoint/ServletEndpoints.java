@@ -7,18 +7,18 @@ import java.util.List;
 final class ServletEndpoints implements EndpointKind {
   /** A compiled JSP is a servlet too. */
   static String kindOf(Class<?> servlet) {
-    return Endpoints.ownName(servlet).startsWith("/") ? Pages.KIND : "servlet";
+    return EndpointNamer.ownName(servlet).startsWith("/") ? Pages.KIND : "servlet";
   }
 
   @Override
-  public boolean list(MappedServlet servlet, List<Declared> found) {
+  public boolean list(MappedServlet servlet, List<DeclaredEndpoint> found) {
     ServletClasses.verbsByMethod(servlet.type())
         .forEach(
             (method, verb) -> {
               List<String> verbs =
                   verb.isEmpty() ? Collections.emptyList() : Collections.singletonList(verb);
               found.add(
-                  new Declared(
+                  new DeclaredEndpoint(
                       kindOf(servlet.type()), servlet.type(), method, verbs, servlet.uris()));
             });
     return true;

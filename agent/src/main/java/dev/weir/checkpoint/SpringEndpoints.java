@@ -22,7 +22,7 @@ final class SpringEndpoints implements EndpointKind {
       Pattern.compile("\\{([^:{}]+):(?:[^{}]|\\{[^{}]*})*}");
 
   @Override
-  public boolean list(MappedServlet servlet, List<Declared> found) {
+  public boolean list(MappedServlet servlet, List<DeclaredEndpoint> found) {
     if (!Types.isA(servlet.type(), name -> name.endsWith("web.servlet.DispatcherServlet"))) {
       return true;
     }
@@ -60,7 +60,11 @@ final class SpringEndpoints implements EndpointKind {
   }
 
   private static void addMethod(
-      MappedServlet servlet, Object mapping, Object info, Object handler, List<Declared> found) {
+      MappedServlet servlet,
+      Object mapping,
+      Object info,
+      Object handler,
+      List<DeclaredEndpoint> found) {
     Class<?> type = (Class<?>) Property.read(handler, "beanType");
     if (type != null && Proxy.isProxyClass(type)) {
       Object bean = resolved(mapping, Property.read(handler, "bean"));
@@ -76,7 +80,7 @@ final class SpringEndpoints implements EndpointKind {
     List<String> uris = new ArrayList<>();
     patterns.forEach(pattern -> uris.addAll(servlet.urisOf(asRulePattern(pattern))));
     Collection<?> verbs = Property.items(Property.read(info, "methodsCondition"), "methods");
-    found.add(new Declared(KIND, type, SpringHandlers.methodName(handler), verbs, uris));
+    found.add(new DeclaredEndpoint(KIND, type, SpringHandlers.methodName(handler), verbs, uris));
   }
 
   private static void addBean(
@@ -84,20 +88,20 @@ final class SpringEndpoints implements EndpointKind {
       Object mapping,
       Object path,
       @Nullable Object beanOrName,
-      List<Declared> found) {
+      List<DeclaredEndpoint> found) {
     Object bean = resolved(mapping, beanOrName);
     Class<?> type = bean == null ? null : SpringHandlers.endpointClass(bean);
     if (bean != null && type != null) {
       List<String> uris = servlet.urisOf(asRulePattern(path));
       String method = SpringHandlers.methodName(bean);
-      found.add(new Declared(KIND, type, method, Collections.emptyList(), uris));
+      found.add(new DeclaredEndpoint(KIND, type, method, Collections.emptyList(), uris));
     }
     Object delegate = bean == null ? null : Property.readField(bean, "delegate");
     if (delegate != null) {
       List<String> uris = servlet.urisOf(asRulePattern(path));
       for (Object method : Property.entries(bean, Router.NAMED_METHODS).keySet()) {
         found.add(
-            new Declared(
+            new DeclaredEndpoint(
                 KIND, delegate.getClass(), method.toString(), Collections.emptyList(), uris));
       }
     }

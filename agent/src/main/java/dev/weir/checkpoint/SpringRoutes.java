@@ -16,16 +16,16 @@ import org.jspecify.annotations.Nullable;
 /** Lists the routes of a Spring {@code RouterFunction}, through the visitors that it accepts. */
 final class SpringRoutes {
   private final MappedServlet servlet;
-  private final List<Declared> found;
+  private final List<DeclaredEndpoint> found;
   private final Deque<Condition> nests = new ArrayDeque<>(Collections.singleton(new Condition()));
 
-  private SpringRoutes(MappedServlet servlet, List<Declared> found) {
+  private SpringRoutes(MappedServlet servlet, List<DeclaredEndpoint> found) {
     this.servlet = servlet;
     this.found = found;
   }
 
   /** Adds nothing unless the handler mapping is one for functional routes. */
-  static void list(MappedServlet servlet, Object mapping, List<Declared> found) {
+  static void list(MappedServlet servlet, Object mapping, List<DeclaredEndpoint> found) {
     Object routes = Property.read(mapping, "routerFunction");
     if (routes != null) {
       visit(routes, "function.RouterFunction", new SpringRoutes(servlet, found)::onRouter);
@@ -44,7 +44,7 @@ final class SpringRoutes {
         if (type != null) {
           String pattern = SpringEndpoints.asRulePattern(path);
           found.add(
-              new Declared(
+              new DeclaredEndpoint(
                   SpringEndpoints.KIND,
                   type,
                   RequestPath.normalize(path),

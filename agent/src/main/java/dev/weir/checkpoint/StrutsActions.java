@@ -46,7 +46,7 @@ final class StrutsActions {
   }
 
   /** Adds the actions whose configuration names their class and method outright. */
-  static void list(Object context, List<Declared> found) {
+  static void list(Object context, List<DeclaredEndpoint> found) {
     Object tomcat = Property.follow(context, Arrays.asList("context", "context"));
     for (Object config : Property.entries(tomcat, "filterConfigs").values()) {
       Object filter = Property.readField(config, "filter");
@@ -64,7 +64,7 @@ final class StrutsActions {
   }
 
   private static void addAll(
-      Object context, Object namespace, Map<?, ?> actions, List<Declared> found) {
+      Object context, Object namespace, Map<?, ?> actions, List<DeclaredEndpoint> found) {
     for (Map.Entry<?, ?> action : actions.entrySet()) {
       Class<?> type = load(context, Property.read(action.getValue(), "className"));
       Object named = Property.read(action.getValue(), "methodName");
@@ -73,7 +73,7 @@ final class StrutsActions {
         // The star stands for the extension, which is a setting.
         String uri = MappedServlet.whole(context, namespace + "/" + action.getKey() + "*");
         found.add(
-            new Declared(
+            new DeclaredEndpoint(
                 KIND, type, method, Collections.emptyList(), Collections.singletonList(uri)));
       }
     }

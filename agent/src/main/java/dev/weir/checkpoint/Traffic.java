@@ -25,7 +25,7 @@ final class Traffic {
 
   /** Where this endpoint's calls are recorded, or null if there is no room for it. */
   @Nullable Latency of(String kind, Class<?> type, String method) {
-    Map<String, Called> methods = byClass.get(Endpoints.ownName(type));
+    Map<String, Called> methods = byClass.get(EndpointNamer.ownName(type));
     Called called = methods == null ? null : methods.get(method);
     if (called != null) {
       return called.latency;
@@ -34,14 +34,14 @@ final class Traffic {
   }
 
   /** Passes each endpoint that has been called, with no verbs or paths. */
-  void forEach(BiConsumer<Declared, Latency> action) {
+  void forEach(BiConsumer<DeclaredEndpoint, Latency> action) {
     for (Map<String, Called> methods : byClass.values()) {
       methods.values().forEach(called -> action.accept(called.endpoint, called.latency));
     }
   }
 
   /** Drops the calls of an endpoint whose application has gone. */
-  void forget(Declared endpoint) {
+  void forget(DeclaredEndpoint endpoint) {
     Map<String, Called> methods = byClass.get(endpoint.className);
     if (methods != null && methods.remove(endpoint.method) != null) {
       size.decrementAndGet();
@@ -51,8 +51,8 @@ final class Traffic {
   }
 
   private Latency add(String kind, Class<?> type, String method) {
-    Declared endpoint =
-        new Declared(kind, type, method, Collections.emptyList(), Collections.emptyList());
+    DeclaredEndpoint endpoint =
+        new DeclaredEndpoint(kind, type, method, Collections.emptyList(), Collections.emptyList());
     Called fresh = new Called(endpoint);
     Called rival =
         byClass
@@ -66,10 +66,10 @@ final class Traffic {
   }
 
   private static final class Called {
-    final Declared endpoint;
+    final DeclaredEndpoint endpoint;
     final Latency latency = new Latency();
 
-    Called(Declared endpoint) {
+    Called(DeclaredEndpoint endpoint) {
       this.endpoint = endpoint;
     }
   }

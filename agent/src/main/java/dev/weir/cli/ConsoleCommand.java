@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.runtime.Onlooker;
+import dev.weir.runtime.FleetObserver;
 import java.io.PrintWriter;
 import picocli.CommandLine.Command;
 
@@ -14,7 +14,7 @@ final class ConsoleCommand extends FileCommand {
       throw new CommandFailure(
           "By itself the console needs store: redis://...; otherwise add console: {} to the app's file.");
     }
-    Onlooker.serveConsole(file(), rules.config());
+    FleetObserver.serveConsole(file(), rules.config());
     throw new CommandFailure("The console cannot start; the ERROR above has the cause.");
   }
 }

@@ -4,7 +4,7 @@ import dev.weir.console.ConsoleClient;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.ConsoleSettings;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.runtime.Onlooker;
+import dev.weir.runtime.FleetObserver;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -29,7 +29,7 @@ final class EndpointsCommand extends FileCommand {
 
   private static List<String> names(Config config) throws IOException {
     if (config.store().redis() != null) {
-      return Onlooker.endpointNames(config);
+      return FleetObserver.endpointNames(config);
     }
     ConsoleSettings console = config.console();
     if (console == null) {

@@ -1,10 +1,10 @@
 package dev.weir.config;
 
 import dev.weir.config.yaml.Mapping;
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Quantities;
 import dev.weir.config.yaml.Section;
 import dev.weir.config.yaml.Spelling;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.rule.settings.BlockLogSettings;
 import dev.weir.rule.settings.JdbcSettings;
 import java.nio.file.Path;
@@ -40,14 +40,14 @@ final class BlockLogReader {
   }
 
   /** Relative paths start beside {@code file}. */
-  static BlockLogSettings read(Node block, Path file) {
+  static BlockLogSettings read(YamlNode block, Path file) {
     BlockLogReader read = KEYS.read(block, new BlockLogReader(file));
     JdbcSettings jdbc =
         read.url == null ? null : new JdbcSettings(read.url, read.user, read.password, read.driver);
     return new BlockLogSettings(read.enabled, read.retention, read.maxSize, jdbc);
   }
 
-  private void jdbc(Node block) {
+  private void jdbc(YamlNode block) {
     if (!(block instanceof Mapping) || !block.find("url").isPresent()) {
       throw block.problem(
           "jdbc needs a url; write {url: \"jdbc:postgresql://host/db\", driver: postgresql.jar}");
@@ -63,7 +63,7 @@ final class BlockLogReader {
     return text;
   }
 
-  private static Path driver(Node node, Path file) {
+  private static Path driver(YamlNode node, Path file) {
     if (!Spelling.normal(node.text()).endsWith(".jar")) {
       throw node.problem(
           "driver is the path of a jar, not a class; write one such as postgresql.jar");

@@ -1,9 +1,9 @@
 package dev.weir.config;
 
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Section;
 import dev.weir.config.yaml.Sequence;
 import dev.weir.config.yaml.Spelling;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.StoreSettings;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ final class ConfigReader {
     config.dataDir(file.toAbsolutePath().resolveSibling(Config.DEFAULT_DATA_DIR));
   }
 
-  static Config read(Node root, Path file) {
+  static Config read(YamlNode root, Path file) {
     if (root instanceof Sequence) {
       throw root.problem("the file starts with a list; put a line 'rules:' above it");
     }
@@ -52,7 +52,7 @@ final class ConfigReader {
     return reader.config.store(reader.store).rules(reader.rules.specs()).build();
   }
 
-  private static void requireVersion(Node node) {
+  private static void requireVersion(YamlNode node) {
     if (!node.text().trim().matches("1(\\.0)?")) {
       throw node.problem("this Weir reads only version 1 of the format; write version: 1");
     }
@@ -66,7 +66,7 @@ final class ConfigReader {
     return text;
   }
 
-  private static Map<String, String> modules(Node block) {
+  private static Map<String, String> modules(YamlNode block) {
     return block.pairs(ConfigReader::packagePrefix, node -> node.parse(ConfigReader::moduleName));
   }
 

@@ -1,7 +1,7 @@
 package dev.weir.config;
 
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.rule.settings.ConsoleSettings;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,7 +25,7 @@ final class ConsoleReader {
 
   private ConsoleReader() {}
 
-  static ConsoleSettings read(Node block) {
+  static ConsoleSettings read(YamlNode block) {
     ConsoleReader read = KEYS.read(block, new ConsoleReader());
     if (read.viewerToken != null && read.viewerToken.equals(read.token)) {
       throw block

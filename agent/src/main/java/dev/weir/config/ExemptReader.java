@@ -1,7 +1,7 @@
 package dev.weir.config;
 
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.net.Network;
 import dev.weir.rule.pattern.UriPattern;
 import dev.weir.rule.settings.Exempt;
@@ -25,7 +25,7 @@ final class ExemptReader {
 
   private ExemptReader() {}
 
-  static Exempt read(Node block) {
+  static Exempt read(YamlNode block) {
     ExemptReader read = KEYS.read(block, new ExemptReader());
     return new Exempt(read.ips, read.uris, read.users, read.headers);
   }

@@ -1,13 +1,13 @@
 package dev.weir.config;
 
-import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.YamlNode;
 import java.util.Map;
 
 /** Reads header names and values, and refuses those that HTTP cannot carry. */
 final class HeaderText {
   private HeaderText() {}
 
-  static Map<String, String> read(Node block) {
+  static Map<String, String> read(YamlNode block) {
     return block.pairs(HeaderText::name, node -> node.parse(HeaderText::value));
   }
 

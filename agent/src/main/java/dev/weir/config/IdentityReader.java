@@ -1,8 +1,8 @@
 package dev.weir.config;
 
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Quantities;
 import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.net.Network;
 import dev.weir.rule.source.Identity;
 import dev.weir.rule.source.UserSource;
@@ -28,7 +28,7 @@ final class IdentityReader {
 
   private IdentityReader() {}
 
-  static Identity read(Node block) {
+  static Identity read(YamlNode block) {
     IdentityReader read = KEYS.read(block, new IdentityReader());
     return new Identity(read.user, read.proxies, read.ipHeader, read.ipv6Prefix, read.formCharset);
   }

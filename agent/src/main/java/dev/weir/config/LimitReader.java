@@ -1,10 +1,10 @@
 package dev.weir.config;
 
 import dev.weir.base.Digests;
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Quantities;
 import dev.weir.config.yaml.Section;
 import dev.weir.config.yaml.Spelling;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.limit.Rate;
 import dev.weir.net.Network;
 import dev.weir.rule.Tier;
@@ -30,8 +30,8 @@ public final class LimitReader {
   private LimitReader() {}
 
   /** Empty for {@code unlimited}. */
-  static List<Rate> rates(Node node) {
-    List<Node> items = node.items();
+  static List<Rate> rates(YamlNode node) {
+    List<YamlNode> items = node.items();
     if (items.size() == 1 && Spelling.normal(items.get(0).text()).equals("unlimited")) {
       return Collections.emptyList();
     }
@@ -41,7 +41,7 @@ public final class LimitReader {
     return node.oneOrMore(item -> item.parseTime(LimitReader::rate));
   }
 
-  public static Tier tier(Node block) {
+  public static Tier tier(YamlNode block) {
     int before = block.problems.count();
     LimitReader tier = TIER_KEYS.read(block, new LimitReader());
     if (block.problems.count() == before

@@ -1,9 +1,9 @@
 package dev.weir.config;
 
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Quantities;
 import dev.weir.config.yaml.Section;
 import dev.weir.config.yaml.Spelling;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.rule.settings.ResponseSpec;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -48,7 +48,7 @@ final class ResponseReader {
 
   private ResponseReader() {}
 
-  static ResponseSpec read(Node block) {
+  static ResponseSpec read(YamlNode block) {
     ResponseReader read = KEYS.read(block, new ResponseReader());
     return new ResponseSpec(
         read.status, read.contentType, read.body, read.headers, read.rateHeaders, read.origins);
@@ -69,7 +69,7 @@ final class ResponseReader {
     return text;
   }
 
-  private static String body(Node node) {
+  private static String body(YamlNode node) {
     Matcher placeholder = PLACEHOLDER.matcher(node.text());
     while (placeholder.find()) {
       if (!PLACEHOLDERS.contains(placeholder.group(1).trim())) {

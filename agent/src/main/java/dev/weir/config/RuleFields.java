@@ -1,9 +1,9 @@
 package dev.weir.config;
 
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Quantities;
 import dev.weir.config.yaml.Section;
 import dev.weir.config.yaml.Spelling;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.limit.Algorithm;
 import dev.weir.rule.Field;
 import dev.weir.rule.IfMissing;
@@ -42,7 +42,7 @@ public final class RuleFields {
     block(Field.RESET_WHEN, WhenReader::read);
     block(Field.BAN, RuleFields::duration);
     text(Field.THROW, WhenReader::className);
-    block(Field.RETURN, Node::literal);
+    block(Field.RETURN, YamlNode::literal);
     block(Field.WAIT, RuleFields::duration);
     block(Field.RESPONSE, ResponseReader::read);
     text(Field.STORE, StoreReader::ofRule);
@@ -60,7 +60,7 @@ public final class RuleFields {
     return spec;
   }
 
-  private static Duration duration(Node node) {
+  private static Duration duration(YamlNode node) {
     return Duration.ofMillis(node.millis());
   }
 
@@ -68,7 +68,7 @@ public final class RuleFields {
     block(field, node -> node.parse(parser));
   }
 
-  private static <T> void block(Field<T> field, Function<Node, T> reader) {
+  private static <T> void block(Field<T> field, Function<YamlNode, T> reader) {
     KEYS.key(
         field.name(),
         (fields, node) ->

@@ -1,6 +1,6 @@
 package dev.weir.config;
 
-import dev.weir.config.yaml.Node;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.rule.RuleCheck;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.settings.StoreSettings;
@@ -14,21 +14,21 @@ final class RuleList {
   private static final int MOST_RULES = 10_000;
 
   private final List<RuleSpec> specs = new ArrayList<>();
-  private final List<Node> nodes = new ArrayList<>();
+  private final List<YamlNode> nodes = new ArrayList<>();
   private final Map<String, Integer> lineById = new HashMap<>();
 
-  void addDefault(Node rule) {
+  void addDefault(YamlNode rule) {
     add(RuleReader.readDefault(rule), rule);
   }
 
-  void addAll(Node list) {
-    List<Node> rules = list.items();
+  void addAll(YamlNode list) {
+    List<YamlNode> rules = list.items();
     if (rules.size() > MOST_RULES) {
       throw rules
           .get(MOST_RULES)
           .problem("the file has over 10,000 rules; cover more with each, using wildcards");
     }
-    for (Node rule : rules) {
+    for (YamlNode rule : rules) {
       list.problems.attempt(() -> RuleReader.read(rule).ifPresent(spec -> add(spec, rule)));
     }
   }
@@ -36,7 +36,7 @@ final class RuleList {
   /** Comes last, since the store may be written after the rules. */
   void checkFit(StoreSettings store) {
     for (int i = 0; i < specs.size(); i++) {
-      Node rule = nodes.get(i);
+      YamlNode rule = nodes.get(i);
       RuleCheck.checkFit(
           specs.get(i),
           store,
@@ -49,8 +49,8 @@ final class RuleList {
     return specs;
   }
 
-  private void add(RuleSpec spec, Node rule) {
-    Node id = rule.find("id").orElse(rule);
+  private void add(RuleSpec spec, YamlNode rule) {
+    YamlNode id = rule.find("id").orElse(rule);
     Integer first = lineById.putIfAbsent(spec.id(), id.line);
     if (first != null) {
       throw id.problem(

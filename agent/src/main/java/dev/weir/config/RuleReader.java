@@ -1,8 +1,8 @@
 package dev.weir.config;
 
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Scalar;
 import dev.weir.config.yaml.Section;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.rule.RuleCheck;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.pattern.MethodPattern;
@@ -31,7 +31,7 @@ final class RuleReader {
   private RuleReader() {}
 
   /** Empty where the rule has no usable target, which is then among the problems. */
-  static Optional<RuleSpec> read(Node rule) {
+  static Optional<RuleSpec> read(YamlNode rule) {
     int before = rule.problems.count();
     RuleReader reader = KEYS.read(rule, new RuleReader());
     Target target = reader.target;
@@ -46,7 +46,7 @@ final class RuleReader {
     return Optional.of(checked(reader.fields.toSpec(id, target), rule, before));
   }
 
-  static RuleSpec readDefault(Node rule) {
+  static RuleSpec readDefault(YamlNode rule) {
     if (rule instanceof Scalar) {
       throw rule.problem("default is a rule with fields; write default: {limit: 60/min}");
     }
@@ -60,7 +60,7 @@ final class RuleReader {
     return checked(fields.toSpec(Target.DEFAULT.defaultId(), Target.DEFAULT), rule, before);
   }
 
-  private static RuleSpec checked(RuleSpec spec, Node rule, int problemsBefore) {
+  private static RuleSpec checked(RuleSpec spec, YamlNode rule, int problemsBefore) {
     // With a field unread, the checks across fields would report what is not so.
     if (rule.problems.count() == problemsBefore) {
       RuleCheck.check(
@@ -71,7 +71,7 @@ final class RuleReader {
     return spec;
   }
 
-  private void target(Node node, Target found) {
+  private void target(YamlNode node, Target found) {
     if (target != null && !found.patterns().isEmpty()) {
       throw node.problem(
           "a rule has one target; keep one of uri, name and method, or make two rules");
@@ -79,15 +79,15 @@ final class RuleReader {
     target = target != null ? target : found;
   }
 
-  private static Target uris(Node node) {
+  private static Target uris(YamlNode node) {
     return Target.uris(node.oneOrMore(item -> item.parse(UriPattern::parse)));
   }
 
-  private static Target names(Node node) {
+  private static Target names(YamlNode node) {
     return Target.names(node.oneOrMore(item -> item.parse(NamePattern::parse)));
   }
 
-  private static Target methods(Node node) {
+  private static Target methods(YamlNode node) {
     return Target.methods(node.oneOrMore(item -> item.parse(MethodPattern::parse)));
   }
 

@@ -1,11 +1,11 @@
 package dev.weir.config;
 
 import dev.weir.config.yaml.InvalidRulesException;
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Problem;
 import dev.weir.config.yaml.Problems;
 import dev.weir.config.yaml.Substitution;
 import dev.weir.config.yaml.TextFile;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.config.yaml.YamlTree;
 import dev.weir.rule.Config;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ public final class RulesFile {
     Problems problems = new Problems();
     try {
       Substitution substitution = new Substitution(environment, file);
-      Node root = YamlTree.parse(TextFile.decode(content.get()), substitution, problems);
+      YamlNode root = YamlTree.parse(TextFile.decode(content.get()), substitution, problems);
       Config config = ConfigReader.read(root, file);
       if (problems.count() == 0) {
         return config;

@@ -1,11 +1,11 @@
 package dev.weir.config;
 
 import dev.weir.config.yaml.Mapping;
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Quantities;
 import dev.weir.config.yaml.Scalar;
 import dev.weir.config.yaml.Section;
 import dev.weir.config.yaml.Spelling;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.rule.settings.OnFailure;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.rule.settings.StoreSettings;
@@ -74,7 +74,7 @@ final class StoreReader {
   }
 
   /** Relative paths start beside {@code file}. */
-  static StoreSettings read(Node node, Path file) {
+  static StoreSettings read(YamlNode node, Path file) {
     StoreReader read = new StoreReader(file);
     if (node instanceof Scalar) {
       read.type = node.parse(read::shortForm);
@@ -103,7 +103,7 @@ final class StoreReader {
     return Spelling.oneOf(StoreSettings.Type.class, text);
   }
 
-  private void fullForm(Node block) {
+  private void fullForm(YamlNode block) {
     int before = block.problems.count();
     long addresses = ADDRESS_KEYS.stream().filter(key -> block.find(key).isPresent()).count();
     type = addresses > 0 ? StoreSettings.Type.REDIS : type;
@@ -145,18 +145,18 @@ final class StoreReader {
     refuse(
         block,
         "tls",
-        secureUrl && !Spelling.yesOrNo(block.find("tls").map(Node::text).orElse("yes").trim()),
+        secureUrl && !Spelling.yesOrNo(block.find("tls").map(YamlNode::text).orElse("yes").trim()),
         "the URL asks for TLS; remove tls, or use redis://");
   }
 
-  private static void refuse(Node block, String key, boolean wrong, String problem) {
+  private static void refuse(YamlNode block, String key, boolean wrong, String problem) {
     block
         .find(key)
         .filter(value -> wrong)
         .ifPresent(value -> block.problems.add(value.problem(problem)));
   }
 
-  private void sentinel(Node node) {
+  private void sentinel(YamlNode node) {
     if (!(node instanceof Mapping)
         || !node.find("master").isPresent()
         || !node.find("nodes").isPresent()) {
@@ -171,7 +171,7 @@ final class StoreReader {
         "a username needs a password; add one");
   }
 
-  private static List<String> nodes(Node list, int defaultPort) {
+  private static List<String> nodes(YamlNode list, int defaultPort) {
     return list.oneOrMore(item -> item.parse(text -> RedisAddresses.node(text, defaultPort)));
   }
 

@@ -1,10 +1,10 @@
 package dev.weir.config;
 
 import dev.weir.config.yaml.Mapping;
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Scalar;
 import dev.weir.config.yaml.Section;
 import dev.weir.config.yaml.Spelling;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.rule.When;
 import java.util.Collections;
 import java.util.List;
@@ -17,7 +17,7 @@ final class WhenReader {
           .key(
               "status",
               (to, node) -> to.statuses = node.oneOrMore(item -> item.parse(WhenReader::status)))
-          .key("redirect", (to, node) -> to.redirects = node.oneOrMore(Node::text))
+          .key("redirect", (to, node) -> to.redirects = node.oneOrMore(YamlNode::text))
           .key(
               "exception",
               (to, node) ->
@@ -31,7 +31,7 @@ final class WhenReader {
 
   private WhenReader() {}
 
-  static When read(Node node) {
+  static When read(YamlNode node) {
     if (!(node instanceof Mapping) || node.entries().isEmpty()) {
       throw node.problem(
           "expected an outcome; write one such as {status: 401} or {returns: false}");
@@ -56,14 +56,14 @@ final class WhenReader {
     return text.toLowerCase(Locale.ROOT);
   }
 
-  private static List<When.Returned> returns(Node node) {
+  private static List<When.Returned> returns(YamlNode node) {
     // To YAML a bare null is no value, and so no item.
     return node instanceof Scalar
         ? Collections.singletonList(returned(node))
         : node.oneOrMore(WhenReader::returned);
   }
 
-  private static When.Returned returned(Node node) {
+  private static When.Returned returned(YamlNode node) {
     return node.literal().text() == null
         ? When.Returned.NULL
         : node.parse(text -> Spelling.oneOf(When.Returned.class, text));

@@ -19,7 +19,7 @@ import dev.weir.fleet.Outcomes;
 import dev.weir.inventory.Endpoint;
 import dev.weir.rule.DynamicEntry;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Source;
+import dev.weir.rule.RuleSource;
 import dev.weir.rule.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -76,7 +76,8 @@ final class RulesApi {
   /** What deleting the entry comes to. */
   private static String removal(Rule rule, Entry entry) {
     boolean madeByIt =
-        rule.spec().layers().get(0) == Source.DYNAMIC && !DynamicText.onlyChanges(entry.field());
+        rule.spec().layers().get(0) == RuleSource.DYNAMIC
+            && !DynamicText.onlyChanges(entry.field());
     return madeByIt ? "delete" : "revert";
   }
 

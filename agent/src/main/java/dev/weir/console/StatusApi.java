@@ -64,7 +64,7 @@ final class StatusApi {
     Snapshot rules = weir.rules();
     StoreSettings store = weir.atStart.store();
     Roster roster = weir.fleet.roster();
-    Condition condition = new Condition(roster, rules, store, weir.health);
+    Diagnosis condition = new Diagnosis(roster, rules, store, weir.health);
     List<NodeReport> nodes = roster.running();
     boolean logging = rules.logEnabled() && weir.atStart.blockLog().enabled();
     List<String> problems = new ArrayList<>(weir.health.problems());
@@ -154,7 +154,7 @@ final class StatusApi {
         .and("seen", time(node.seen()))
         .and("age_seconds", member.ageMillis() / 1_000)
         .and("presence", Words.of(member.state()))
-        .and("state", Condition.state(member))
+        .and("state", Diagnosis.state(member))
         .and("enabled", node.isFirstRelease() ? null : !node.switchedOff() && !node.unprotected())
         .and("degraded", node.degraded())
         .and("problems", node.problems())

@@ -6,7 +6,7 @@ import com.google.gson.JsonObject;
 import dev.weir.config.dynamic.DynamicText;
 import dev.weir.rule.Field;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Source;
+import dev.weir.rule.RuleSource;
 import dev.weir.rule.source.Identity;
 import dev.weir.rule.source.KeyPart;
 import dev.weir.rule.source.UserSource;
@@ -32,7 +32,7 @@ final class Customers {
     boolean replaces = entry.has(Field.OVERRIDES.name());
     // "overrides" would hide those that the file gains later, but is all that 1.0 reads.
     boolean mayGain =
-        rule.spec().layers().get(0) != Source.DYNAMIC && editor.onFirstRelease().isEmpty();
+        rule.spec().layers().get(0) != RuleSource.DYNAMIC && editor.onFirstRelease().isEmpty();
     boolean adds =
         entry.has(DynamicText.MORE_OVERRIDES)
             || (!replaces && (mayGain || !rule.tiers().isEmpty()));

@@ -9,7 +9,7 @@ import dev.weir.limit.Rate;
 import dev.weir.rule.Field;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Source;
+import dev.weir.rule.RuleSource;
 import dev.weir.rule.Tier;
 import dev.weir.rule.When;
 import dev.weir.rule.pattern.Target;
@@ -156,9 +156,9 @@ public final class RuleWords {
     return rule.spec().layers().stream()
         .map(
             layer ->
-                layer == Source.FILE
+                layer == RuleSource.FILE
                     ? "the rules file"
-                    : layer == Source.DYNAMIC ? "a dynamic entry" : "an annotation")
+                    : layer == RuleSource.DYNAMIC ? "a dynamic entry" : "an annotation")
         .collect(joining(" and "));
   }
 

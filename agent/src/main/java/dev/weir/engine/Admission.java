@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Charges a call for the rules that one checkpoint has matched, and gives the verdict. */
 final class Admission {
-  private final Ledger ledger;
+  private final Permits ledger;
   private final Waiting waiting;
   private final Tally tally;
   private final Verdicts verdicts;
@@ -23,7 +23,7 @@ final class Admission {
   /** Once true, an IPv6 address may find a meter that a shorter prefix has since made obsolete. */
   private volatile boolean wholeAddressesWereKeys;
 
-  Admission(Ledger ledger, Tally tally, Verdicts verdicts, Clock clock, Health health) {
+  Admission(Permits ledger, Tally tally, Verdicts verdicts, Clock clock, Health health) {
     this.ledger = ledger;
     this.waiting = new Waiting(ledger, clock, health);
     this.tally = tally;

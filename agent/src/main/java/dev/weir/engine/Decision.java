@@ -42,7 +42,7 @@ public final class Decision {
   private @Nullable BitSet unclaimed;
 
   /** Set while the call holds something that its outcome must settle. */
-  private @Nullable AtomicReference<@Nullable Ledger> creditor;
+  private @Nullable AtomicReference<@Nullable Permits> creditor;
 
   /** Set while the call's only permit has no {@link Charge}, as most calls never need one. */
   private @Nullable Quota unbooked;
@@ -121,7 +121,7 @@ public final class Decision {
    * Refunds, resets and frees as the rules say. Only the first call counts, on whichever thread.
    */
   public void complete(Outcome outcome) {
-    Ledger ledger = creditor == null ? null : creditor.getAndSet(null);
+    Permits ledger = creditor == null ? null : creditor.getAndSet(null);
     if (ledger != null) {
       ledger.settle(this, outcome);
     }
@@ -132,7 +132,7 @@ public final class Decision {
     rejectionInside = true;
   }
 
-  void awaitOutcome(Ledger ledger) {
+  void awaitOutcome(Permits ledger) {
     if (creditor == null) {
       creditor = new AtomicReference<>();
     }

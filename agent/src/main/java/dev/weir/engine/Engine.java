@@ -22,7 +22,7 @@ public final class Engine {
 
   private final Store store;
   private final Clock clock;
-  private final Ledger ledger;
+  private final Permits ledger;
   private final Tally tally;
   private final Verdicts verdicts;
   private final Admission admission;
@@ -32,7 +32,7 @@ public final class Engine {
     this.store = store;
     this.clock = clock;
     this.tally = new Tally(health);
-    this.ledger = new Ledger(store, tally, health);
+    this.ledger = new Permits(store, tally, health);
     this.verdicts = new Verdicts(tally, clock, health);
     this.admission = new Admission(ledger, tally, verdicts, clock, health);
   }

@@ -12,18 +12,18 @@ final class Waiting {
   private static final long PLACE_POLL_MILLIS = 5;
 
   private final WaitingLines lines = new WaitingLines();
-  private final Ledger ledger;
+  private final Permits ledger;
   private final Clock clock;
   private final Layer health;
 
-  Waiting(Ledger ledger, Clock clock, Health health) {
+  Waiting(Permits ledger, Clock clock, Health health) {
     this.health = health.layer("wait");
     this.ledger = ledger;
     this.clock = clock;
   }
 
   /**
-   * As {@link Ledger#take}, leaving the last answers in the decision. An interrupt ends the wait.
+   * As {@link Permits#take}, leaving the last answers in the decision. An interrupt ends the wait.
    */
   void take(Decision decision, String line, long maxMillis) {
     Sleeper sleeper = new Sleeper(clock);

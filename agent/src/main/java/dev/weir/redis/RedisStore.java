@@ -8,7 +8,7 @@ import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import dev.weir.redis.CounterCall.Operation;
 import dev.weir.redis.client.Redis;
-import dev.weir.redis.client.Reply;
+import dev.weir.redis.client.ScriptCall;
 import dev.weir.redis.client.Sharding;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.Charge;
@@ -79,11 +79,11 @@ public final class RedisStore implements Store {
   public boolean take(Charges charges) {
     long start = System.nanoTime();
     List<List<Charge>> parts = split(charges);
-    List<Reply> replies = new ArrayList<>(parts.size());
+    List<ScriptCall> replies = new ArrayList<>(parts.size());
     for (List<Charge> part : parts) {
       replies.add(start(Operation.TAKE, part, timeoutNanos - charges.waitedNanos()));
     }
-    List<Answer> answers = new ArrayList<>();
+    List<CounterReply> answers = new ArrayList<>();
     List<Charge> unanswered = new ArrayList<>();
     StoreException failure = null;
     for (int i = 0; i < parts.size(); i++) {
@@ -97,7 +97,7 @@ public final class RedisStore implements Store {
     }
     charges.addWaited(System.nanoTime() - start);
     boolean passes = charges.passes();
-    for (Answer answer : answers) {
+    for (CounterReply answer : answers) {
       Charge charge = answer.charge;
       if ((!passes || charges.groupRefused(charge)) && charge.release()) {
         giveBack(charge);
@@ -177,7 +177,7 @@ public final class RedisStore implements Store {
     CounterCall look = spoiled;
     try {
       if (look == null
-          || !Answer.foreign(
+          || !CounterReply.foreign(
               (List<?>) redis.eval(look.script, look.keys, look.args, timeoutNanos))) {
         cured();
       }
@@ -207,17 +207,17 @@ public final class RedisStore implements Store {
     return new ArrayList<>(parts.values());
   }
 
-  private Reply start(Operation operation, List<Charge> charges, long patienceNanos) {
+  private ScriptCall start(Operation operation, List<Charge> charges, long patienceNanos) {
     CounterCall call = new CounterCall(operation, charges, names, clock);
     return redis.start(call.script, call.keys, call.args, patienceNanos);
   }
 
   /** Answers the charges, except any whose key holds something else. */
-  private List<Answer> await(Reply pending, List<Charge> charges) {
+  private List<CounterReply> await(ScriptCall pending, List<Charge> charges) {
     List<?> reply = (List<?>) pending.await();
-    List<Answer> answers = new ArrayList<>(charges.size());
+    List<CounterReply> answers = new ArrayList<>(charges.size());
     for (int i = 0; i < charges.size(); i++) {
-      Answer answer = new Answer(charges.get(i), reply, i);
+      CounterReply answer = new CounterReply(charges.get(i), reply, i);
       if (answer.foreign()) {
         spoiled = new CounterCall(Operation.PEEK, charges.subList(i, i + 1), names, clock);
         contents.failed(

@@ -15,7 +15,7 @@ public final class Amendment {
   private final List<Tier> moreOverrides;
 
   public Amendment(RuleSpec spec, Collection<String> cleared, List<Tier> moreOverrides) {
-    this.spec = spec.from(Source.DYNAMIC);
+    this.spec = spec.from(RuleSource.DYNAMIC);
     this.cleared = cleared;
     this.moreOverrides = moreOverrides;
   }

@@ -11,9 +11,10 @@ public final class DynamicEntry {
   private final String field;
   private final long expiresAt;
   private final boolean needsRule;
-  private final Consumer<Layers> effect;
+  private final Consumer<RuleMerge> effect;
 
-  private DynamicEntry(String field, long expiresAt, boolean needsRule, Consumer<Layers> effect) {
+  private DynamicEntry(
+      String field, long expiresAt, boolean needsRule, Consumer<RuleMerge> effect) {
     this.field = field;
     this.expiresAt = expiresAt;
     this.needsRule = needsRule;
@@ -56,7 +57,7 @@ public final class DynamicEntry {
     return needsRule;
   }
 
-  void layOver(Layers layers) {
+  void layOver(RuleMerge layers) {
     effect.accept(layers);
   }
 }

@@ -15,14 +15,14 @@ import java.util.stream.Collectors;
 public final class RuleSpec {
   private final String id;
   private final Target target;
-  private final List<Source> layers;
+  private final List<RuleSource> layers;
   private final Map<Field<?>, Object> values;
   private final Map<Field<?>, String> warnings;
 
   private RuleSpec(
       String id,
       Target target,
-      List<Source> layers,
+      List<RuleSource> layers,
       Map<Field<?>, Object> values,
       Map<Field<?>, String> warnings) {
     this.warnings = warnings;
@@ -37,7 +37,7 @@ public final class RuleSpec {
     return new RuleSpec(
         id,
         target,
-        Collections.singletonList(Source.FILE),
+        Collections.singletonList(RuleSource.FILE),
         Collections.emptyMap(),
         Collections.emptyMap());
   }
@@ -68,7 +68,7 @@ public final class RuleSpec {
     return warnings;
   }
 
-  public RuleSpec from(Source layer) {
+  public RuleSpec from(RuleSource layer) {
     return new RuleSpec(id, target, Collections.singletonList(layer), values, warnings);
   }
 
@@ -95,18 +95,18 @@ public final class RuleSpec {
     Map<Field<?>, String> standing = new LinkedHashMap<>(warnings);
     standing.keySet().removeIf(field -> later.has(field) || !merged.containsKey(field));
     standing.putAll(later.warnings);
-    Set<Source> all = new LinkedHashSet<>(layers);
+    Set<RuleSource> all = new LinkedHashSet<>(layers);
     all.addAll(later.layers);
     return new RuleSpec(id, target, new ArrayList<>(all), merged, standing);
   }
 
   /** The latest layer that has a say in it. */
-  public Source source() {
+  public RuleSource source() {
     return layers.get(layers.size() - 1);
   }
 
   /** Every layer that has a say in it, earliest first. */
-  public List<Source> layers() {
+  public List<RuleSource> layers() {
     return Collections.unmodifiableList(layers);
   }
 

@@ -5,7 +5,7 @@ import dev.weir.base.Health;
 import dev.weir.base.Log;
 import dev.weir.checkpoint.ApiCheckpoint;
 import dev.weir.checkpoint.MethodCheckpoint;
-import dev.weir.checkpoint.RequestCheckpoints;
+import dev.weir.checkpoint.ServletCheckpoints;
 import dev.weir.config.RulesWatcher;
 import dev.weir.engine.Engine;
 import dev.weir.fleet.LocalNode;
@@ -111,7 +111,7 @@ public final class Agent {
     RulesWatcher watcher = new RulesWatcher(file, Clock.SYSTEM, health, this::apply);
     if (!watcher.loadNow()) {
       housekeeping.once(
-          "fleet publisher", () -> endDistress = Distress.signal(file, started, health));
+          "fleet publisher", () -> endDistress = RefusedFileReport.signal(file, started, health));
     }
     housekeeping.every(POLL_MILLIS, "rules watcher", watcher::poll);
     housekeeping.every(TICK_MILLIS, "health summary", health::tick);
@@ -153,7 +153,7 @@ public final class Agent {
 
     Engine engine = rules.engine;
     weaver.sendTo(new ApiCheckpoint(engine, health));
-    RequestCheckpoints requests = new RequestCheckpoints(engine, health);
+    ServletCheckpoints requests = new ServletCheckpoints(engine, health);
     weaver.sendTo(requests);
     MethodWeaver methods =
         weaver.weaveMethods(
@@ -166,7 +166,7 @@ public final class Agent {
     housekeeping.every(TICK_MILLIS, "request review", requests::review);
     housekeeping.every(TICK_MILLIS, "hook review", () -> weaver.review(engine.snapshot()));
     housekeeping.every(REVIEW_MILLIS, "rule review", engine::reviewRules);
-    Inventory inventory = Stocktaking.start(config, requests, weaver, health, closers::add);
+    Inventory inventory = InventoryScanner.start(config, requests, weaver, health, closers::add);
     LocalNode node =
         new LocalNode(engine, inventory, weaver::wovenClasses, health, Clock.SYSTEM, started);
     closers.add(new Operations(config, rules, stores, node, reloads::get, health)::close);

@@ -6,7 +6,7 @@ import dev.weir.base.Threads;
 import dev.weir.blocked.BlockedNow;
 import dev.weir.blocked.Board;
 import dev.weir.blocked.FileBoard;
-import dev.weir.blocked.Member;
+import dev.weir.blocked.LocalBlocks;
 import dev.weir.engine.Blocked;
 import dev.weir.engine.Counters;
 import dev.weir.engine.Engine;
@@ -29,7 +29,7 @@ final class Blocking {
   private final Engine engine;
   private final boolean needed;
   private final @Nullable Board board;
-  private final Member member;
+  private final LocalBlocks member;
   private final Housekeeping background;
   private final Thread atExit = Threads.daemon("blocked-exit", this::stop);
 
@@ -38,7 +38,7 @@ final class Blocking {
     this.needed = isNeeded(config);
     this.board = board(config, stores.redis());
     this.member =
-        new Member(
+        new LocalBlocks(
             board == null ? "" : node.report().member(),
             engine,
             stores.store(),
@@ -47,7 +47,7 @@ final class Blocking {
             health.log());
     this.background = new Housekeeping("blocked", health);
     if (needed) {
-      background.every(Member.TICK_MILLIS, "blocked now", member::tick);
+      background.every(LocalBlocks.TICK_MILLIS, "blocked now", member::tick);
     }
     if (board != null) {
       Runtime.getRuntime().addShutdownHook(atExit);

@@ -6,9 +6,9 @@ import dev.weir.config.dynamic.DynamicRules;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
 import dev.weir.rule.DynamicEntry;
-import dev.weir.rule.Layers;
+import dev.weir.rule.RuleMerge;
+import dev.weir.rule.RuleSource;
 import dev.weir.rule.RuleSpec;
-import dev.weir.rule.Source;
 import dev.weir.rule.settings.StoreSettings;
 import dev.weir.rule.snapshot.Snapshot;
 import java.util.Collection;
@@ -91,9 +91,9 @@ final class RuleBook implements DynamicRules.Merge {
     return Snapshot.toRead(file, merge(entries, clock.millis()));
   }
 
-  private Layers merge(Collection<DynamicEntry> entries, long now) {
-    Layers layers = new Layers(store);
-    annotated.forEach(rule -> layers.add(rule.from(Source.ANNOTATION)));
+  private RuleMerge merge(Collection<DynamicEntry> entries, long now) {
+    RuleMerge layers = new RuleMerge(store);
+    annotated.forEach(rule -> layers.add(rule.from(RuleSource.ANNOTATION)));
     file.rules().forEach(layers::add);
     layers.addAll(entries, now);
     return layers;
@@ -104,7 +104,7 @@ final class RuleBook implements DynamicRules.Merge {
     try {
       change.run();
       long now = clock.millis();
-      Layers layers = merge(dynamic, now);
+      RuleMerge layers = merge(dynamic, now);
       Snapshot snapshot = Snapshot.of(file, layers);
       engine.publish(snapshot);
       skippedEntries = layers.skippedEntries();

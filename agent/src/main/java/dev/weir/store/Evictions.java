@@ -22,7 +22,7 @@ public final class Evictions {
   }
 
   public void dropped(int worth) {
-    if (worth != Worth.EXPIRED) {
+    if (worth != EvictionRank.EXPIRED) {
       total.incrementAndGet();
     }
   }

@@ -6,8 +6,8 @@ import dev.weir.checkpoint.Deployments;
 import dev.weir.checkpoint.JettyCoreLogin;
 import dev.weir.checkpoint.JettyLogin;
 import dev.weir.checkpoint.LoginCheckpoint;
-import dev.weir.checkpoint.RequestCheckpoints;
 import dev.weir.checkpoint.Router;
+import dev.weir.checkpoint.ServletCheckpoints;
 import dev.weir.checkpoint.TomcatLogin;
 import dev.weir.checkpoint.UndertowLogin;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ final class Dispatcher extends WeirBridge {
   private static final ContainerLogin UNDERTOW = new UndertowLogin();
 
   private final MissingHooks missing;
-  private volatile @Nullable RequestCheckpoints checkpoints;
+  private volatile @Nullable ServletCheckpoints checkpoints;
   private volatile @Nullable ApiCheckpoint api;
   private volatile @Nullable MethodWeaver methods;
   private volatile @Nullable Deployments deployments;
@@ -31,7 +31,7 @@ final class Dispatcher extends WeirBridge {
 
   /** Whether the container has signed somebody in where Weir could not see it. */
   boolean missesLogins() {
-    RequestCheckpoints current = checkpoints;
+    ServletCheckpoints current = checkpoints;
     return current != null && current.logins().missesLogins();
   }
 
@@ -47,7 +47,7 @@ final class Dispatcher extends WeirBridge {
     this.methods = methods;
   }
 
-  void sendTo(RequestCheckpoints checkpoints) {
+  void sendTo(ServletCheckpoints checkpoints) {
     this.checkpoints = checkpoints;
   }
 
@@ -58,7 +58,7 @@ final class Dispatcher extends WeirBridge {
     if (site == Sites.METHOD_QUERY || site == Sites.METHOD) {
       return enterMethod(site, (String) target, request, response);
     }
-    RequestCheckpoints current = checkpoints;
+    ServletCheckpoints current = checkpoints;
     if (current == null) {
       return null;
     }

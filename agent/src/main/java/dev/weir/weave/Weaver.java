@@ -5,7 +5,7 @@ import dev.weir.base.Health;
 import dev.weir.checkpoint.ApiCheckpoint;
 import dev.weir.checkpoint.Deployments;
 import dev.weir.checkpoint.MethodCheckpoint;
-import dev.weir.checkpoint.RequestCheckpoints;
+import dev.weir.checkpoint.ServletCheckpoints;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.snapshot.Snapshot;
 import java.io.IOException;
@@ -74,7 +74,7 @@ public final class Weaver {
   }
 
   /** Sends hooked calls to these checkpoints. */
-  public void sendTo(RequestCheckpoints checkpoints) {
+  public void sendTo(ServletCheckpoints checkpoints) {
     dispatcher.sendTo(checkpoints);
   }
 

@@ -33,7 +33,7 @@ class FaultInjectionTest {
   private final Store store = breakable(Store.class, new MemoryStore(1 << 20, bed, bed.health));
   private final Engine engine = new Engine(store, bed, bed.health);
   private final Guarded app = new Guarded(RULES);
-  private final RequestCheckpoints checkpoints = new RequestCheckpoints(engine, bed.health);
+  private final ServletCheckpoints checkpoints = new ServletCheckpoints(engine, bed.health);
   private String brokenMethod = "";
   private Throwable fault = new IllegalStateException("injected");
   private int appStatus = 200;

@@ -31,7 +31,7 @@ final class Guarded {
   final Health health =
       new Health(new Log(new PrintStream(log, true, UTF_8), Log.Level.INFO, CLOCK), CLOCK);
   final Engine engine = new Engine(new MemoryStore(1 << 20, CLOCK, health), CLOCK, health);
-  final RequestCheckpoints checkpoints = new RequestCheckpoints(engine, health);
+  final ServletCheckpoints checkpoints = new ServletCheckpoints(engine, health);
 
   /** The body of a woven method. */
   interface Body<E extends Exception> {

@@ -11,7 +11,7 @@ import dev.weir.limit.Rate;
 import dev.weir.net.Network;
 import dev.weir.rule.Config;
 import dev.weir.rule.DynamicEntry;
-import dev.weir.rule.Layers;
+import dev.weir.rule.RuleMerge;
 import dev.weir.rule.pattern.MethodPattern;
 import dev.weir.rule.pattern.NamePattern;
 import dev.weir.rule.pattern.TargetPattern;
@@ -157,7 +157,7 @@ class ParserFuzzTest {
 
   private static void layOverARule(String line) {
     String[] halves = (line.contains("=") ? line : line + "=").split("=", 2);
-    Layers layers = new Layers(Config.EMPTY.store());
+    RuleMerge layers = new RuleMerge(Config.EMPTY.store());
     List<DynamicEntry> entries =
         List.of(DynamicReader.read("dynuri./a", "1/s"), DynamicReader.read(halves[0], halves[1]));
     layers.addAll(entries, 0);

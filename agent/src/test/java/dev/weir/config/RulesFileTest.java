@@ -7,9 +7,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Problems;
 import dev.weir.config.yaml.TextFile;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.config.yaml.YamlTree;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
@@ -220,7 +220,7 @@ class RulesFileTest {
   @Test
   void readsRuleFieldsAloneFromJsonWithNoSubstitution() {
     Problems problems = new Problems();
-    Node json =
+    YamlNode json =
         YamlTree.parse(
             "{\"limit\":[\"1/s\"],\"shared\":true,\"message\":\"${TOKEN}\"}",
             UnaryOperator.identity(),

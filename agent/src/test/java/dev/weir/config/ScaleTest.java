@@ -7,7 +7,7 @@ import dev.weir.base.TestBed;
 import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
-import dev.weir.rule.Layers;
+import dev.weir.rule.RuleMerge;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.memory.MemoryStore;
 import java.lang.management.ManagementFactory;
@@ -76,7 +76,7 @@ class ScaleTest {
       ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
       long before = threads.getCurrentThreadAllocatedBytes();
       Config config = Rules.parse(file);
-      Layers layers = new Layers(config.store());
+      RuleMerge layers = new RuleMerge(config.store());
       config.rules().forEach(layers::add);
       engine.publish(Snapshot.of(config, layers));
       return threads.getCurrentThreadAllocatedBytes() - before;

@@ -10,7 +10,7 @@ import dev.weir.base.TestBed;
 import dev.weir.config.dynamic.DynamicFile;
 import dev.weir.config.dynamic.DynamicReader;
 import dev.weir.rule.Config;
-import dev.weir.rule.Layers;
+import dev.weir.rule.RuleMerge;
 import dev.weir.rule.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,7 +63,7 @@ class StoredRulesTest {
   }
 
   private Snapshot withEntriesAt(long now) throws IOException {
-    Layers layers = new Layers(config.store());
+    RuleMerge layers = new RuleMerge(config.store());
     config.rules().forEach(layers::add);
     layers.addAll(
         new DynamicFile(Stored.FOLDER, "shop", new TestBed())

@@ -6,7 +6,7 @@ import dev.weir.config.dynamic.DynamicReader;
 import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.limit.Rate;
 import dev.weir.rule.Config;
-import dev.weir.rule.Layers;
+import dev.weir.rule.RuleMerge;
 import dev.weir.rule.pattern.MethodPattern;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.snapshot.Snapshot;
@@ -47,7 +47,7 @@ class WarningsTest {
   @Test
   void aLaterLayerBringsItsOwnWarningAndEndsThatOfWhatItReplaces() throws Exception {
     Config file = Rules.parse("rules: [{uri: /a, limit: 1/M}, {uri: /b, limit: 1/M}]");
-    Layers layers = new Layers(file.store());
+    RuleMerge layers = new RuleMerge(file.store());
     layers.add(
         AnnotationValues.toSpec(
             "m",

@@ -10,7 +10,7 @@ import dev.weir.blocked.Client;
 import dev.weir.blocked.FileBoard;
 import dev.weir.blocked.Findings;
 import dev.weir.blocked.Hold;
-import dev.weir.blocked.Member;
+import dev.weir.blocked.LocalBlocks;
 import dev.weir.store.Store;
 import dev.weir.store.memory.MemoryStore;
 import java.lang.reflect.InvocationHandler;
@@ -30,7 +30,7 @@ class BlockedNowTest extends EngineFixture {
   private final MemoryStore store = new MemoryStore(1 << 20, bed, bed.health);
   private final Clock ahead = () -> bed.millis() + HOUR;
   private Board board;
-  private Member member;
+  private LocalBlocks member;
   private BlockedNow own;
   private BlockedNow other;
 
@@ -38,7 +38,7 @@ class BlockedNowTest extends EngineFixture {
   void join() {
     board = new FileBoard(folder.resolve("board"), bed);
     engine = new Engine(store, bed, bed.health);
-    member = new Member("one", engine, store, board, bed, bed.health.log());
+    member = new LocalBlocks("one", engine, store, board, bed, bed.health.log());
     engine.onBlocked(member::note);
     Counters counters = new Counters(engine, store);
     own = new BlockedNow(engine, counters, List::of, board, member, bed);
@@ -197,7 +197,7 @@ class BlockedNowTest extends EngineFixture {
             Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Store.class}, slowly);
     load("{store: {type: file}, rules: [{id: r, uri: /a, by: user, limit: 1/d}]}");
-    member = new Member("one", engine, slow, board, bed, bed.health.log());
+    member = new LocalBlocks("one", engine, slow, board, bed, bed.health.log());
     engine.onBlocked(member::note);
     member.tick();
     IntStream.range(0, 100).forEach(i -> passing(new FakeCall("/a").with("user", "user" + i)));

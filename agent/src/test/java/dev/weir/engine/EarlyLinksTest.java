@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class EarlyLinksTest {
   @Test
   void refundsAreLinkedAtStartAndVerdictsLinkNothing() throws IOException {
-    assertThat(methodsThatLink(Ledger.class)).containsOnly("<clinit>");
+    assertThat(methodsThatLink(Permits.class)).containsOnly("<clinit>");
     assertThat(methodsThatLink(Verdicts.class)).isEmpty();
   }
 

@@ -7,7 +7,7 @@ import dev.weir.config.RuleJson;
 import dev.weir.config.SettingsJson;
 import dev.weir.rule.Config;
 import dev.weir.rule.Field;
-import dev.weir.rule.Layers;
+import dev.weir.rule.RuleMerge;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.snapshot.Snapshot;
@@ -98,7 +98,7 @@ class OperatingTest extends EngineFixture {
   void overrideKeysStayMaskedWhenALaterLayerChangesTheKey() throws Exception {
     rules("id: r, uri: /a, by: \"header:K\", limit: 1/s, overrides: [{keys: s3cret, limit: 2/s}]");
     Config config = engine.snapshot().config();
-    Layers layers = new Layers(config.store());
+    RuleMerge layers = new RuleMerge(config.store());
     layers.add(config.rules().get(0));
     layers.add(RuleSpec.of("r", Target.DEFAULT).with(Field.BY, List.of(KeyPart.USER)));
     assertThat(RuleJson.of(Snapshot.of(config, layers).rules().get(0)).toString())

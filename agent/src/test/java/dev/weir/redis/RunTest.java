@@ -9,8 +9,8 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import dev.weir.redis.CounterCall.Operation;
-import dev.weir.redis.client.Reply;
 import dev.weir.redis.client.Script;
+import dev.weir.redis.client.ScriptCall;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import java.time.ZoneOffset;
@@ -66,11 +66,11 @@ class RunTest {
   }
 
   private List<String> outcomes(List<Charge> charges) {
-    List<Reply> replies = startTogether(charges);
+    List<ScriptCall> replies = startTogether(charges);
     List<String> outcomes = new ArrayList<>();
     for (int i = 0; i < charges.size(); i++) {
       Charge charge = charges.get(i);
-      Answer answer = new Answer(charge, (List<?>) replies.get(i).await(), 0);
+      CounterReply answer = new CounterReply(charge, (List<?>) replies.get(i).await(), 0);
       if (answer.foreign()) {
         outcomes.add("foreign");
       } else {
@@ -82,7 +82,7 @@ class RunTest {
   }
 
   /** Holds the writing thread while the calls queue up, so that they make one batch. */
-  private List<Reply> startTogether(List<Charge> charges) {
+  private List<ScriptCall> startTogether(List<Charge> charges) {
     CompletableFuture<Object> held = new CompletableFuture<>();
     CompletableFuture<Object> queued = new CompletableFuture<>();
     client.redis.send(
@@ -94,12 +94,12 @@ class RunTest {
               queued.join();
             }));
     held.join();
-    List<Reply> replies = charges.stream().map(this::start).toList();
+    List<ScriptCall> replies = charges.stream().map(this::start).toList();
     queued.complete(replies);
     return replies;
   }
 
-  private Reply start(Charge charge) {
+  private ScriptCall start(Charge charge) {
     CounterCall call = new CounterCall(Operation.TAKE, List.of(charge), names, client.bed);
     return client.redis.start(call.script, call.keys, call.args, AMPLE);
   }

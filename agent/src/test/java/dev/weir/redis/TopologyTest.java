@@ -10,8 +10,8 @@ import dev.weir.it.harness.RedisCluster;
 import dev.weir.it.harness.RedisSentinels;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.limit.Algorithm;
-import dev.weir.redis.client.Reply;
 import dev.weir.redis.client.Script;
+import dev.weir.redis.client.ScriptCall;
 import dev.weir.rule.settings.OnFailure;
 import dev.weir.rule.settings.RedisSettings.Mode;
 import dev.weir.store.Charge;
@@ -36,7 +36,7 @@ class TopologyTest {
       assertThat(found).containsExactlyInAnyOrderElementsOf(KEYS);
 
       Script both = new Script("return redis.call('INCR', KEYS[1]) + redis.call('INCR', KEYS[2])");
-      List<Reply> heldUp = new ArrayList<>();
+      List<ScriptCall> heldUp = new ArrayList<>();
       cluster.migrate(
           "a",
           () -> {

@@ -16,7 +16,7 @@ import dev.weir.engine.Engine;
 import dev.weir.limit.Algorithm;
 import dev.weir.rule.Config;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Source;
+import dev.weir.rule.RuleSource;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.memory.MemoryStore;
 import java.io.IOException;
@@ -76,7 +76,7 @@ class DynamicRulesTest {
     dynamic.put("dyn.a.B.c", value, null);
     Config file = load("rules: [{name: a.B.c, by: user, " + fields + "}]");
     assertThat(rule("a.B.c").spec().values()).hasToString(file.rules().get(0).values().toString());
-    assertThat(rule("a.B.c").spec().source()).isEqualTo(Source.DYNAMIC);
+    assertThat(rule("a.B.c").spec().source()).isEqualTo(RuleSource.DYNAMIC);
   }
 
   @ParameterizedTest

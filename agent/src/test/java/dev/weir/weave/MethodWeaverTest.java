@@ -7,7 +7,7 @@ import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.base.Log;
 import dev.weir.checkpoint.MethodCheckpoint;
-import dev.weir.checkpoint.RequestCheckpoints;
+import dev.weir.checkpoint.ServletCheckpoints;
 import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
 import dev.weir.rule.snapshot.Snapshot;
@@ -62,7 +62,7 @@ class MethodWeaverTest {
   @BeforeEach
   void install() throws Exception {
     installed = Weaver.install(instrumentation, health);
-    var checkpoint = new MethodCheckpoint(engine, new RequestCheckpoints(engine, health), health);
+    var checkpoint = new MethodCheckpoint(engine, new ServletCheckpoints(engine, health), health);
     weaver = installed.weaveMethods(checkpoint, engine::snapshot, annotated -> {});
   }
 

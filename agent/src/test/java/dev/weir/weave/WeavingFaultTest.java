@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.TestBed;
 import dev.weir.checkpoint.MethodCheckpoint;
-import dev.weir.checkpoint.RequestCheckpoints;
+import dev.weir.checkpoint.ServletCheckpoints;
 import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
 import dev.weir.rule.snapshot.Snapshot;
@@ -50,7 +50,7 @@ class WeavingFaultTest {
     Engine engine = new Engine(new MemoryStore(1 << 20, bed, bed.health), bed, bed.health);
     String rules = "rules: [{method: faulty.Cart#call, limit: 0/s, return: null}]";
     engine.publish(Snapshot.of(RulesFile.load(Files.writeString(folder.resolve("r.yaml"), rules))));
-    var requests = new RequestCheckpoints(engine, bed.health);
+    var requests = new ServletCheckpoints(engine, bed.health);
     weaver = Weaver.install(ByteBuddyAgent.install(), bed.health);
     weaver.weaveMethods(
         new MethodCheckpoint(engine, requests, bed.health), engine::snapshot, annotated -> {});

@@ -7,13 +7,13 @@ import static java.util.Collections.singletonList;
 import dev.weir.config.LimitReader;
 import dev.weir.config.RuleFields;
 import dev.weir.config.yaml.Mapping;
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Problem;
 import dev.weir.config.yaml.Problems;
 import dev.weir.config.yaml.Scalar;
 import dev.weir.config.yaml.Section;
 import dev.weir.config.yaml.Sequence;
 import dev.weir.config.yaml.Spelling;
+import dev.weir.config.yaml.YamlNode;
 import dev.weir.config.yaml.YamlTree;
 import dev.weir.rule.Amendment;
 import dev.weir.rule.DynamicEntry;
@@ -98,7 +98,7 @@ public final class DynamicReader {
     return DynamicEntry.invalid(field, problems.first());
   }
 
-  static Node node(String value, Problems problems) {
+  static YamlNode node(String value, Problems problems) {
     if (value.getBytes(UTF_8).length > DynamicEntries.MOST_VALUE_BYTES) {
       throw new IllegalArgumentException("the value is over the limit of 64 KB; make it smaller");
     }
@@ -116,7 +116,7 @@ public final class DynamicReader {
     return json.replace('\t', ' ').replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2");
   }
 
-  private static DynamicEntry entry(String field, Node value) {
+  private static DynamicEntry entry(String field, YamlNode value) {
     String name = Spelling.plainSpaces(field);
     String word = DynamicText.switchName(field);
     if (word.equals(DynamicEntry.ENABLED) || word.equals(DynamicEntry.LOG_ENABLED)) {
@@ -150,7 +150,7 @@ public final class DynamicReader {
   }
 
   /** Writes a short value out in full. */
-  static Node asObject(Node value) {
+  static YamlNode asObject(YamlNode value) {
     if (value instanceof Mapping) {
       return value;
     }
@@ -176,12 +176,12 @@ public final class DynamicReader {
             "unknown value; write seconds between calls (15), a limit (10/min), off, shadow, or a JSON object of rule fields"));
   }
 
-  private static Node objectOf(Field<?> field, Node value) {
+  private static YamlNode objectOf(Field<?> field, YamlNode value) {
     Mapping.Entry only = new Mapping.Entry(field.name(), written(field.name(), value), value);
     return new Mapping(value.problems, value.line, value.column, singletonList(only));
   }
 
-  private static Node written(String text, Node at) {
+  private static YamlNode written(String text, YamlNode at) {
     return new Scalar(at.problems, at.line, at.column, text, Scalar.Origin.WRITTEN);
   }
 

@@ -5,11 +5,11 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.weir.config.yaml.Mapping;
-import dev.weir.config.yaml.Node;
 import dev.weir.config.yaml.Problem;
 import dev.weir.config.yaml.Problems;
 import dev.weir.config.yaml.Scalar;
 import dev.weir.config.yaml.Spelling;
+import dev.weir.config.yaml.YamlNode;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -63,7 +63,7 @@ public final class DynamicText {
     return text.matches("true|false") ? new JsonPrimitive(Boolean.valueOf(text)) : value;
   }
 
-  private static JsonElement json(Node node) {
+  private static JsonElement json(YamlNode node) {
     if (node instanceof Mapping) {
       JsonObject object = new JsonObject();
       node.entries().forEach(member -> object.add(member.name, json(member.value)));

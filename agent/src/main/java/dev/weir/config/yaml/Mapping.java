@@ -3,14 +3,14 @@ package dev.weir.config.yaml;
 import java.util.List;
 
 /** YAML keys with their values, in the order written, with no key twice. */
-public final class Mapping extends Node {
+public final class Mapping extends YamlNode {
   /** One key and its value. */
   public static final class Entry {
     public final String name;
-    final Node key;
-    public final Node value;
+    final YamlNode key;
+    public final YamlNode value;
 
-    public Entry(String name, Node key, Node value) {
+    public Entry(String name, YamlNode key, YamlNode value) {
       this.name = name;
       this.key = key;
       this.value = value;

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** A single YAML value. It is always text: {@code on} and {@code 5:59} are what they look like. */
-public final class Scalar extends Node {
+public final class Scalar extends YamlNode {
   /** Where the text came from, which decides what may be said about it. */
   public enum Origin {
     WRITTEN,
@@ -48,7 +48,7 @@ public final class Scalar extends Node {
   }
 
   @Override
-  public List<Node> items() {
+  public List<YamlNode> items() {
     return origin == Origin.ABSENT ? Collections.emptyList() : super.items();
   }
 

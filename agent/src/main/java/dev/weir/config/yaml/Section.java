@@ -13,21 +13,21 @@ import java.util.function.UnaryOperator;
 /** The keys that one kind of block may hold, each with the reader that puts it into a draft. */
 public final class Section<D> {
   private final String where;
-  private final Map<String, BiConsumer<D, Node>> readers = new LinkedHashMap<>();
-  private final Map<String, Function<Node, String>> refusals = new HashMap<>();
+  private final Map<String, BiConsumer<D, YamlNode>> readers = new LinkedHashMap<>();
+  private final Map<String, Function<YamlNode, String>> refusals = new HashMap<>();
 
   /** {@code where} ends the sentence "unknown key ...", as "in a rule" does. */
   public Section(String where) {
     this.where = where;
   }
 
-  public Section<D> key(String name, BiConsumer<D, Node> reader) {
+  public Section<D> key(String name, BiConsumer<D, YamlNode> reader) {
     readers.put(name, reader);
     return this;
   }
 
   /** A key that is known but not allowed here, with the message for a given value. */
-  public Section<D> refuse(String name, Function<Node, String> message) {
+  public Section<D> refuse(String name, Function<YamlNode, String> message) {
     refusals.put(name, message);
     return this;
   }
@@ -59,7 +59,7 @@ public final class Section<D> {
   }
 
   /** Reads every key of the block into the draft, noting each problem. */
-  public D read(Node block, D draft) {
+  public D read(YamlNode block, D draft) {
     for (Mapping.Entry entry : block.entries()) {
       block.problems.attempt(() -> read(entry, draft));
     }
@@ -67,15 +67,15 @@ public final class Section<D> {
   }
 
   private void read(Mapping.Entry entry, D draft) {
-    BiConsumer<D, Node> reader = readers.get(entry.key.text());
+    BiConsumer<D, YamlNode> reader = readers.get(entry.key.text());
     if (reader == null) {
       throw entry.key.problem(whyNot(entry.key.text(), entry.value));
     }
     reader.accept(draft, entry.value);
   }
 
-  private String whyNot(String name, Node value) {
-    Function<Node, String> refusal = refusals.get(name);
+  private String whyNot(String name, YamlNode value) {
+    Function<YamlNode, String> refusal = refusals.get(name);
     if (refusal != null) {
       return refusal.apply(value);
     }

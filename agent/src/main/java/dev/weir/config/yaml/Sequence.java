@@ -3,10 +3,10 @@ package dev.weir.config.yaml;
 import java.util.List;
 
 /** A YAML list. */
-public final class Sequence extends Node {
-  private final List<Node> items;
+public final class Sequence extends YamlNode {
+  private final List<YamlNode> items;
 
-  Sequence(Problems problems, int line, int column, List<Node> items) {
+  Sequence(Problems problems, int line, int column, List<YamlNode> items) {
     super(problems, line, column);
     this.items = items;
   }
@@ -18,7 +18,7 @@ public final class Sequence extends Node {
   }
 
   @Override
-  public List<Node> items() {
+  public List<YamlNode> items() {
     return items;
   }
 

@@ -21,7 +21,7 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
 
 /**
- * Builds {@link Node}s from YAML text, with anchors and merge keys resolved.
+ * Builds {@link YamlNode}s from YAML text, with anchors and merge keys resolved.
  *
  * <p>It reads SnakeYAML's events. {@code new Yaml()} would start java.util.logging before the app
  * can configure it, and the library's own nodes keep two marks and the source text each, which is
@@ -53,16 +53,16 @@ public final class YamlTree {
   }
 
   /** Notes the problems it can read past, and throws one that it cannot. */
-  public static Node parse(String text, UnaryOperator<String> substitution, Problems problems) {
+  public static YamlNode parse(String text, UnaryOperator<String> substitution, Problems problems) {
     return parse(text, substitution, true, problems);
   }
 
   /** With no {@code ${...}} and no aliases, so that it reads nothing else and cannot swell. */
-  public static Node parseUntrusted(String text, Problems problems) {
+  public static YamlNode parseUntrusted(String text, Problems problems) {
     return parse(text, UnaryOperator.identity(), false, problems);
   }
 
-  private static Node parse(
+  private static YamlNode parse(
       String text, UnaryOperator<String> substitution, boolean aliases, Problems problems) {
     SyntaxProblems.requirePrintable(text);
     StreamReader reader = new BoundedReader(text);
@@ -76,11 +76,11 @@ public final class YamlTree {
     }
   }
 
-  private Node document() {
-    List<Node> roots = new ArrayList<>();
+  private YamlNode document() {
+    List<YamlNode> roots = new ArrayList<>();
     while (!parser.checkEvent(Event.ID.StreamEnd)) {
       if (parser.getEvent().is(Event.ID.DocumentStart)) {
-        Node root = node(0, false);
+        YamlNode root = node(0, false);
         if (!root.items().isEmpty()) {
           roots.add(root);
         }
@@ -95,7 +95,7 @@ public final class YamlTree {
     return roots.get(0);
   }
 
-  private Node node(int depth, boolean inBrackets) {
+  private YamlNode node(int depth, boolean inBrackets) {
     NodeEvent event = (NodeEvent) parser.getEvent();
     if (event instanceof AliasEvent) {
       return alias(event);
@@ -105,7 +105,7 @@ public final class YamlTree {
     }
     int before = values;
     count(event, 1);
-    Node node =
+    YamlNode node =
         event instanceof ScalarEvent
             ? value((ScalarEvent) event, inBrackets)
             : collection((CollectionStartEvent) event, depth + 1);
@@ -115,7 +115,7 @@ public final class YamlTree {
     return node;
   }
 
-  private Node alias(NodeEvent event) {
+  private YamlNode alias(NodeEvent event) {
     Anchored anchored = anchors.get(event.getAnchor());
     if (anchored == null) {
       return broken(
@@ -127,7 +127,7 @@ public final class YamlTree {
     return anchored.node;
   }
 
-  private Node value(ScalarEvent event, boolean inBrackets) {
+  private YamlNode value(ScalarEvent event, boolean inBrackets) {
     if (event.getTag() != null && !event.getTag().equals("tag:yaml.org,2002:str")) {
       return broken(event, "YAML reads a leading ! as a tag; put the value in quotes");
     }
@@ -154,14 +154,14 @@ public final class YamlTree {
         && parser.peekEvent().getStartMark().getIndex() == event.getEndMark().getIndex() + 1;
   }
 
-  private Node collection(CollectionStartEvent start, int depth) {
+  private YamlNode collection(CollectionStartEvent start, int depth) {
     if (start.getTag() != null) {
       problems.add(at(start, "YAML tags mean nothing here; remove the word that starts with !"));
     }
     Mark mark = start.getStartMark();
     int line = mark.getLine() + 1;
     int column = mark.getColumn() + 1;
-    Node node =
+    YamlNode node =
         start.is(Event.ID.SequenceStart)
             ? new Sequence(problems, line, column, items(depth, start.isFlow()))
             : new Mapping(problems, line, column, entries(depth, start.isFlow()));
@@ -169,8 +169,8 @@ public final class YamlTree {
     return node;
   }
 
-  private List<Node> items(int depth, boolean inBrackets) {
-    List<Node> items = new ArrayList<>();
+  private List<YamlNode> items(int depth, boolean inBrackets) {
+    List<YamlNode> items = new ArrayList<>();
     while (!parser.checkEvent(Event.ID.SequenceEnd)) {
       items.add(node(depth, inBrackets));
     }
@@ -188,8 +188,8 @@ public final class YamlTree {
               && next instanceof ScalarEvent
               && ((ScalarEvent) next).isPlain()
               && ((ScalarEvent) next).getValue().isEmpty();
-      Node value = node(depth, inBrackets);
-      Node key = stray ? broken(event, STRAY_KEY) : scalar(event, name, Origin.WRITTEN);
+      YamlNode value = node(depth, inBrackets);
+      YamlNode key = stray ? broken(event, STRAY_KEY) : scalar(event, name, Origin.WRITTEN);
       Mapping.Entry first = entries.putIfAbsent(name, new Mapping.Entry(name, key, value));
       if (first != null) {
         problems.add(
@@ -218,7 +218,7 @@ public final class YamlTree {
     if (merged == null) {
       return;
     }
-    for (Node source : merged.value.items()) {
+    for (YamlNode source : merged.value.items()) {
       if (source instanceof Mapping) {
         source.entries().forEach(entry -> entries.putIfAbsent(entry.name, entry));
       } else {
@@ -237,12 +237,12 @@ public final class YamlTree {
     }
   }
 
-  private Node broken(Event event, String message) {
+  private YamlNode broken(Event event, String message) {
     problems.add(at(event, message));
     return scalar(event, message, Origin.BROKEN);
   }
 
-  private Node scalar(Event event, String text, Origin origin) {
+  private YamlNode scalar(Event event, String text, Origin origin) {
     Mark mark = event.getStartMark();
     return new Scalar(problems, mark.getLine() + 1, mark.getColumn() + 1, text, origin);
   }
@@ -252,10 +252,10 @@ public final class YamlTree {
   }
 
   private static final class Anchored {
-    final Node node;
+    final YamlNode node;
     final int values;
 
-    Anchored(Node node, int values) {
+    Anchored(YamlNode node, int values) {
       this.node = node;
       this.values = values;
     }

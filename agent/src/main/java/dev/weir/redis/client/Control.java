@@ -21,11 +21,11 @@ public final class Control implements CommandExecutor {
   private static final int MAX_REDIRECTIONS = 3;
   private static final int SCAN_PAGE = 1_000;
 
-  private final Routes routes;
+  private final SlotMap routes;
   private final Links links;
   private final UnifiedJedis client;
 
-  Control(RedisSettings settings, Routes routes) {
+  Control(RedisSettings settings, SlotMap routes) {
     this.routes = routes;
     links = new Links(address -> Link.open(address, settings));
     client = new UnifiedJedis(this, null, RedisProtocol.RESP2, null) {};
@@ -51,7 +51,7 @@ public final class Control implements CommandExecutor {
 
   /** Reads the scan's next page, and tells whether there is another. */
   boolean scanPage(Scan scan, Consumer<String> keys) {
-    List<Node> masters = routes.masters();
+    List<Master> masters = routes.masters();
     if (masters.isEmpty()) {
       throw new StoreException(String.valueOf(routes.fault()));
     }
@@ -95,7 +95,7 @@ public final class Control implements CommandExecutor {
           });
     } catch (JedisException e) {
       if (e instanceof JedisRedirectionException && routes.isCluster() && redirections > 0) {
-        Node target = routes.follow(address, (JedisRedirectionException) e);
+        Master target = routes.follow(address, (JedisRedirectionException) e);
         return run(target.address, command, e instanceof JedisAskDataException, redirections - 1);
       }
       throw new StoreException(Failures.describe(address, e));

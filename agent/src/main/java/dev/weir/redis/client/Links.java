@@ -23,7 +23,7 @@ final class Links implements Closeable {
 
   <T> T use(String address, Function<Link, T> work) {
     if (closed) {
-      throw new JedisConnectionException(Node.STOPPED);
+      throw new JedisConnectionException(Master.STOPPED);
     }
     drop(MAX_IDLE_NANOS);
     Idle kept = idle.remove(address);

@@ -43,8 +43,8 @@ final class Pipeline {
   private static final long TICK_NANOS = MILLISECONDS.toNanos(250);
 
   private final Link link;
-  private final Node node;
-  private final Routes routes;
+  private final Master node;
+  private final SlotMap routes;
   private final Thread writer = Thread.currentThread();
   private final Thread reader = Threads.daemon("redis-reader", this::readAll);
   private final Map<Script, byte[]> digests = new HashMap<>();
@@ -58,7 +58,7 @@ final class Pipeline {
   private long probedAt = wroteAt;
 
   /** For the thread that will {@link #serve}. */
-  Pipeline(Link link, Node node, Routes routes) {
+  Pipeline(Link link, Master node, SlotMap routes) {
     this.link = link;
     this.node = node;
     this.routes = routes;

@@ -3,7 +3,7 @@ package dev.weir.redis.client;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a script, on its way through a {@link Node}. */
+/** One run of a script, on its way through a {@link Master}. */
 abstract class QueuedCall {
   final Script script;
   final List<String> keys;
@@ -17,7 +17,7 @@ abstract class QueuedCall {
   /** Whether Redis has answered NOSCRIPT. */
   boolean needsSource;
 
-  volatile @Nullable Node node;
+  volatile @Nullable Master node;
 
   QueuedCall(Script script, List<String> keys, List<String> args, long timeoutNanos) {
     this.script = script;
@@ -33,7 +33,7 @@ abstract class QueuedCall {
 
   /** Tells the node that a caller gave up on it, and returns the cause. */
   final String timedOut() {
-    Node last = node;
+    Master last = node;
     return last == null ? "no reply from Redis" : last.missedDeadline(timeoutNanos);
   }
 }

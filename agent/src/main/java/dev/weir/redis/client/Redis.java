@@ -23,7 +23,7 @@ public final class Redis implements Closeable {
   private static final long SEND_NANOS = SECONDS.toNanos(2);
 
   private final RedisSettings settings;
-  private final Routes routes;
+  private final SlotMap routes;
   private final Watcher watcher;
   private final Latencies latencies = new Latencies();
   private final AtomicReference<@Nullable Control> control = new AtomicReference<>();
@@ -31,7 +31,7 @@ public final class Redis implements Closeable {
 
   private Redis(RedisSettings settings, String meanwhile, Health health) {
     this.settings = settings;
-    routes = new Routes(settings);
+    routes = new SlotMap(settings);
     watcher = new Watcher(settings, routes, meanwhile, health);
   }
 
@@ -60,14 +60,14 @@ public final class Redis implements Closeable {
     }
   }
 
-  /** Runs a script once at most, and answers as {@link Reply#await} does. */
+  /** Runs a script once at most, and answers as {@link ScriptCall#await} does. */
   public Object eval(Script script, List<String> keys, List<String> args, long timeoutNanos) {
     return start(script, keys, args, timeoutNanos).await();
   }
 
   /** As {@link #eval}, but waits later, so that calls for several slots travel together. */
-  public Reply start(Script script, List<String> keys, List<String> args, long timeoutNanos) {
-    Reply reply = new Reply(script, keys, args, timeoutNanos, latencies);
+  public ScriptCall start(Script script, List<String> keys, List<String> args, long timeoutNanos) {
+    ScriptCall reply = new ScriptCall(script, keys, args, timeoutNanos, latencies);
     submit(reply);
     return reply;
   }
@@ -153,7 +153,7 @@ public final class Redis implements Closeable {
     awaitFirstTry();
     Control used = control.updateAndGet(old -> old == null ? new Control(settings, routes) : old);
     if (used == null || closed) {
-      throw new StoreException(Node.STOPPED);
+      throw new StoreException(Master.STOPPED);
     }
     return used;
   }

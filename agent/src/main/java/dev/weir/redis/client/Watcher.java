@@ -23,11 +23,11 @@ final class Watcher {
   private static final int QUIET_TICKS = 8;
 
   private final RedisSettings settings;
-  private final Routes routes;
+  private final SlotMap routes;
   private final String meanwhile;
   private final Health health;
   private final Layer layer;
-  private final Discovery discovery;
+  private final MasterFinder discovery;
   private final CountDownLatch tried = new CountDownLatch(1);
   private final Thread thread = Threads.daemon("redis", this::run);
   private volatile boolean stopping;
@@ -38,13 +38,13 @@ final class Watcher {
   private boolean neverFitLogged;
 
   /** {@code meanwhile} starts every alarm, and says what a failure means for calls. */
-  Watcher(RedisSettings settings, Routes routes, String meanwhile, Health health) {
+  Watcher(RedisSettings settings, SlotMap routes, String meanwhile, Health health) {
     this.settings = settings;
     this.routes = routes;
     this.meanwhile = meanwhile;
     this.health = health;
     layer = health.layer("redis");
-    discovery = new Discovery(settings);
+    discovery = new MasterFinder(settings);
   }
 
   void start() {
@@ -89,7 +89,7 @@ final class Watcher {
   private void tick() throws InterruptedException {
     if (ticks++ == 0) {
       refresh();
-      while (!stopping && !routes.masters().stream().allMatch(Node::tried)) {
+      while (!stopping && !routes.masters().stream().allMatch(Master::tried)) {
         rest(STARTING_TICK_MILLIS);
       }
     }
@@ -133,7 +133,7 @@ final class Watcher {
   private boolean report() {
     long now = System.nanoTime();
     String fault = routes.fault();
-    Node far =
+    Master far =
         routes.masters().stream()
             .filter(master -> master.roundTrips.mayMissAgain(now))
             .findFirst()
@@ -162,7 +162,7 @@ final class Watcher {
    * The first time-out comes before the measurement, so the ERROR that it caused may lack the time.
    * This logs it once for an outage, and once more if it grows until no call fits.
    */
-  private void reportDistance(Node far) {
+  private void reportDistance(Master far) {
     boolean neverFit = far.roundTrips.neverFit();
     boolean news = layer.failing() && (!distanceLogged || (neverFit && !neverFitLogged));
     if (news) {

@@ -4,9 +4,9 @@ import dev.weir.rule.Binding;
 import dev.weir.rule.Config;
 import dev.weir.rule.DynamicEntry;
 import dev.weir.rule.EndpointNames;
-import dev.weir.rule.Layers;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
+import dev.weir.rule.RuleMerge;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.pattern.TargetPattern;
@@ -79,12 +79,12 @@ public final class Snapshot {
   }
 
   /** With the merge of all layers in place of the file's own rules. */
-  public static Snapshot of(Config config, Layers layers) {
+  public static Snapshot of(Config config, RuleMerge layers) {
     return of(config, layers, Rule::new);
   }
 
   private static Snapshot of(
-      Config config, Layers layers, BiFunction<RuleSpec, Config, Rule> make) {
+      Config config, RuleMerge layers, BiFunction<RuleSpec, Config, Rule> make) {
     return new Snapshot(
         config,
         layers.rules().stream().map(spec -> make.apply(spec, config)),
@@ -93,7 +93,7 @@ public final class Snapshot {
   }
 
   /** The same to read and to match, but not to enforce: it has no index of the overrides. */
-  public static Snapshot toRead(Config config, Layers layers) {
+  public static Snapshot toRead(Config config, RuleMerge layers) {
     return of(config, layers, Rule::toRead);
   }
 

@@ -4,8 +4,8 @@ import dev.weir.limit.Counter;
 import dev.weir.limit.Meter;
 import dev.weir.limit.Quota;
 import dev.weir.store.Charge;
+import dev.weir.store.EvictionRank;
 import dev.weir.store.Meters;
-import dev.weir.store.Worth;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -89,7 +89,7 @@ final class Buckets {
     ByteBuffer out = ByteBuffer.wrap(new byte[SLOT_BYTES], 0, SLOT_BYTES - Integer.BYTES);
     out.putLong(header.hash(quota.counter().ruleId())).putLong(counterHash).putLong(keyHash);
     out.putLong(meter.idle(now) ? 0 : meter.resetAt(quota, now));
-    out.putLong(banLeft == 0 ? 0 : now + banLeft).put((byte) Worth.inUse(meter));
+    out.putLong(banLeft == 0 ? 0 : now + banLeft).put((byte) EvictionRank.inUse(meter));
     meter.save(out);
     Checksums.seal(out.array());
     put(slot, out.array());
@@ -113,9 +113,9 @@ final class Buckets {
 
   int worth(int slot, long now) {
     if (field(slot, BANNED_UNTIL) > now) {
-      return Worth.BANNED;
+      return EvictionRank.BANNED;
     }
-    return field(slot, FREE_AT) > now ? bytes[slot * SLOT_BYTES + WORTH] : Worth.EXPIRED;
+    return field(slot, FREE_AT) > now ? bytes[slot * SLOT_BYTES + WORTH] : EvictionRank.EXPIRED;
   }
 
   /** The slot of least worth; among equals, the one that expires first. */

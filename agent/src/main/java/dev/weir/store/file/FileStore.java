@@ -10,11 +10,11 @@ import dev.weir.limit.Quota;
 import dev.weir.rule.settings.StoreSettings;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.EvictionRank;
 import dev.weir.store.Evictions;
 import dev.weir.store.Meters;
 import dev.weir.store.Store;
 import dev.weir.store.StoreException;
-import dev.weir.store.Worth;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
@@ -108,7 +108,7 @@ public final class FileStore implements Store {
       throws IOException {
     if (slot != Buckets.ABSENT) {
       buckets.write(slot, charge.quota(), meter, now);
-    } else if (Worth.of(meter, now) != Worth.EXPIRED) {
+    } else if (EvictionRank.of(meter, now) != EvictionRank.EXPIRED) {
       int cheapest = buckets.cheapest(now);
       evictions.dropped(buckets.worth(cheapest, now));
       buckets.write(cheapest, charge.quota(), meter, now);
@@ -159,7 +159,7 @@ public final class FileStore implements Store {
 
   @Override
   public void cleanUp() {
-    sweepOrReport((buckets, slot) -> buckets.worth(slot, clock.millis()) == Worth.EXPIRED);
+    sweepOrReport((buckets, slot) -> buckets.worth(slot, clock.millis()) == EvictionRank.EXPIRED);
     evictions.report();
   }
 

@@ -3,8 +3,8 @@ package dev.weir.store.memory;
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.base.Latch;
+import dev.weir.store.EvictionRank;
 import dev.weir.store.Evictions;
-import dev.weir.store.Worth;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -75,7 +75,7 @@ final class MemoryBound {
       return;
     }
     try {
-      sweep(Worth.EXPIRED, Long.MAX_VALUE);
+      sweep(EvictionRank.EXPIRED, Long.MAX_VALUE);
       evictions.report();
     } finally {
       sweeping.state = Latch.FREE;
@@ -83,13 +83,13 @@ final class MemoryBound {
   }
 
   private void evictDownTo(long target) {
-    long[] bytesByWorth = sweep(Worth.EXPIRED, Long.MAX_VALUE);
+    long[] bytesByWorth = sweep(EvictionRank.EXPIRED, Long.MAX_VALUE);
     long excess = bytes.get() - target;
     if (excess <= 0) {
       return;
     }
-    int worth = Worth.EXPIRED + 1;
-    while (worth < Worth.BANNED && bytesByWorth[worth] < excess) {
+    int worth = EvictionRank.EXPIRED + 1;
+    while (worth < EvictionRank.BANNED && bytesByWorth[worth] < excess) {
       excess -= bytesByWorth[worth++];
     }
     sweep(worth, excess);
@@ -101,7 +101,7 @@ final class MemoryBound {
    * that. Returns the bytes kept at each worth.
    */
   private long[] sweep(int worth, long budget) {
-    long[] kept = new long[Worth.BANNED + 1];
+    long[] kept = new long[EvictionRank.BANNED + 1];
     long[] left = {budget};
     for (MeterTable table : tables.values()) {
       table.forEach(
@@ -111,7 +111,7 @@ final class MemoryBound {
             }
             int after = Latch.FREE;
             try {
-              int its = Worth.of(meter, clock.millis());
+              int its = EvictionRank.of(meter, clock.millis());
               int size = MeterTable.entryBytes(meter);
               if (its < worth || (its == worth && left[0] > 0)) {
                 left[0] -= its == worth ? size : 0;

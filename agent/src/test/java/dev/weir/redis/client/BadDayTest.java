@@ -120,7 +120,7 @@ class BadDayTest {
   void withNoCallsAnAclsAlarmLastsJustAsLongAsItsCause(String forbidden) {
     server.cli("ACL", "SETUSER", "default", forbidden);
     Script timed = new Script("return redis.call('TIME')");
-    Reply reply = client.redis.start(timed, List.of("k"), List.of(), AMPLE);
+    ScriptCall reply = client.redis.start(timed, List.of("k"), List.of(), AMPLE);
     assertThatThrownBy(reply::await).isInstanceOf(StoreException.class);
     long aMinuteOn = System.nanoTime() + Duration.ofMinutes(1).toNanos();
     Refusals refusals = reply.node.refusals;
@@ -182,11 +182,11 @@ class BadDayTest {
                     Leases.class,
                     RedisStore.class,
                     Redis.class,
-                    Routes.class,
-                    Node.class,
+                    SlotMap.class,
+                    Master.class,
                     CallQueue.class,
                     Pipeline.class,
-                    Reply.class));
+                    ScriptCall.class));
   }
 
   /** Takes at every depth from the end of the stack up, until a take has room to be answered. */

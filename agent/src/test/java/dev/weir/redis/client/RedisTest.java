@@ -35,11 +35,11 @@ class RedisTest {
   void keepsTheOrderOfCallsAndSendsEachOnce() {
     server.cli("CONFIG", "RESETSTAT");
     redis.send(INCREMENT, List.of("k"), List.of());
-    List<Reply> replies =
+    List<ScriptCall> replies =
         IntStream.range(0, 999)
             .mapToObj(i -> redis.start(INCREMENT, List.of("k"), List.of(), AMPLE))
             .toList();
-    assertThat(replies.stream().map(Reply::await))
+    assertThat(replies.stream().map(ScriptCall::await))
         .containsExactlyElementsOf(LongStream.rangeClosed(2, 1000).boxed().toList());
     assertThat(server.scriptCalls()).isEqualTo(1000);
     assertThat(server.calls("eval")).isOne();
@@ -56,7 +56,7 @@ class RedisTest {
   @Test
   void aKeyOfTheWrongTypeFailsOnlyItsCall() {
     server.cli("HSET", "hash", "a", "b");
-    Reply bad = redis.start(INCREMENT, List.of("hash"), List.of(), AMPLE);
+    ScriptCall bad = redis.start(INCREMENT, List.of("hash"), List.of(), AMPLE);
     assertThat(client.increment("k")).isEqualTo(1L);
     assertThatThrownBy(bad::await).hasMessageContaining("WRONGTYPE");
     assertThat(client.bed.log()).isEmpty();

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * moment that a caller gives up until the oldest command is answered. So a slow reply costs only as
  * long as it is slow.
  */
-final class Node {
+final class Master {
   static final String STOPPED = "the connection to Redis has been shut down";
 
   private static final long RECONNECT_NANOS = MILLISECONDS.toNanos(300);
@@ -27,7 +27,7 @@ final class Node {
   final Refusals refusals = new Refusals();
   final CallQueue queue = new CallQueue();
   private final RedisSettings settings;
-  private final Routes routes;
+  private final SlotMap routes;
   private final Thread thread = Threads.daemon("redis-node", this::run);
   private volatile @Nullable Link link;
   private volatile @Nullable Pipeline pipeline;
@@ -37,21 +37,21 @@ final class Node {
   private volatile boolean tried;
   private volatile boolean stopping;
 
-  Node(String address, RedisSettings settings, Routes routes) {
+  Master(String address, RedisSettings settings, SlotMap routes) {
     this.address = address;
     this.settings = settings;
     this.routes = routes;
     roundTrips = new RoundTrips(settings.timeoutMillis(), System.nanoTime());
   }
 
-  Node start() {
+  Master start() {
     thread.start();
     return this;
   }
 
   void submit(QueuedCall call) {
     // A call that nobody waits for, such as a refund, can sit out a slow reply.
-    String cause = call instanceof Reply ? fault() : fault;
+    String cause = call instanceof ScriptCall ? fault() : fault;
     call.node = this;
     if (cause != null) {
       call.fail(cause);

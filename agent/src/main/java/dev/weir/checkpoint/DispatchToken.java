@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
  * A dispatch in progress, in the JDK types that woven code can name. The bridge ends it, and the
  * advice then asks whether Weir has answered the exception, which must go no further.
  */
-final class RequestToken
+final class DispatchToken
     implements BiConsumer<@Nullable Object, @Nullable Object>, BooleanSupplier {
-  final RequestCall call;
+  final HttpCall call;
 
   /** Where the dispatch's thread keeps the request that it is serving. */
   final @Nullable Object[] serving;
@@ -18,10 +18,10 @@ final class RequestToken
   /** Set once the dispatch has ended, if something will still hear of the request's end. */
   boolean goesOn;
 
-  private final RequestCheckpoints checkpoints;
+  private final ServletCheckpoints checkpoints;
   private boolean answered;
 
-  RequestToken(RequestCheckpoints checkpoints, RequestCall call, @Nullable Object[] serving) {
+  DispatchToken(ServletCheckpoints checkpoints, HttpCall call, @Nullable Object[] serving) {
     this.checkpoints = checkpoints;
     this.call = call;
     this.serving = serving;

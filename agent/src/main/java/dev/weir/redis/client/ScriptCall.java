@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The answer that a script call is about to get. Only the thread that called may await it. */
-public final class Reply extends QueuedCall {
+public final class ScriptCall extends QueuedCall {
   private static final long PAUSE_NANOS = MILLISECONDS.toNanos(10);
 
   private final Thread caller = Thread.currentThread();
@@ -18,7 +18,7 @@ public final class Reply extends QueuedCall {
   private @Nullable String failure;
   private volatile boolean done;
 
-  Reply(
+  ScriptCall(
       Script script, List<String> keys, List<String> args, long timeoutNanos, Latencies latencies) {
     super(script, keys, args, timeoutNanos);
     this.latencies = latencies;

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ConditionTest {
+class DiagnosisTest {
   @ParameterizedTest
   @CsvSource({
     "block log, no call is known to be affected",
@@ -29,7 +29,7 @@ class ConditionTest {
     Roster roster = new LocalFleet(jvm.node, folder, "shop", health).roster();
     Snapshot rules = jvm.engine.snapshot();
 
-    assertThat(new Condition(roster, rules, rules.config().store(), health).banners())
+    assertThat(new Diagnosis(roster, rules, rules.config().store(), health).banners())
         .map(banner -> banner.text("title"))
         .containsExactly("Weir is degraded: " + effect);
   }

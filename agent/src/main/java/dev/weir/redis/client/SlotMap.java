@@ -23,21 +23,21 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
 /** Which node has which slot. Outside a cluster there is one slot. */
-final class Routes {
+final class SlotMap {
   private static final long GUEST_NANOS = SECONDS.toNanos(30);
   private static final int PROBE_KEYS = 1_000;
 
   private final RedisSettings settings;
-  private final AtomicReferenceArray<Node> owners;
-  private final Map<String, Node> nodes = new ConcurrentHashMap<>();
+  private final AtomicReferenceArray<Master> owners;
+  private final Map<String, Master> nodes = new ConcurrentHashMap<>();
   private final AtomicBoolean moved = new AtomicBoolean();
-  private volatile List<Node> masters = Collections.emptyList();
+  private volatile List<Master> masters = Collections.emptyList();
   private volatile Sharding sharding;
   private volatile String whyUnknown;
   private volatile long keepGuestsUntil = System.nanoTime();
   private volatile boolean closed;
 
-  Routes(RedisSettings settings) {
+  SlotMap(RedisSettings settings) {
     this.settings = settings;
     owners = new AtomicReferenceArray<>(isCluster() ? Protocol.CLUSTER_HASHSLOTS : 1);
     whyUnknown = "not yet connected to " + settings;
@@ -64,8 +64,8 @@ final class Routes {
     return isCluster() ? JedisClusterCRC16.getSlot(key) : 0;
   }
 
-  Node owner(int slot) {
-    Node owner = owners.get(slot);
+  Master owner(int slot) {
+    Master owner = owners.get(slot);
     if (owner == null) {
       throw new StoreException(masters.isEmpty() ? whyUnknown : "no Redis serves slot " + slot);
     }
@@ -73,7 +73,7 @@ final class Routes {
   }
 
   /** Empty until they have been found. */
-  List<Node> masters() {
+  List<Master> masters() {
     return masters;
   }
 
@@ -85,7 +85,7 @@ final class Routes {
   @Nullable String fault() {
     return masters.isEmpty()
         ? whyUnknown
-        : masters.stream().map(Node::fault).filter(Objects::nonNull).findFirst().orElse(null);
+        : masters.stream().map(Master::fault).filter(Objects::nonNull).findFirst().orElse(null);
   }
 
   /** Whether a slot has moved since this was last asked. */
@@ -113,11 +113,11 @@ final class Routes {
     return error instanceof JedisRedirectionException && !isCluster();
   }
 
-  Node follow(String from, JedisRedirectionException redirection) {
+  Master follow(String from, JedisRedirectionException redirection) {
     keepGuestsUntil = System.nanoTime() + GUEST_NANOS;
-    Node target =
+    Master target =
         node(
-            Discovery.address(
+            MasterFinder.address(
                 redirection.getTargetNode().getHost(),
                 redirection.getTargetNode().getPort(),
                 from));
@@ -129,7 +129,7 @@ final class Routes {
   }
 
   /** A key that never exists, in one of the node's own slots if it has enough of them. */
-  String probeKey(Node node) {
+  String probeKey(Master node) {
     String key = settings.prefix() + "probe";
     for (int n = 0; n < PROBE_KEYS && isCluster() && !node.equals(owners.get(slot(key))); n++) {
       key = settings.prefix() + "probe" + n;
@@ -142,15 +142,15 @@ final class Routes {
     stopAllBut(Collections.emptySet());
   }
 
-  private Node node(String address) {
+  private Master node(String address) {
     if (closed) {
-      throw new StoreException(Node.STOPPED);
+      throw new StoreException(Master.STOPPED);
     }
-    return nodes.computeIfAbsent(address, key -> new Node(key, settings, this).start());
+    return nodes.computeIfAbsent(address, key -> new Master(key, settings, this).start());
   }
 
   private void stopAllBut(Set<String> kept) throws InterruptedException {
-    for (Node node : new ArrayList<>(nodes.values())) {
+    for (Master node : new ArrayList<>(nodes.values())) {
       if (!kept.contains(node.address) && nodes.remove(node.address, node)) {
         node.stop();
       }

@@ -2,8 +2,8 @@ package dev.weir.runtime;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
-import dev.weir.checkpoint.Discovery;
-import dev.weir.checkpoint.RequestCheckpoints;
+import dev.weir.checkpoint.LocalInventory;
+import dev.weir.checkpoint.ServletCheckpoints;
 import dev.weir.inventory.Endpoint;
 import dev.weir.inventory.Inventory;
 import dev.weir.rule.Config;
@@ -14,14 +14,14 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Keeps the inventory on a thread of its own, since reading an application may wait for it. */
-final class Stocktaking implements Inventory {
+final class InventoryScanner implements Inventory {
   private static final long SCAN_MILLIS = 1_000;
   private static final long REVIEW_MILLIS = 2_000;
 
-  private final Discovery discovery;
+  private final LocalInventory discovery;
   private final Housekeeping thread;
 
-  private Stocktaking(Discovery discovery, Health health) {
+  private InventoryScanner(LocalInventory discovery, Health health) {
     this.discovery = discovery;
     this.thread = new Housekeeping("inventory", health);
     thread.every(SCAN_MILLIS, "endpoint inventory", this::scan);
@@ -31,7 +31,7 @@ final class Stocktaking implements Inventory {
   /** Empty where nothing needs it: with no console, no Redis to reach one, and no name to check. */
   static Inventory start(
       Config config,
-      RequestCheckpoints requests,
+      ServletCheckpoints requests,
       Weaver weaver,
       Health health,
       Consumer<Runnable> onClose) {
@@ -41,9 +41,9 @@ final class Stocktaking implements Inventory {
     if (!shown && !named) {
       return Collections::emptyList;
     }
-    Discovery discovery = requests.discover(shown);
+    LocalInventory discovery = requests.discover(shown);
     weaver.announceAppsTo(discovery.deployments());
-    Stocktaking stocktaking = new Stocktaking(discovery, health);
+    InventoryScanner stocktaking = new InventoryScanner(discovery, health);
     onClose.accept(stocktaking.thread::stop);
     return stocktaking;
   }

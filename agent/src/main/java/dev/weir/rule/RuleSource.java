@@ -3,7 +3,7 @@ package dev.weir.rule;
 import dev.weir.base.Words;
 
 /** The layer that a rule comes from, earliest first. */
-public enum Source {
+public enum RuleSource {
   ANNOTATION,
   FILE,
   DYNAMIC;

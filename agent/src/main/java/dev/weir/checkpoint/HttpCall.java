@@ -13,16 +13,16 @@ import dev.weir.rule.source.UserSource;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP request, across all its filters, servlets and dispatches. */
-final class RequestCall extends Call {
+final class HttpCall extends Call {
   /** What all requests share. */
   static final class Context {
     final MethodRejections rejections = new MethodRejections();
 
     private final Engine engine;
     private final ClientAddresses addresses;
-    private final Endpoints endpoints;
+    private final EndpointNamer endpoints;
 
-    Context(Engine engine, ClientAddresses addresses, Endpoints endpoints) {
+    Context(Engine engine, ClientAddresses addresses, EndpointNamer endpoints) {
       this.engine = engine;
       this.addresses = addresses;
       this.endpoints = endpoints;
@@ -80,7 +80,7 @@ final class RequestCall extends Call {
 
   private final RequestAnswer answer = new RequestAnswer();
 
-  RequestCall(Context context, Object request, Object response, String verb) {
+  HttpCall(Context context, Object request, Object response, String verb) {
     this.context = context;
     this.verb = verb;
     this.path = RequestPath.of(request);

@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** How the app is doing, as banners with the gravest first, and as one word. */
-final class Condition {
+final class Diagnosis {
   private static final int MOST_NAMED = 3;
   private static final String OLD_RULES = "the last good rules stay in force";
 
@@ -40,7 +40,7 @@ final class Condition {
   private final List<Banner> banners = new ArrayList<>();
 
   /** {@code own} and {@code rules} are those of the console's process. */
-  Condition(Roster roster, Snapshot rules, StoreSettings store, Health own) {
+  Diagnosis(Roster roster, Snapshot rules, StoreSettings store, Health own) {
     this.roster = roster;
     this.rules = rules;
     this.store = store;

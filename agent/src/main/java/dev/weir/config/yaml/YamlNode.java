@@ -17,12 +17,12 @@ import java.util.function.UnaryOperator;
 /**
  * A YAML value and its place. Asking for a shape that it does not have throws a {@link Problem}.
  */
-public abstract class Node {
+public abstract class YamlNode {
   public final Problems problems;
   public final int line;
   public final int column;
 
-  Node(Problems problems, int line, int column) {
+  YamlNode(Problems problems, int line, int column) {
     this.problems = problems;
     this.line = line;
     this.column = column;
@@ -37,7 +37,7 @@ public abstract class Node {
   }
 
   /** The items of a list. A single value stands for a list of one. */
-  public List<Node> items() {
+  public List<YamlNode> items() {
     return Collections.singletonList(this);
   }
 
@@ -46,7 +46,7 @@ public abstract class Node {
   }
 
   /** The value under this key, if there is one. */
-  public final Optional<Node> find(String key) {
+  public final Optional<YamlNode> find(String key) {
     return entries().stream().filter(e -> e.name.equals(key)).map(e -> e.value).findFirst();
   }
 
@@ -86,9 +86,9 @@ public abstract class Node {
   }
 
   /** Reads every item, noting the problems of those that cannot be read. */
-  public final <T> List<T> each(Function<Node, T> reader) {
+  public final <T> List<T> each(Function<YamlNode, T> reader) {
     List<T> values = new ArrayList<>(items().size());
-    for (Node item : items()) {
+    for (YamlNode item : items()) {
       problems.attempt(() -> values.add(reader.apply(item)));
     }
     return values;
@@ -100,7 +100,7 @@ public abstract class Node {
   }
 
   /** As {@link #each}, for a list that means nothing when it is empty. */
-  public final <T> List<T> oneOrMore(Function<Node, T> reader) {
+  public final <T> List<T> oneOrMore(Function<YamlNode, T> reader) {
     if (items().isEmpty()) {
       throw problem("the value is missing; give at least one, or remove the key");
     }
@@ -109,7 +109,7 @@ public abstract class Node {
 
   /** Reads a block whose keys are the user's own, noting the problems of each entry. */
   public final Map<String, String> pairs(
-      UnaryOperator<String> keyParser, Function<Node, String> reader) {
+      UnaryOperator<String> keyParser, Function<YamlNode, String> reader) {
     Map<String, String> pairs = new LinkedHashMap<>();
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (Mapping.Entry entry : entries()) {

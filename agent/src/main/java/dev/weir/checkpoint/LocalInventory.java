@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
  * This JVM's inventory: the endpoints that its applications declare, and any other that has been
  * called. They are named when they are asked for, by the resolver that the checkpoints use.
  */
-public final class Discovery implements Inventory {
+public final class LocalInventory implements Inventory {
   private final Supplier<Snapshot> rules;
-  private final Endpoints names;
+  private final EndpointNamer names;
   private final Deployments deployments;
   private final @Nullable Traffic traffic;
   private final UnmatchedRules unmatched;
-  private List<Declared> lastScan = Collections.emptyList();
+  private List<DeclaredEndpoint> lastScan = Collections.emptyList();
 
-  Discovery(Supplier<Snapshot> rules, Endpoints names, boolean timed, Health health) {
+  LocalInventory(Supplier<Snapshot> rules, EndpointNamer names, boolean timed, Health health) {
     this.rules = rules;
     this.names = names;
     this.deployments = new Deployments(health);
@@ -50,7 +50,7 @@ public final class Discovery implements Inventory {
   /** Reads the applications that are new or have changed. Call from one thread only. */
   public void scan(Clock clock) {
     deployments.scan(clock.millis());
-    List<Declared> declared = deployments.declared();
+    List<DeclaredEndpoint> declared = deployments.declared();
     if (!declared.equals(lastScan)) {
       Set<String> classes =
           declared.stream().map(each -> each.className).collect(Collectors.toSet());
@@ -73,7 +73,7 @@ public final class Discovery implements Inventory {
   public List<Endpoint> endpoints() {
     Snapshot snapshot = rules.get();
     Map<String, Endpoint> byName = new TreeMap<>();
-    for (Declared declared : deployments.declared()) {
+    for (DeclaredEndpoint declared : deployments.declared()) {
       Endpoint endpoint = named(snapshot, declared);
       byName.merge(endpoint.name(), endpoint, Endpoint::merge);
     }
@@ -88,14 +88,14 @@ public final class Discovery implements Inventory {
     return new ArrayList<>(byName.values());
   }
 
-  private void forget(Declared gone) {
+  private void forget(DeclaredEndpoint gone) {
     names.forget();
     if (traffic != null) {
       traffic.forget(gone);
     }
   }
 
-  private Endpoint named(Snapshot snapshot, Declared declared) {
+  private Endpoint named(Snapshot snapshot, DeclaredEndpoint declared) {
     String name = names.name(snapshot, declared.className, declared.method);
     boolean route = name.startsWith(EndpointNames.ROUTES + ".");
     return new Endpoint(

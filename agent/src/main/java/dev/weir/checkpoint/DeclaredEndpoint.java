@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** One mapping of one endpoint, in text alone. Its name follows from the rules in force. */
-final class Declared {
+final class DeclaredEndpoint {
   final String kind;
   final String className;
   final String method;
@@ -15,11 +15,13 @@ final class Declared {
 
   final List<String> uris;
 
-  Declared(String kind, Class<?> type, String method, Collection<?> verbs, List<String> uris) {
-    this(kind, Endpoints.ownName(type), method, verbs, uris);
+  DeclaredEndpoint(
+      String kind, Class<?> type, String method, Collection<?> verbs, List<String> uris) {
+    this(kind, EndpointNamer.ownName(type), method, verbs, uris);
   }
 
-  Declared(String kind, String className, String method, Collection<?> verbs, List<String> uris) {
+  DeclaredEndpoint(
+      String kind, String className, String method, Collection<?> verbs, List<String> uris) {
     this.kind = kind;
     this.className = className;
     this.method = method;

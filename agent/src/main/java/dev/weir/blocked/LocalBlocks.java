@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** This JVM's part: it notes whom it refuses, shares that, and carries out other JVMs' unblocks. */
-public final class Member {
+public final class LocalBlocks {
   public static final long TICK_MILLIS = 500;
 
   private static final int TICKS_PER_BEAT = 4;
@@ -52,7 +52,7 @@ public final class Member {
   private boolean stopped;
 
   /** There is no {@code board} with the memory store. */
-  public Member(
+  public LocalBlocks(
       String name, Engine engine, Store store, @Nullable Board board, Clock clock, Log log) {
     this.name = name;
     this.engine = engine;

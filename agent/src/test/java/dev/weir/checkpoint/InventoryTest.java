@@ -28,11 +28,11 @@ import org.springframework.web.servlet.DispatcherServlet;
 import org.springframework.web.servlet.handler.BeanNameUrlHandlerMapping;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
-class DiscoveryTest {
+class InventoryTest {
   private static final AtomicBoolean INITIALISED = new AtomicBoolean();
 
   private final Guarded app = new Guarded("rules: []");
-  private final Discovery discovery = app.checkpoints.discover(true);
+  private final LocalInventory discovery = app.checkpoints.discover(true);
   private final Context context = new Context();
 
   static class CartServlet extends HttpServlet {

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RequestCheckpointsTest {
+class ServletCheckpointsTest {
   private static final String GBK_FORM = "name=%D5%C5";
 
   private static TomcatApp app;

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 
 /** The one path to the store and the calls in flight: takes a call's permits, and settles them. */
-final class Ledger {
+final class Permits {
   // Constants, as a method reference that is first linked on a full stack can fail for good.
   private static final BiConsumer<Store, Charge> PEEK = Store::peek;
   private static final BiConsumer<Store, Charge> CLEAR = Store::clear;
@@ -26,7 +26,7 @@ final class Ledger {
   private final Tally tally;
   private final Layer health;
 
-  Ledger(Store store, Tally tally, Health health) {
+  Permits(Store store, Tally tally, Health health) {
     this.tally = tally;
     this.store = store;
     this.health = health.layer("store");

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Remembers endpoints' names until the rules change, and warns when two classes share one. It holds
  * text only, so a redeployed application can be collected.
  */
-final class Endpoints {
+final class EndpointNamer {
   /**
    * CGLIB, Javassist, Weld, lambdas and Byte Buddy add one of these to the class they stand for.
    */
@@ -35,7 +35,7 @@ final class Endpoints {
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Known known;
 
-  Endpoints(Health health) {
+  EndpointNamer(Health health) {
     this.health = health;
   }
 

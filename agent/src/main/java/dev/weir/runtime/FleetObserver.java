@@ -27,14 +27,14 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A command's view of a fleet on Redis. It limits nothing, and is no node. */
-public final class Onlooker {
+public final class FleetObserver {
   private static final long POLL_MILLIS = 250;
 
   private final Health health = new Health(logAt(Log.Level.INFO), Clock.SYSTEM);
   private final Housekeeping housekeeping = new Housekeeping("housekeeping", health);
   private final AtomicLong reloads = new AtomicLong();
 
-  private Onlooker() {}
+  private FleetObserver() {}
 
   /** An IOException's message says why Redis could not be read. */
   public static List<String> endpointNames(Config config) throws IOException {
@@ -58,7 +58,7 @@ public final class Onlooker {
 
   /** Follows the file's changes as an agent does. Returns only if the console cannot listen. */
   public static void serveConsole(Path file, Config config) {
-    new Onlooker().serve(file, config);
+    new FleetObserver().serve(file, config);
   }
 
   private void serve(Path file, Config config) {

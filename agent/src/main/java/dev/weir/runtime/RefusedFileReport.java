@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 
 /** Tells the fleet of a JVM that started on a refused file, and so limits nothing. */
-final class Distress {
+final class RefusedFileReport {
   /** The refused file has had its ERROR, and the store's settings are not in force. */
   private final Health quiet =
       new Health(new Log(System.err, Log.Level.OFF, Clock.SYSTEM), Clock.SYSTEM);
@@ -25,7 +25,7 @@ final class Distress {
   private final FleetPublisher publisher;
   private final Reporting reporting;
 
-  private Distress(String app, RedisSettings server, long started, Health health) {
+  private RefusedFileReport(String app, RedisSettings server, long started, Health health) {
     Engine idle = new Engine(new MemoryStore(1 << 20, Clock.SYSTEM, quiet), Clock.SYSTEM, quiet);
     LocalNode node =
         new LocalNode(
@@ -46,7 +46,7 @@ final class Distress {
     RedisSettings server = config == null ? null : config.store().redis();
     return config == null || server == null
         ? () -> {}
-        : new Distress(config.app(), server, started, health)::end;
+        : new RefusedFileReport(config.app(), server, started, health)::end;
   }
 
   private void end() {

@@ -4,7 +4,7 @@ import static dev.weir.checkpoint.Enforcement.report;
 
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
-import dev.weir.checkpoint.RequestCall.State;
+import dev.weir.checkpoint.HttpCall.State;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Rule;
@@ -16,35 +16,35 @@ import org.jspecify.annotations.Nullable;
  * The entry and handler checkpoints, as woven filters, servlets and Spring's adapters call them.
  *
  * <p>Each {@code enter} answers null to run the method, {@code Boolean.FALSE} to skip it because
- * the rejection is written, or a {@link RequestToken} to run it and then end. None throws.
+ * the rejection is written, or a {@link DispatchToken} to run it and then end. None throws.
  *
  * <p>The outermost method of a dispatch gets the token, and the request's state stays on the thread
  * until that method ends. Only a request that has gone async keeps it longer, in an attribute.
  */
-public final class RequestCheckpoints {
+public final class ServletCheckpoints {
 
   private final Engine engine;
-  private final RequestCall.Context context;
+  private final HttpCall.Context context;
   private final Layer entryHealth;
   private final Layer handlerHealth;
   private final Layer outcomeHealth;
-  private final Endpoints endpoints;
+  private final EndpointNamer endpoints;
   private final Enforcement enforcement;
   private final HandlerCheckpoint handlers;
   private final LoginCheckpoint logins;
   private final Health health;
-  private volatile @Nullable Discovery discovery;
+  private volatile @Nullable LocalInventory discovery;
 
   /** Holds the request in an array of one, which can be emptied without a call that might fail. */
   @SuppressWarnings("ThreadLocalUsage") // A restarted Weir must not see its forerunner's requests.
   private final ThreadLocal<@Nullable Object[]> current =
       ThreadLocal.withInitial(() -> new Object[1]);
 
-  public RequestCheckpoints(Engine engine, Health health) {
+  public ServletCheckpoints(Engine engine, Health health) {
     this.engine = engine;
     this.health = health;
-    this.endpoints = new Endpoints(health);
-    this.context = new RequestCall.Context(engine, new ClientAddresses(health), endpoints);
+    this.endpoints = new EndpointNamer(health);
+    this.context = new HttpCall.Context(engine, new ClientAddresses(health), endpoints);
     this.entryHealth = health.layer("entry checkpoint");
     this.handlerHealth = health.layer("handler checkpoint");
     this.outcomeHealth = health.layer("request outcomes");
@@ -69,8 +69,8 @@ public final class RequestCheckpoints {
   }
 
   /** Starts an inventory, to which requests show their application and, if timed, their calls. */
-  public Discovery discover(boolean timed) {
-    Discovery started = new Discovery(engine::snapshot, endpoints, timed, health);
+  public LocalInventory discover(boolean timed) {
+    LocalInventory started = new LocalInventory(engine::snapshot, endpoints, timed, health);
     discovery = started;
     handlers.timeInto(started.traffic());
     return started;
@@ -91,7 +91,7 @@ public final class RequestCheckpoints {
   /** Answers null to call the endpoint, or else the router's stand-in for its result. */
   public @Nullable Object enterRouted(Router router, Object invoker, Object operand) {
     try {
-      RequestCall call = currentCall();
+      HttpCall call = currentCall();
       return call == null ? null : handlers.enterRouted(call, router, invoker, operand);
     } catch (Throwable failure) {
       report(handlerHealth, failure);
@@ -102,7 +102,7 @@ public final class RequestCheckpoints {
   /** Keeps a method's rejection from a JSP's error page, unless it is too late to answer it. */
   public @Nullable Object enterErrorPage(Throwable thrown) {
     try {
-      RequestCall call = currentCall();
+      HttpCall call = currentCall();
       if (call != null
           && context.rejections.behind(thrown) != null
           && (call.answer().sealed() || !ServletApi.COMMITTED.holds(call.entryResponse()))) {
@@ -117,7 +117,7 @@ public final class RequestCheckpoints {
   /** Comes before the application's exception handlers, which never see a method's rejection. */
   public @Nullable Object enterSpringException(Object request, Object response, Throwable thrown) {
     try {
-      RequestCall call = currentCall();
+      HttpCall call = currentCall();
       if (call == null) {
         return null;
       }
@@ -137,8 +137,8 @@ public final class RequestCheckpoints {
   }
 
   /** The request that this thread is serving, if any. */
-  @Nullable RequestCall currentCall() {
-    return (RequestCall) current.get()[0];
+  @Nullable HttpCall currentCall() {
+    return (HttpCall) current.get()[0];
   }
 
   /**
@@ -157,8 +157,8 @@ public final class RequestCheckpoints {
    * @return whether the client has been answered for {@code thrown}, which must then go no further
    */
   boolean exit(Object token, @Nullable Throwable thrown) {
-    RequestToken dispatch = (RequestToken) token;
-    RequestCall call = dispatch.call;
+    DispatchToken dispatch = (DispatchToken) token;
+    HttpCall call = dispatch.call;
     dispatch.serving[0] = null;
     boolean answered = false;
     try {
@@ -184,10 +184,10 @@ public final class RequestCheckpoints {
 
   private @Nullable Object enter(
       Object request, Object response, @Nullable Object handler, boolean bySpring) {
-    RequestToken token = null;
+    DispatchToken token = null;
     try {
       @Nullable Object[] serving = current.get();
-      RequestCall call = (RequestCall) serving[0];
+      HttpCall call = (HttpCall) serving[0];
       if (call == null) {
         String verb = ServletApi.METHOD.text(request);
         if (verb == null) {
@@ -195,7 +195,7 @@ public final class RequestCheckpoints {
         }
         Dispatch dispatch = Dispatch.of(request);
         call = begin(request, response, verb, dispatch);
-        token = new RequestToken(this, call, serving);
+        token = new DispatchToken(this, call, serving);
         serving[0] = call;
         call.over = false;
         call.dispatched = true;
@@ -221,12 +221,12 @@ public final class RequestCheckpoints {
     return token;
   }
 
-  private boolean entersEncoder(RequestCall call, Object response) {
+  private boolean entersEncoder(HttpCall call, Object response) {
     return !engine.snapshot().methodRules().isEmpty()
         && call.answer().entersEncoder(response, call.entryResponse());
   }
 
-  private static Boolean skip(@Nullable RequestToken begunHere) {
+  private static Boolean skip(@Nullable DispatchToken begunHere) {
     if (begunHere != null) {
       begunHere.serving[0] = null;
       begunHere.call.over = true;
@@ -234,13 +234,13 @@ public final class RequestCheckpoints {
     return Boolean.FALSE;
   }
 
-  RequestCall newCall(Object request, Object response, String verb) {
-    return new RequestCall(context, request, response, verb);
+  HttpCall newCall(Object request, Object response, String verb) {
+    return new HttpCall(context, request, response, verb);
   }
 
-  private RequestCall begin(Object request, Object response, String verb, Dispatch dispatch) {
+  private HttpCall begin(Object request, Object response, String verb, Dispatch dispatch) {
     boolean continues = dispatch == Dispatch.ASYNC || dispatch == Dispatch.FORWARD;
-    RequestCall call = continues ? ParkedRequest.resume(request) : null;
+    HttpCall call = continues ? ParkedRequest.resume(request) : null;
     if (call == null) {
       // A container may forward before any filter has run, as it does to a login page.
       boolean first = dispatch == Dispatch.REQUEST || dispatch == Dispatch.FORWARD;
@@ -250,7 +250,7 @@ public final class RequestCheckpoints {
       } else {
         call = newCall(request, response, verb);
       }
-      Discovery inventory = discovery;
+      LocalInventory inventory = discovery;
       if (inventory != null) {
         inventory.deployments().serving(request);
       }
@@ -261,7 +261,7 @@ public final class RequestCheckpoints {
     return call;
   }
 
-  private boolean admitsAtEntry(RequestCall call, Object request, Object response) {
+  private boolean admitsAtEntry(HttpCall call, Object request, Object response) {
     boolean admitted =
         call.state() != State.OPEN
             || enforcement.admits(call, call.check(Stage.ENTRY), request, response);

@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Merges the layers of rules by id, field by field, later over earlier. */
-public final class Layers {
+public final class RuleMerge {
   /** A hash has no order, yet every JVM must come to the same rules. */
   private static final Comparator<DynamicEntry> ORDER =
       Comparator.comparing(DynamicEntry::needsRule).thenComparing(DynamicEntry::field);
@@ -26,7 +26,7 @@ public final class Layers {
   private final Set<String> switchedOff = new HashSet<>();
 
   /** {@code store} is the one in use, which every merged rule must fit. */
-  public Layers(StoreSettings store) {
+  public RuleMerge(StoreSettings store) {
     this.store = store;
   }
 
@@ -88,7 +88,7 @@ public final class Layers {
     } else if (!onlyOff) {
       RuleSpec blank =
           RuleSpec.of(spec.id(), spec.target())
-              .from(Source.DYNAMIC)
+              .from(RuleSource.DYNAMIC)
               .with(Field.BY, Collections.singletonList(KeyPart.USER));
       skip(field, putIfValid(amendment.over(blank)));
     }

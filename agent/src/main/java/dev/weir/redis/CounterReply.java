@@ -4,7 +4,7 @@ import dev.weir.store.Charge;
 import java.util.List;
 
 /** What a script said of one charge. counters.lua describes the reply. */
-final class Answer {
+final class CounterReply {
   private static final int WAIT = 0;
   private static final int BANNED = 1;
   private static final int PERMITS = 2;
@@ -19,7 +19,7 @@ final class Answer {
   private final List<?> reply;
   private final int start;
 
-  Answer(Charge charge, List<?> reply, int index) {
+  CounterReply(Charge charge, List<?> reply, int index) {
     this.charge = charge;
     this.reply = reply;
     this.start = 1 + index * FIELDS;

@@ -3,14 +3,14 @@ package dev.weir.store;
 import dev.weir.limit.Meter;
 
 /** How much is lost by dropping a key. A full store drops the key of least worth. */
-public final class Worth {
+public final class EvictionRank {
   public static final int EXPIRED = 0;
   public static final int BANNED = 11;
 
   private static final int USED_UP = 9;
   private static final int BLOCKED = 10;
 
-  private Worth() {}
+  private EvictionRank() {}
 
   public static int of(Meter meter, long now) {
     if (Meters.banLeft(meter, now) > 0) {

@@ -12,11 +12,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Warns of rules that do not suit their method, until they are changed. */
-final class Misfits {
+final class MethodWarnings {
   private final Map<String, Rule> standing = new ConcurrentHashMap<>();
   private final Health health;
 
-  Misfits(Health health) {
+  MethodWarnings(Health health) {
     this.health = health;
   }
 

@@ -17,14 +17,14 @@ import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.util.SafeEncoder;
 
 /** Asks the sentinels or the cluster where the masters are. */
-final class Discovery implements Closeable {
+final class MasterFinder implements Closeable {
   private final RedisSettings settings;
   private final boolean sentinel;
   private final Links links;
   private final List<String> sources;
   private int clusterSize;
 
-  Discovery(RedisSettings settings) {
+  MasterFinder(RedisSettings settings) {
     this.settings = settings;
     sentinel = settings.mode() == RedisSettings.Mode.SENTINEL;
     links = new Links(at -> sentinel ? openSentinel(at, settings) : Link.open(at, settings));
