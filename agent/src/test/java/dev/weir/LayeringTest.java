@@ -27,8 +27,7 @@ class LayeringTest {
           "blocklog",
           "blocked",
           "redis",
-          "checkpoint",
-          "weave",
+          "[reflect|checkpoint|http|weave|integration]",
           "edit",
           "console",
           "runtime",
@@ -81,7 +80,7 @@ class LayeringTest {
     "org.yaml.., config",
     "java.sql.., blocklog",
     "redis.clients.., redis",
-    "net.bytebuddy.., weave",
+    "net.bytebuddy.., [weave|integration]",
     "org.apache.hc.., console",
     "picocli.., cli"
   })

@@ -1,10 +1,10 @@
 package dev.weir.checkpoint;
 
 /** What a rejected method throws in an application that does not have the API's class. */
-final class RateLimitedException extends RuntimeException {
+public final class RateLimitedException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  RateLimitedException(String message) {
+  public RateLimitedException(String message) {
     super(message);
   }
 }

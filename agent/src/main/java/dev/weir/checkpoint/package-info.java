@@ -1,4 +1,4 @@
-/** Turns what woven code sees into calls for the engine, and its decisions into responses. */
+/** One exception, whose full name rules and logs already hold. */
 @NullMarked
 package dev.weir.checkpoint;
 

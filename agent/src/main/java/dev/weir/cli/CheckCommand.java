@@ -1,9 +1,9 @@
 package dev.weir.cli;
 
+import dev.weir.integration.method.OffLimits;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Warnings;
-import dev.weir.weave.OffLimits;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.checkpoint.RequestPath;
+import dev.weir.http.RequestPath;
 import dev.weir.rule.Rule;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.snapshot.Snapshot;

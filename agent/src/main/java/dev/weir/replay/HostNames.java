@@ -1,6 +1,6 @@
 package dev.weir.replay;
 
-import dev.weir.checkpoint.ForwardingHeader;
+import dev.weir.http.ForwardingHeader;
 import dev.weir.net.IpAddress;
 import java.util.regex.Pattern;
 

@@ -2,12 +2,12 @@ package dev.weir.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.checkpoint.ForwardingHeader;
-import dev.weir.checkpoint.QueryString;
-import dev.weir.checkpoint.RequestPath;
 import dev.weir.engine.Call;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
+import dev.weir.http.ForwardingHeader;
+import dev.weir.http.QueryString;
+import dev.weir.http.RequestPath;
 import dev.weir.net.IpAddress;
 import dev.weir.net.Networks;
 import dev.weir.rule.Outcome;

@@ -2,8 +2,8 @@ package dev.weir.runtime;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
-import dev.weir.checkpoint.LocalInventory;
-import dev.weir.checkpoint.ServletCheckpoints;
+import dev.weir.http.LocalInventory;
+import dev.weir.integration.servlet.ServletCheckpoints;
 import dev.weir.inventory.Endpoint;
 import dev.weir.inventory.Inventory;
 import dev.weir.rule.Config;

@@ -3,6 +3,7 @@ package dev.weir.weave;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.none;
 
+import dev.weir.integration.method.MethodAdvice;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -23,7 +24,7 @@ import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 
 /** Copies advice into method bodies. It adds no member, so a class can be retransformed. */
-final class AdviceWriter {
+public final class AdviceWriter {
   private final ByteBuddy byteBuddy =
       new ByteBuddy(ClassFileVersion.JAVA_V8)
           .with(TypeValidation.DISABLED)
@@ -40,7 +41,8 @@ final class AdviceWriter {
   }
 
   /** Returns the class file with the hooks' methods advised. */
-  byte[] write(String name, byte[] classFile, @Nullable ClassLoader loader, Set<Hook> hooks) {
+  public byte[] write(
+      String name, byte[] classFile, @Nullable ClassLoader loader, Set<Hook> hooks) {
     List<AsmVisitorWrapper> visitors = new ArrayList<>();
     for (Map.Entry<Hook, Advice> entry : advice.entrySet()) {
       if (hooks.contains(entry.getKey())) {
@@ -51,7 +53,7 @@ final class AdviceWriter {
   }
 
   /** Returns the class file with the chosen methods put under method rules. */
-  byte[] write(
+  public byte[] write(
       String name,
       byte[] classFile,
       ClassLoader loader,
@@ -60,7 +62,7 @@ final class AdviceWriter {
   }
 
   /** Describes a class without loading it, or any other. */
-  static TypeDescription describe(String name, byte[] classFile, ClassLoader loader) {
+  public static TypeDescription describe(String name, byte[] classFile, ClassLoader loader) {
     return TypePool.Default.WithLazyResolution.of(locator(name, classFile, loader))
         .describe(name)
         .resolve();
@@ -73,7 +75,7 @@ final class AdviceWriter {
   }
 
   /** Returns the class file as the visitor leaves it. */
-  byte[] write(
+  public byte[] write(
       String name, byte[] classFile, @Nullable ClassLoader loader, AsmVisitorWrapper visitor) {
     ClassFileLocator locator = locator(name, classFile, loader);
     TypePool types = TypePool.Default.WithLazyResolution.of(locator);

@@ -1,7 +1,7 @@
 package dev.weir.weave;
 
 /** Searches a class file's constant pool in place. Every class that the JVM loads passes here. */
-final class ConstantPool {
+public final class ConstantPool {
   private static final int COUNT_OFFSET = 8;
   private static final int UTF8 = 1;
   private static final int LONG = 5;
@@ -15,7 +15,7 @@ final class ConstantPool {
   private ConstantPool() {}
 
   /** Whether any text in the pool ends with one of the suffixes. False for a malformed file. */
-  static boolean hasTextEndingWith(byte[] classFile, byte[][] suffixes) {
+  public static boolean hasTextEndingWith(byte[] classFile, byte[][] suffixes) {
     if (classFile.length < COUNT_OFFSET + 2) {
       return false;
     }

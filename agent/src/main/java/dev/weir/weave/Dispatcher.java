@@ -1,15 +1,17 @@
 package dev.weir.weave;
 
-import dev.weir.checkpoint.ApiCheckpoint;
-import dev.weir.checkpoint.ContainerLogin;
-import dev.weir.checkpoint.Deployments;
-import dev.weir.checkpoint.JettyCoreLogin;
-import dev.weir.checkpoint.JettyLogin;
-import dev.weir.checkpoint.LoginCheckpoint;
-import dev.weir.checkpoint.Router;
-import dev.weir.checkpoint.ServletCheckpoints;
-import dev.weir.checkpoint.TomcatLogin;
-import dev.weir.checkpoint.UndertowLogin;
+import dev.weir.integration.MissingHooks;
+import dev.weir.integration.api.ApiCheckpoint;
+import dev.weir.integration.login.JettyCoreLogin;
+import dev.weir.integration.login.JettyLogin;
+import dev.weir.integration.login.TomcatLogin;
+import dev.weir.integration.login.UndertowLogin;
+import dev.weir.integration.method.MethodWeaver;
+import dev.weir.integration.servlet.ContainerLogin;
+import dev.weir.integration.servlet.Deployments;
+import dev.weir.integration.servlet.LoginCheckpoint;
+import dev.weir.integration.servlet.Router;
+import dev.weir.integration.servlet.ServletCheckpoints;
 import org.jspecify.annotations.Nullable;
 
 /** Hands the bridge's calls to the checkpoints, which contain and report their own failures. */

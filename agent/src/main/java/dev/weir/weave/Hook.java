@@ -2,6 +2,20 @@ package dev.weir.weave;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.weir.integration.jaxrs.Jersey1Advice;
+import dev.weir.integration.jaxrs.JerseyAdvice;
+import dev.weir.integration.jaxrs.ResteasyAdvice;
+import dev.weir.integration.jsp.ErrorPageAdvice;
+import dev.weir.integration.login.JettyCoreLoginAdvice;
+import dev.weir.integration.login.JettyLoginAdvice;
+import dev.weir.integration.login.TomcatLoginAdvice;
+import dev.weir.integration.login.UndertowLoginAdvice;
+import dev.weir.integration.servlet.FilterAdvice;
+import dev.weir.integration.servlet.ServletAdvice;
+import dev.weir.integration.spring.MultiActionAdvice;
+import dev.weir.integration.spring.SpringExceptionAdvice;
+import dev.weir.integration.spring.SpringHandlerAdvice;
+import dev.weir.integration.struts.StrutsAdvice;
 import dev.weir.weave.WovenClasses.Kind;
 import java.lang.reflect.Modifier;
 import java.util.regex.Pattern;

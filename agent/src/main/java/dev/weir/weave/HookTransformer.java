@@ -1,6 +1,7 @@
 package dev.weir.weave;
 
 import dev.weir.base.Health;
+import dev.weir.integration.MissingHooks;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.Set;

@@ -5,13 +5,13 @@ import dev.weir.base.Layer;
 import org.jspecify.annotations.Nullable;
 
 /** Reports the classes that a transformer could not change, until each passes it or is unloaded. */
-final class WeaveFailures {
+public final class WeaveFailures {
   private final Health health;
   private final Layer layer;
   private final ClassProblems failed;
   private final ClassProblems outOfReach;
 
-  WeaveFailures(String layerName, Health health) {
+  public WeaveFailures(String layerName, Health health) {
     this.health = health;
     this.layer = health.layer(layerName);
     this.failed = new ClassProblems(name -> recoverIfNoneIsLeft());
@@ -19,7 +19,7 @@ final class WeaveFailures {
   }
 
   /** Whether a class in that loader can call the bridge. Warns if not. */
-  boolean reachesBridge(String name, @Nullable ClassLoader loader) {
+  public boolean reachesBridge(String name, @Nullable ClassLoader loader) {
     boolean reaches = BridgeInstaller.reaches(name, loader, health);
     if (reaches) {
       outOfReach.end(name);
@@ -30,24 +30,24 @@ final class WeaveFailures {
   }
 
   /** Notes that the transformer wants nothing of this class. */
-  void notNeeded(String name) {
+  public void notNeeded(String name) {
     outOfReach.end(name);
   }
 
-  void failed(String name, @Nullable ClassLoader loader, String cause, Throwable thrown) {
+  public void failed(String name, @Nullable ClassLoader loader, String cause, Throwable thrown) {
     failed.add(name, loader);
     layer.failed(cause, thrown);
   }
 
-  void passed(String name) {
+  public void passed(String name) {
     failed.end(name);
   }
 
-  boolean include(String name) {
+  public boolean include(String name) {
     return failed.has(name) || outOfReach.has(name);
   }
 
-  void review() {
+  public void review() {
     failed.review();
     outOfReach.review();
   }

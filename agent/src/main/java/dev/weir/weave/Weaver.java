@@ -2,10 +2,13 @@ package dev.weir.weave;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
-import dev.weir.checkpoint.ApiCheckpoint;
-import dev.weir.checkpoint.Deployments;
-import dev.weir.checkpoint.MethodCheckpoint;
-import dev.weir.checkpoint.ServletCheckpoints;
+import dev.weir.integration.MissingHooks;
+import dev.weir.integration.api.ApiCheckpoint;
+import dev.weir.integration.method.MethodCheckpoint;
+import dev.weir.integration.method.MethodWeaver;
+import dev.weir.integration.servlet.Deployments;
+import dev.weir.integration.servlet.LifecycleTransformer;
+import dev.weir.integration.servlet.ServletCheckpoints;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.snapshot.Snapshot;
 import java.io.IOException;

@@ -10,8 +10,8 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The names of the classes woven so far, by what they are to Weir. */
-final class WovenClasses {
-  enum Kind {
+public final class WovenClasses {
+  public enum Kind {
     FILTERS("Filters"),
     SERVLETS("Servlets"),
     SPRING("Spring MVC classes"),
@@ -30,21 +30,21 @@ final class WovenClasses {
 
   private final Map<Kind, Set<String>> names = new EnumMap<>(Kind.class);
 
-  WovenClasses() {
+  public WovenClasses() {
     for (Kind kind : Kind.values()) {
       names.put(kind, ConcurrentHashMap.newKeySet());
     }
   }
 
-  void add(Kind kind, String className) {
+  public void add(Kind kind, String className) {
     Objects.requireNonNull(names.get(kind)).add(className);
   }
 
-  boolean has(Kind kind, String className) {
+  public boolean has(Kind kind, String className) {
     return Objects.requireNonNull(names.get(kind)).contains(className);
   }
 
-  boolean hasAny(Kind kind) {
+  public boolean hasAny(Kind kind) {
     return !Objects.requireNonNull(names.get(kind)).isEmpty();
   }
 

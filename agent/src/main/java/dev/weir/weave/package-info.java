@@ -1,4 +1,4 @@
-/** Chooses the classes to touch, and adds the thin advice that calls the checkpoints. */
+/** Changing the application's classes so that they call Weir. It knows no framework. */
 @NullMarked
 package dev.weir.weave;
 

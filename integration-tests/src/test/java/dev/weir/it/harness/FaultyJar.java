@@ -16,7 +16,8 @@ import org.objectweb.asm.Opcodes;
 /** A copy of the built jar that asks {@code Faults} before every call and allocation. */
 public record FaultyJar(Path jar, Path faults) {
   /** Of the weaver only what woven code calls, since its advice is copied into the app. */
-  private static final String UNTOUCHED = ".*/weave/(?!Dispatcher|MethodWeaver|AnnotatedRules).*";
+  private static final String UNTOUCHED =
+      ".*(/weave/(?!Dispatcher)|Advice|Transformer|/method/(Annotation|IdlePatterns|Lineage|MethodFinder|MethodNames|MethodTargets)).*";
 
   public static FaultyJar make() throws IOException {
     Path folder = Build.newRunFolder();

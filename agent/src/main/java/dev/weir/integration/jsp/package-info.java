@@ -1,0 +1,5 @@
+/** JSPs. */
+@NullMarked
+package dev.weir.integration.jsp;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,23 @@
+package dev.weir.integration.login;
+
+import dev.weir.integration.servlet.ContainerLogin;
+import dev.weir.reflect.Property;
+import org.jspecify.annotations.Nullable;
+
+/** Tomcat's authenticator valve. The application sees its request and response through facades. */
+public final class TomcatLogin implements ContainerLogin {
+
+  @Override
+  public @Nullable Object request(Object valve, Object request) {
+    // An async dispatch passes the valves again, and does not yet say what it is.
+    return "NONE".equals(Property.read(valve, "authMethod"))
+            || Boolean.TRUE.equals(Property.read(request, "async"))
+        ? null
+        : Property.read(request, "request");
+  }
+
+  @Override
+  public @Nullable Object response(Object valve, Object request, Object response) {
+    return Property.read(response, "response");
+  }
+}

@@ -1,0 +1,150 @@
+package dev.weir.integration.method;
+
+import dev.weir.checkpoint.RateLimitedException;
+import dev.weir.engine.Decision;
+import dev.weir.reflect.Property;
+import dev.weir.rule.Binding;
+import dev.weir.rule.Field;
+import dev.weir.rule.Literal;
+import dev.weir.rule.Rule;
+import dev.weir.rule.source.KeyPart;
+import java.lang.reflect.Constructor;
+import java.security.PrivilegedAction;
+import org.jspecify.annotations.Nullable;
+
+/** One rule on one method, and what the method gives its caller when that rule rejects. */
+final class Guard {
+  private static final String API_EXCEPTION = "dev.weir.api.RateLimitedException";
+
+  private final Binding binding;
+  private final Rule rule;
+  private final MethodSite site;
+  private final MethodWarnings misfits;
+  private final Literal literal;
+  private final String exceptionName;
+  private volatile @Nullable Boolean throwFits;
+
+  Guard(Binding binding, MethodSite site, MethodWarnings misfits) {
+    this.binding = binding;
+    this.rule = binding.rule();
+    this.site = site;
+    this.misfits = misfits;
+    this.literal = rule.spec().get(Field.RETURN, new Literal(null));
+    this.exceptionName = rule.spec().get(Field.THROW, "");
+  }
+
+  Binding binding() {
+    return binding;
+  }
+
+  String ruleId() {
+    return rule.id();
+  }
+
+  boolean readsArguments() {
+    return rule.by().stream().anyMatch(part -> part.kind() == KeyPart.Kind.ARG);
+  }
+
+  boolean returns() {
+    return rule.spec().has(Field.RETURN);
+  }
+
+  boolean throwsOwnException() {
+    return !exceptionName.isEmpty();
+  }
+
+  /** Whether the rule's {@code return}, if it has one, is a value of the method's type. */
+  boolean returnFits() {
+    try {
+      if (returns()) {
+        returnValue();
+      }
+      return true;
+    } catch (IllegalArgumentException e) {
+      misfits.report(
+          rule,
+          site,
+          "return: "
+              + literal
+              + " does not fit its type, "
+              + site.returnType()
+              + "; write a value of that type, or null for an object or void");
+      return false;
+    }
+  }
+
+  /** Whether the rule's {@code throw}, if it has one, can be built where the method lives. */
+  boolean throwFits(Class<?> owner) {
+    Boolean fits = throwFits;
+    if (fits == null) {
+      fits = !throwsOwnException() || findsOwnException(owner);
+      throwFits = fits;
+    }
+    return fits;
+  }
+
+  @Nullable Object returnValue() {
+    return ReturnValues.of(literal, site.returnType());
+  }
+
+  Throwable ownException(Class<?> owner) throws ReflectiveOperationException {
+    return constructor(owner).newInstance(rule.message());
+  }
+
+  /** The application's copy of the API's exception, so that it can catch it, or else Weir's. */
+  RuntimeException defaultException(Class<?> owner, Decision decision)
+      throws ReflectiveOperationException {
+    try {
+      return Class.forName(API_EXCEPTION, false, loaderOf(owner))
+          .asSubclass(RuntimeException.class)
+          .getConstructor(String.class, long.class)
+          .newInstance(rule.message(), decision.retryAfterMillis());
+    } catch (ClassNotFoundException absent) {
+      return new RateLimitedException(rule.message());
+    }
+  }
+
+  private boolean findsOwnException(Class<?> owner) {
+    String cause;
+    try {
+      constructor(owner);
+      return true;
+    } catch (ClassNotFoundException | LinkageError e) {
+      cause = " is no class that it can see; write the full name, as in com.acme.BusyException";
+    } catch (ClassCastException e) {
+      cause = " is not an exception; name a subclass of Throwable";
+    } catch (NoSuchMethodException | RuntimeException e) {
+      cause = " has no constructor that takes the message; name a class with one for a String";
+    }
+    misfits.report(rule, site, "throw: " + exceptionName + cause);
+    return false;
+  }
+
+  private Constructor<? extends Throwable> constructor(Class<?> owner)
+      throws ClassNotFoundException, NoSuchMethodException {
+    return Property.opened(
+        load(exceptionName, owner)
+            .asSubclass(Throwable.class)
+            .getDeclaredConstructor(String.class));
+  }
+
+  /** A nested class may be written with a dot. */
+  private static Class<?> load(String name, Class<?> owner) throws ClassNotFoundException {
+    try {
+      return Class.forName(name, false, loaderOf(owner));
+    } catch (ClassNotFoundException e) {
+      int dot = name.lastIndexOf('.');
+      if (dot < 0) {
+        throw e;
+      }
+      return load(name.substring(0, dot) + '$' + name.substring(dot + 1), owner);
+    }
+  }
+
+  /** Under a Security Manager, the application's code on the stack may not ask for a loader. */
+  @SuppressWarnings("removal") // No annotation covers an import, hence the full name.
+  private static ClassLoader loaderOf(Class<?> owner) {
+    return java.security.AccessController.doPrivileged(
+        (PrivilegedAction<ClassLoader>) owner::getClassLoader);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.weir.integration.method;
+
+import dev.weir.weave.Sites;
+import java.util.Optional;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.implementation.bytecode.assign.Assigner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copied around every method that a rule names.
+ *
+ * <p>It asks twice. The first answer is null where no rule applies now, and otherwise says whether
+ * to bring the arguments. So a reload can change a rule's key without weaving again, and the array,
+ * which Byte Buddy builds where it is read, is built only for rules that need it.
+ */
+public final class MethodAdvice {
+  private MethodAdvice() {}
+
+  @Advice.OnMethodEnter(skipOn = Optional.class, suppress = Throwable.class)
+  static @Nullable Object enter(
+      @Advice.Origin("#t.#m#d") String method,
+      @Advice.Origin Class<?> owner,
+      @Advice.AllArguments Object[] arguments) {
+    Object wantsArguments = WeirBridge.enter(Sites.METHOD_QUERY, method, null, null, null);
+    if (wantsArguments == null) {
+      return null;
+    }
+    return WeirBridge.enter(
+        Sites.METHOD, method, owner, (Boolean) wantsArguments ? arguments : null, null);
+  }
+
+  @SuppressWarnings("UnusedVariable") // Byte Buddy turns the assignments into the method's result.
+  @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+  static void exit(
+      @Advice.Enter @Nullable Object answer,
+      @Advice.Return(readOnly = false, typing = Assigner.Typing.DYNAMIC) @Nullable Object returned,
+      @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
+    if (answer instanceof Optional) {
+      Object result = ((Optional<?>) answer).orElse(null);
+      if (result instanceof Throwable) {
+        thrown = (Throwable) result;
+      } else {
+        returned = result;
+      }
+    } else if (answer != null) {
+      // With the stack used up, the call below fails. Emptying the token cannot, and also tells.
+      @Nullable Object[] token = (Object[]) answer;
+      Object frame = token[0];
+      token[0] = null;
+      WeirBridge.exit(frame, returned, thrown);
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package dev.weir.integration.method;
+
+import dev.weir.base.Health;
+import dev.weir.base.Layer;
+import dev.weir.engine.Call;
+import dev.weir.engine.Decision;
+import dev.weir.engine.Engine;
+import dev.weir.integration.servlet.ServletCheckpoints;
+import dev.weir.rule.snapshot.Snapshot;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The checkpoint of woven methods. Each is known by a text, not a number, so that code woven by an
+ * earlier Weir can never be taken for another method.
+ */
+public final class MethodCheckpoint {
+  private final ConcurrentMap<String, MethodSite> sites = new ConcurrentHashMap<>();
+  private final Engine engine;
+  private final ServletCheckpoints requests;
+  private final MethodWarnings misfits;
+  private final Layer health;
+
+  @SuppressWarnings("ThreadLocalUsage") // A restarted Weir must not see its forerunner's calls.
+  private final ThreadLocal<@Nullable MethodFrame> innermost = new ThreadLocal<>();
+
+  public MethodCheckpoint(Engine engine, ServletCheckpoints requests, Health health) {
+    this.engine = engine;
+    this.requests = requests;
+    this.misfits = new MethodWarnings(health);
+    this.health = health.layer("method checkpoint");
+  }
+
+  /** Announces a method that is being woven. Safe inside class loading. */
+  public void register(String method, MethodSite site) {
+    // Woven code passes a constant, which a look-up then finds without comparing text.
+    sites.put(method.intern(), site);
+  }
+
+  /** Warns of rules that do not suit their methods, without waiting for a call. */
+  public void review() {
+    misfits.review(engine.snapshot());
+    if (engine.snapshot().methodRules().isEmpty()) {
+      // No call will come to show that the failure is over.
+      health.recovered();
+    }
+    sites.values().forEach(this::guards);
+  }
+
+  /** Null if no rule applies to the method now, or else whether one reads its arguments. */
+  public @Nullable Boolean wantsArguments(String method) {
+    MethodSite site = sites.get(method);
+    Guards guards = site == null ? null : guards(site);
+    if (guards == null || guards.list.isEmpty()) {
+      return null;
+    }
+    return guards.readArguments;
+  }
+
+  /**
+   * Decides a call.
+   *
+   * @return null to run the method; a {@link MethodFrame#token} to run it and then complete; or, in
+   *     place of running it, an {@link Optional} of the exception to throw or the value to return
+   */
+  public @Nullable Object enter(
+      String method, Class<?> owner, @Nullable Object @Nullable [] arguments) {
+    MethodSite site = sites.get(method);
+    MethodFrame outer = MethodFrame.underWay(innermost.get());
+    if (site == null || (outer != null && outer.deciding())) {
+      return null;
+    }
+    MethodFrame frame = new MethodFrame(innermost, outer, health);
+    Object answer = null;
+    try {
+      try {
+        innermost.set(frame);
+        answer = decide(frame, guards(site), owner, arguments);
+      } finally {
+        if (answer != frame.token) {
+          frame.token[0] = null;
+          frame.leave();
+        }
+      }
+      health.recovered();
+    } catch (Throwable e) {
+      try {
+        health.callFailed("calls to " + site + " pass unchecked", e);
+      } catch (Throwable outOfStack) {
+        health.failedUnheard = true;
+      }
+    }
+    return answer;
+  }
+
+  private @Nullable Object decide(
+      MethodFrame frame, Guards guards, Class<?> owner, @Nullable Object @Nullable [] arguments)
+      throws ReflectiveOperationException {
+    for (Guard guard : guards.list) {
+      if (!frame.covers(guard.ruleId()) && guard.throwFits(owner)) {
+        frame.bindings.add(guard.binding());
+      }
+    }
+    if (frame.bindings.isEmpty()) {
+      return null;
+    }
+    Call request = requests.currentCall();
+    Decision decision = engine.check(new MethodCall(frame, request, arguments), frame.bindings);
+    if (!decision.rejected()) {
+      frame.admit(decision);
+      return frame.token;
+    }
+    frame.reject();
+    if (request != null) {
+      request.noteRejectionInside();
+    }
+    Guard guard = guards.of(decision.rule());
+    if (guard.returns()) {
+      return Optional.ofNullable(guard.returnValue());
+    }
+    Throwable exception =
+        guard.throwsOwnException() ? guard.ownException(owner) : announced(guard, owner, decision);
+    frame.rejectWith(exception);
+    return Optional.of(exception);
+  }
+
+  private RuntimeException announced(Guard guard, Class<?> owner, Decision decision)
+      throws ReflectiveOperationException {
+    RuntimeException exception = guard.defaultException(owner, decision);
+    requests.methodRejected(decision, exception);
+    return exception;
+  }
+
+  private Guards guards(MethodSite site) {
+    Snapshot snapshot = engine.snapshot();
+    Guards guards = site.guards;
+    if (guards == null || guards.snapshot != snapshot) {
+      guards = new Guards(site, snapshot, misfits);
+      site.guards = guards;
+    }
+    return guards;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.weir.integration.method;
+
+import dev.weir.base.Health;
+import dev.weir.weave.AdviceWriter;
+import dev.weir.weave.WeaveFailures;
+import dev.weir.weave.WeirLoaders;
+import dev.weir.weave.WovenClasses;
+import java.lang.instrument.ClassFileTransformer;
+import java.security.ProtectionDomain;
+import java.util.Collections;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Sees each class as it loads, and advises the methods that rules or annotations name. */
+final class MethodTransformer implements ClassFileTransformer {
+  private final @Nullable ClassLoader platformLoader = getClass().getClassLoader().getParent();
+  private final AdviceWriter writer;
+  private final MethodFinder finder;
+  private final MethodCheckpoint checkpoint;
+  private final WovenClasses woven;
+
+  private final WeaveFailures failures;
+  private volatile MethodTargets targets = new MethodTargets(Collections.emptyList());
+
+  MethodTransformer(
+      AdviceWriter writer,
+      MethodFinder finder,
+      MethodCheckpoint checkpoint,
+      WovenClasses woven,
+      Health health) {
+    this.woven = woven;
+    this.writer = writer;
+    this.finder = finder;
+    this.checkpoint = checkpoint;
+
+    this.failures = new WeaveFailures("method weaving", health);
+  }
+
+  WeaveFailures failures() {
+    return failures;
+  }
+
+  void aimAt(MethodTargets next) {
+    targets = next;
+  }
+
+  /** Whether the class is the JDK's or Weir's. Weir runs on those, so a rule would recurse. */
+  boolean isOffLimits(String name, @Nullable ClassLoader loader) {
+    return loader == null
+        || loader.equals(platformLoader)
+        || WeirLoaders.include(loader)
+        || name.startsWith("dev.weir.bootstrap.")
+        || name.startsWith("dev.weir.api.")
+        || name.startsWith("sun.reflect.")
+        || name.startsWith("jdk.internal.");
+  }
+
+  @Override
+  public byte @Nullable [] transform(
+      @Nullable ClassLoader loader,
+      @Nullable String internalName,
+      @Nullable Class<?> redefined,
+      @Nullable ProtectionDomain domain,
+      byte[] classFile) {
+    if (internalName == null || loader == null) {
+      return null;
+    }
+    String name = internalName.replace('/', '.');
+    try {
+      byte[] advised =
+          isOffLimits(name, loader)
+              ? null
+              : weave(name, classFile, loader, finder.find(name, classFile, loader, targets));
+      failures.passed(name);
+      return advised;
+    } catch (Throwable e) {
+      failures.failed(name, loader, "cannot limit methods of " + name + ", so they run freely", e);
+      return null;
+    }
+  }
+
+  private byte @Nullable [] weave(
+      String name, byte[] classFile, ClassLoader loader, Map<String, MethodSite> sites) {
+    if (sites.isEmpty()) {
+      failures.notNeeded(name);
+      return null;
+    }
+    if (!failures.reachesBridge(name, loader)) {
+      return null;
+    }
+    byte[] advised =
+        writer.write(
+            name, classFile, loader, method -> sites.containsKey(MethodFinder.key(method)));
+    sites.forEach(checkpoint::register);
+    woven.add(WovenClasses.Kind.METHODS, name);
+    return advised;
+  }
+}

@@ -1,0 +1,192 @@
+package dev.weir.integration.servlet;
+
+import dev.weir.base.Health;
+import dev.weir.base.Layer;
+import dev.weir.engine.Engine;
+import dev.weir.http.Enforcement;
+import dev.weir.http.HttpCall;
+import dev.weir.http.RequestEnding;
+import dev.weir.http.RequestPath;
+import dev.weir.rule.Binding;
+import dev.weir.rule.Rule;
+import dev.weir.rule.snapshot.Matches;
+import dev.weir.rule.snapshot.Stage;
+import dev.weir.rule.source.KeyPart;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks entry rules ahead of a container's own login, which answers a wrong password before any
+ * filter runs.
+ *
+ * <p>Only rules whose keys are known so early are charged here. If the container lets the request
+ * in, the entry checkpoint takes the same call over and charges the rest. If not, the call ends
+ * here.
+ */
+public final class LoginCheckpoint {
+  private static final String FORM_ACTION = "/j_security_check";
+
+  private final Engine engine;
+  private final ServletCheckpoints requests;
+  private final Enforcement enforcement;
+  private final Layer health;
+  private volatile boolean hookRuns;
+  private volatile boolean signedInUnseen;
+
+  @SuppressWarnings("ThreadLocalUsage") // A restarted Weir must not see its forerunner's requests.
+  private final ThreadLocal<@Nullable Attempt> waiting = new ThreadLocal<>();
+
+  LoginCheckpoint(
+      Engine engine, ServletCheckpoints requests, Enforcement enforcement, Health health) {
+    this.enforcement = enforcement;
+    this.engine = engine;
+    this.requests = requests;
+    this.health = health.layer("login checkpoint");
+  }
+
+  /** Answers null to run the login, false to skip it, or a token to run it and then complete. */
+  public @Nullable Object enter(
+      ContainerLogin container, Object login, Object first, Object second) {
+    Object answer = null;
+    try {
+      if (!hookRuns) {
+        hookRuns = true;
+      }
+      Object request = container.request(login, first);
+      Object response = request == null ? null : container.response(login, first, second);
+      Attempt attempt =
+          request == null || response == null ? null : attempt(container, request, response);
+      answer = attempt;
+      if (attempt != null) {
+        // First, so that a check which fails half-way is not begun again beside its own place.
+        waiting.set(attempt);
+        if (!attempt.admit()) {
+          answer = false;
+          attempt.call.over = true;
+          try {
+            container.answered(first, second, attempt.call.entryResponse());
+          } finally {
+            waiting.set(null);
+          }
+        }
+      }
+      health.recovered();
+    } catch (Throwable failure) {
+      // The token must get back to the advice, or nothing would end this attempt.
+      try {
+        health.callFailed(Enforcement.UNCHECKED, failure);
+      } catch (Throwable outOfStack) {
+        health.failedUnheard = true;
+      }
+    }
+    return answer;
+  }
+
+  /** Whether a container that Weir has no such hook for has signed somebody in. */
+  public boolean missesLogins() {
+    return signedInUnseen && !hookRuns;
+  }
+
+  /** The call that was begun ahead of the login, now that its request has reached the app. */
+  @Nullable HttpCall handOver(Object request) {
+    if (!hookRuns) {
+      signedInUnseen = signedInUnseen || ServletApi.AUTH_TYPE.call(request) != null;
+      return null;
+    }
+    return atLogin();
+  }
+
+  /** The call that this thread has begun ahead of a login, and that nothing has taken on yet. */
+  private @Nullable HttpCall atLogin() {
+    Attempt attempt = waiting.get();
+    return attempt == null || attempt.call.over || attempt.call.dispatched ? null : attempt.call;
+  }
+
+  /** Null where no rule matches, or the request tries no password. */
+  private @Nullable Attempt attempt(ContainerLogin container, Object request, Object response) {
+    String verb = ServletApi.METHOD.text(request);
+    if (verb == null
+        || Dispatch.of(request) != Dispatch.REQUEST
+        || requests.currentCall() != null
+        || atLogin() != null) {
+      return null;
+    }
+    HttpCall call = requests.newCall(request, response, verb);
+    // Jetty looks in the path as it was sent, so it signs in at /j_security_check/../other too.
+    String sent = ServletApi.REQUEST_URI.text(request);
+    boolean form =
+        call.path().contains(FORM_ACTION) || (sent != null && sent.contains(FORM_ACTION));
+    if (!form && ServletApi.HEADER.call(request, "Authorization") == null) {
+      return null;
+    }
+    Matches matches = new Matches();
+    engine.snapshot().match(call, Stage.ENTRY, matches);
+    Rule atHandler = matches.awaited();
+    if (form && !call.path().endsWith(FORM_ACTION)) {
+      call.countAs(RequestPath.normalize(call.path() + FORM_ACTION));
+      engine.snapshot().match(call, Stage.ENTRY, matches);
+    }
+    call.formLogin = form ? container : null;
+    return matches.size() == 0 && atHandler == null
+        ? null
+        : new Attempt(call, matches, atHandler, form);
+  }
+
+  /** Reading a parameter would use up a body that the container has yet to save for the app. */
+  private static boolean keyIsKnown(Rule rule, boolean form) {
+    return form || rule.by().stream().noneMatch(part -> part.kind() == KeyPart.Kind.PARAM);
+  }
+
+  /** A request on its way through the login. It is also the token that ends that step. */
+  private final class Attempt implements BiConsumer<@Nullable Object, @Nullable Object> {
+    final HttpCall call;
+    private final List<Binding> early = new ArrayList<>(2);
+    private final List<Rule> later = new ArrayList<>(0);
+
+    Attempt(HttpCall call, Matches matches, @Nullable Rule atHandler, boolean form) {
+      this.call = call;
+
+      for (int i = 0; i < matches.size(); i++) {
+        if (keyIsKnown(matches.get(i).rule(), form)) {
+          early.add(matches.get(i));
+        } else {
+          later.add(matches.get(i).rule());
+        }
+      }
+      if (atHandler != null) {
+        later.add(atHandler);
+      }
+    }
+
+    boolean admit() {
+      return early.isEmpty()
+          || enforcement.admits(
+              call,
+              engine.check(call, Stage.ENTRY, early),
+              call.entryRequest(),
+              call.entryResponse());
+    }
+
+    /** Takes an Object for the reason that {@link DispatchToken#accept} does. */
+    @Override
+    public void accept(@Nullable Object returned, @Nullable Object thrown) {
+      if (call.dispatched) {
+        waiting.set(null);
+        return;
+      }
+      try {
+        waiting.set(null);
+        RequestEnding ending = call.ending();
+        if (ending != null) {
+          ending.end((Throwable) thrown);
+        }
+      } finally {
+        // A plain write, which no Error can stop, frees the request's places.
+        call.over = true;
+      }
+      later.forEach(engine::noteUnreached);
+    }
+  }
+}

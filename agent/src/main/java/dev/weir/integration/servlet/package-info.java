@@ -1,0 +1,5 @@
+/** Filters and servlets, in the javax, jakarta and relocated APIs. */
+@NullMarked
+package dev.weir.integration.servlet;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,140 @@
+package dev.weir.integration.spring;
+
+import dev.weir.http.DeclaredEndpoint;
+import dev.weir.integration.servlet.EndpointKind;
+import dev.weir.integration.servlet.MappedServlet;
+import dev.weir.integration.servlet.Router;
+import dev.weir.reflect.Property;
+import dev.weir.reflect.Types;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the handler mappings behind a {@code DispatcherServlet}, on Spring 4 to 7. */
+public final class SpringEndpoints implements EndpointKind {
+  public static final String KIND = "spring";
+
+  private static final String OWN_CONTEXT =
+      "org.springframework.web.servlet.FrameworkServlet.CONTEXT.";
+  private static final String ROOT_CONTEXT =
+      "org.springframework.web.context.WebApplicationContext.ROOT";
+  private static final Pattern REST_OF_PATH = Pattern.compile("\\{\\*[^}]*}");
+  private static final Pattern VARIABLE_WITH_REGEX =
+      Pattern.compile("\\{([^:{}]+):(?:[^{}]|\\{[^{}]*})*}");
+
+  @Override
+  public boolean list(MappedServlet servlet, List<DeclaredEndpoint> found) {
+    if (!Types.isA(servlet.type(), name -> name.endsWith("web.servlet.DispatcherServlet"))) {
+      return true;
+    }
+    Collection<?> mappings = handlerMappings(servlet);
+    for (Object mapping : mappings) {
+      Property.entries(mapping, "handlerMethods")
+          .forEach((info, handler) -> addMethod(servlet, mapping, info, handler, found));
+      Property.entries(mapping, "handlerMap")
+          .forEach((path, handler) -> addBean(servlet, mapping, path, handler, found));
+      addBean(servlet, mapping, "/", Property.read(mapping, "rootHandler"), found);
+      SpringRoutes.list(servlet, mapping, found);
+    }
+    return !mappings.isEmpty();
+  }
+
+  /** Boot's dispatcher learns its mappings at the first request; its context has them before. */
+  private static Collection<?> handlerMappings(MappedServlet servlet) {
+    Collection<?> inUse = Property.items(servlet.instance(), "handlerMappings");
+    if (!inUse.isEmpty()) {
+      return inUse;
+    }
+    Object own = servlet.contextAttribute(OWN_CONTEXT + servlet.name());
+    Object context = own != null ? own : servlet.contextAttribute(ROOT_CONTEXT);
+    List<Object> mappings = new ArrayList<>();
+    if (context != null && Boolean.TRUE.equals(Property.read(context, "running"))) {
+      Object names = Property.follow(context, Arrays.asList("beanFactory", "singletonNames"));
+      for (String name : names == null ? new String[0] : (String[]) names) {
+        Object bean = existingBean(context, name);
+        if (bean != null && Types.named(bean.getClass(), "web.servlet.HandlerMapping") != null) {
+          mappings.add(bean);
+        }
+      }
+    }
+    return mappings;
+  }
+
+  private static void addMethod(
+      MappedServlet servlet,
+      Object mapping,
+      Object info,
+      Object handler,
+      List<DeclaredEndpoint> found) {
+    Class<?> type = (Class<?>) Property.read(handler, "beanType");
+    if (type != null && Proxy.isProxyClass(type)) {
+      Object bean = resolved(mapping, Property.read(handler, "bean"));
+      type = bean == null ? null : SpringHandlers.endpointClass(bean);
+    }
+    if (type == null || !SpringHandlers.isEndpoint(type)) {
+      return;
+    }
+    Collection<?> patterns = Property.items(info, "patternValues");
+    if (patterns.isEmpty()) {
+      patterns = Property.items(Property.read(info, "patternsCondition"), "patterns");
+    }
+    List<String> uris = new ArrayList<>();
+    patterns.forEach(pattern -> uris.addAll(servlet.urisOf(asRulePattern(pattern))));
+    Collection<?> verbs = Property.items(Property.read(info, "methodsCondition"), "methods");
+    found.add(new DeclaredEndpoint(KIND, type, SpringHandlers.methodName(handler), verbs, uris));
+  }
+
+  private static void addBean(
+      MappedServlet servlet,
+      Object mapping,
+      Object path,
+      @Nullable Object beanOrName,
+      List<DeclaredEndpoint> found) {
+    Object bean = resolved(mapping, beanOrName);
+    Class<?> type = bean == null ? null : SpringHandlers.endpointClass(bean);
+    if (bean != null && type != null) {
+      List<String> uris = servlet.urisOf(asRulePattern(path));
+      String method = SpringHandlers.methodName(bean);
+      found.add(new DeclaredEndpoint(KIND, type, method, Collections.emptyList(), uris));
+    }
+    Object delegate = bean == null ? null : Property.readField(bean, "delegate");
+    if (delegate != null) {
+      List<String> uris = servlet.urisOf(asRulePattern(path));
+      for (Object method : Property.entries(bean, Router.NAMED_METHODS).keySet()) {
+        found.add(
+            new DeclaredEndpoint(
+                KIND, delegate.getClass(), method.toString(), Collections.emptyList(), uris));
+      }
+    }
+  }
+
+  public static String asRulePattern(Object springPattern) {
+    String pattern = REST_OF_PATH.matcher(springPattern.toString()).replaceAll("**");
+    return VARIABLE_WITH_REGEX.matcher(pattern).replaceAll("{$1}");
+  }
+
+  private static @Nullable Object resolved(Object mapping, @Nullable Object beanOrName) {
+    if (!(beanOrName instanceof String)) {
+      return beanOrName;
+    }
+    Object context = Property.read(mapping, "applicationContext");
+    return context == null ? null : existingBean(context, (String) beanOrName);
+  }
+
+  /** Not {@code getBean}, which would create a lazy one. */
+  private static @Nullable Object existingBean(Object context, String name) {
+    Object factory = Property.read(context, "beanFactory");
+    try {
+      return factory == null
+          ? null
+          : factory.getClass().getMethod("getSingleton", String.class).invoke(factory, name);
+    } catch (ReflectiveOperationException failure) {
+      throw Types.unchecked(failure);
+    }
+  }
+}
