@@ -6,12 +6,12 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A JVM's sign of life on the board. Its fields are its JSON. */
+/** What a JVM puts on the board every few seconds to show that it runs. Its fields are its JSON. */
 final class Beat {
   /** The set of the JVMs that have a beat or notes on the board. */
   static final String MEMBERS = "members";
 
-  /** After this long, a JVM that never said that it stopped is taken to have. */
+  /** A JVM that has been silent for this long is taken to have stopped. */
   static final long KEPT_MILLIS = 10 * Durations.MINUTE;
 
   private static final long SILENCE_MILLIS = 10_000;

@@ -36,7 +36,7 @@ public final class BlockedNow {
   private static final long ANSWER_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  /** How long a JVM that takes no orders may repeat a rejection. */
+  /** A JVM of 1.0 reads no orders, and may repeat a remembered rejection for this long. */
   private static final long REMEMBERED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Engine engine;
@@ -46,7 +46,7 @@ public final class BlockedNow {
   private final @Nullable LocalBlocks member;
   private final Clock clock;
 
-  /** There is no {@code board} with the memory store, and no {@code member} in a console alone. */
+  /** {@code board} is null with the memory store, and {@code member} in a standalone console. */
   public BlockedNow(
       Engine engine,
       Counters counters,
@@ -113,9 +113,7 @@ public final class BlockedNow {
                     .allMatch(lookup::check));
   }
 
-  /**
-   * Clears the client's key, or for anyone the whole rule, and then reads what still holds them.
-   */
+  /** Clears the client's key, or else the whole rule, and reads who is still blocked. */
   public Findings unblock(Rule rule, Client client, Function<Rule, Collection<String>> endpoints) {
     boolean whole = client.isAnyone();
     Checker checker = new Checker(engine, counters, clock);
@@ -126,7 +124,7 @@ public final class BlockedNow {
 
     if (!whole) {
       Set<String> spellings = counters.spellings(rule, client.key);
-      // A form that may be a secret goes on the board only if it is there already.
+      // A spelling that may be a secret goes in the order only if a note has it already.
       Set<String> keys = new LinkedHashSet<>();
       spellings.stream().filter(key -> rule.keyFormat().shown(key).equals(key)).forEach(keys::add);
       for (Hold note : notes(checker, new Findings(), client)) {
@@ -141,11 +139,11 @@ public final class BlockedNow {
     if (member != null) {
       member.dropNotes(order);
     }
-    List<String> deaf = board == null ? Collections.emptyList() : tellOthers(order, board);
+    List<String> doubts = board == null ? Collections.emptyList() : tellOthers(order, board);
 
     Findings findings = find(client, endpoints);
     if (checker.usesMemory(rule)) {
-      deaf.forEach(findings::cannotSee);
+      doubts.forEach(findings::cannotSee);
     }
     return findings;
   }
@@ -175,7 +173,7 @@ public final class BlockedNow {
       if (member == null) {
         post.run();
       } else {
-        member.carriedOut(order, post);
+        member.postOwnOrder(order, post);
       }
       List<String> old = firstRelease();
       List<Beat> late;
@@ -184,16 +182,15 @@ public final class BlockedNow {
         late = peers(board).running();
         late.removeIf(beat -> beat.done.contains(order.id));
       } while (System.nanoTime() - start < patience(late, old));
-      late.forEach(
-          beat ->
-              doubts.add(
-                  beat.node
-                      + " has not answered. If it still runs, it clears its own count once it does."));
-      old.forEach(
-          node ->
-              doubts.add(
-                  node
-                      + " keeps its own count. Unblock in that JVM's console too, or restart it."));
+      for (Beat beat : late) {
+        doubts.add(
+            beat.node
+                + " has not answered. If it still runs, it clears its own count once it does.");
+      }
+      for (String node : old) {
+        doubts.add(
+            node + " keeps its own count. Unblock in that JVM's console too, or restart it.");
+      }
     } catch (StoreException e) {
       doubts.add(
           "The other JVMs could not be told, and keep their own counts. Try again once the store answers.");
@@ -223,11 +220,9 @@ public final class BlockedNow {
             "The store takes no notes now, so it may be unknown whom other JVMs refuse.");
       }
       if (needed) {
-        firstRelease()
-            .forEach(
-                node ->
-                    findings.cannotSee(
-                        node + " runs Weir 1.0, which does not tell whom it refuses."));
+        for (String node : firstRelease()) {
+          findings.cannotSee(node + " runs Weir 1.0, which does not tell whom it refuses.");
+        }
       }
     } catch (StoreException e) {
       findings.cannotSee(STORE_DOWN);

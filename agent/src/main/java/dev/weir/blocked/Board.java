@@ -17,7 +17,7 @@ public interface Board {
 
   void put(String name, String text, long millis);
 
-  /** Gives a text this long to live, and tells whether it is there. */
+  /** Renews a text's time to live. False if the text is gone. */
   boolean keep(String name, long millis);
 
   @Nullable Text get(String name);
@@ -30,7 +30,7 @@ public interface Board {
   /** Oldest first. */
   List<String> items(String set);
 
-  /** Bans that the store itself lists, as far as it can at little cost. Some have no note. */
+  /** The bans that the store can list cheaply. It may know of bans that no JVM has noted. */
   default List<Hold> bans() {
     return Collections.emptyList();
   }

@@ -58,7 +58,7 @@ public final class Client {
     return search && key.isEmpty();
   }
 
-  /** Takes what was not given from a note of this key, unless that is of another caller. */
+  /** Fills in the user and address from a note of this key, unless it is another caller's. */
   void learnFrom(Hold note) {
     if (!key.isEmpty()
         && (user.isEmpty() || user.equals(note.user))
@@ -69,7 +69,7 @@ public final class Client {
     }
   }
 
-  /** What a rule's key may be for this client, whose own key has these forms. */
+  /** What any rule may use as a key for this client, given the spellings of its own key. */
   Set<String> texts(Collection<String> keys) {
     Set<String> texts = new LinkedHashSet<>(keys);
     keys.forEach(each -> texts.addAll(Counters.parts(each)));
@@ -79,7 +79,7 @@ public final class Client {
     return texts;
   }
 
-  /** Tells which notes are about this client. A quota that all callers share holds them too. */
+  /** Tells which notes are about this client. A quota that all callers share is about everyone. */
   Predicate<Hold> matcher(Snapshot rules) {
     if (isAnyone()) {
       return hold -> rule.isEmpty() || hold.rule.equals(rule);

@@ -66,7 +66,7 @@ public final class FileBoard implements Board {
     TreeMap<String, File> byAge = new TreeMap<>();
     for (File file : files == null ? new File[0] : files) {
       long expires = file.lastModified();
-      // A draft has its real time until it is complete.
+      // Wait a minute, since a file that is still being written does not have its expiry yet.
       if (expires < clock.millis() - Durations.MINUTE) {
         file.delete();
       } else if (file.getName().startsWith(set + "-")) {

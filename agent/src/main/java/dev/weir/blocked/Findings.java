@@ -43,7 +43,7 @@ public final class Findings {
     return sorted;
   }
 
-  /** In sentences. Empty if nothing stood in the way. */
+  /** Sentences that say why the list may be incomplete. Empty if it is complete. */
   public List<String> unseen() {
     return new ArrayList<>(unseen);
   }

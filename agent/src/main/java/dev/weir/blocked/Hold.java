@@ -4,7 +4,7 @@ import dev.weir.engine.Blocked;
 import java.util.Collections;
 import java.util.List;
 
-/** That a rule refuses a key. Its fields are its JSON, which JVMs exchange. */
+/** A key that a rule refuses, or has refused. Its fields are its JSON, which JVMs exchange. */
 public final class Hold {
   String rule = "";
   String route = "";
@@ -28,7 +28,7 @@ public final class Hold {
 
   Hold() {}
 
-  /** A count that may refuse its key. */
+  /** Names a count to read. Whether it refuses the key is not yet known. */
   public static Hold of(String rule, String route, String by, String key) {
     Hold hold = new Hold();
     hold.rule = rule;
@@ -50,7 +50,7 @@ public final class Hold {
     return copy;
   }
 
-  /** Names its count. */
+  /** Identifies the count. */
   static String id(String rule, String route, String by, String key) {
     return rule + '\0' + route + '\0' + by + '\0' + key;
   }
@@ -71,12 +71,12 @@ public final class Hold {
     return key;
   }
 
-  /** Of a call that was refused, or empty. */
+  /** The user of a call that was refused, or empty. */
   public String user() {
     return user;
   }
 
-  /** Of a call that was refused, or empty. */
+  /** The address of a call that was refused, or empty. */
   public String address() {
     return address;
   }
@@ -92,7 +92,7 @@ public final class Hold {
     return limit;
   }
 
-  /** Whether only time or an unblock ends it: not so for concurrency, or a limit of 0. */
+  /** Whether clearing a count would free the key. It would not for concurrency, or a limit of 0. */
   public boolean clearable() {
     return !by.isEmpty() && !limit.startsWith("0/");
   }

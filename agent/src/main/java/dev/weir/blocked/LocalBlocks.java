@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** This JVM's part: it notes whom it refuses, shares that, and carries out other JVMs' unblocks. */
+/** Notes whom this JVM refuses, shares the notes, and carries out other JVMs' unblocks. */
 public final class LocalBlocks {
   public static final long TICK_MILLIS = 500;
 
@@ -41,7 +41,7 @@ public final class LocalBlocks {
   private final Log log;
   private final long started;
 
-  /** The ids of past orders. They outlast the board's, as a failover can bring an order back. */
+  /** The ids of past orders, kept longer than on the board, as a failover can restore one. */
   private final Set<String> done = new LinkedHashSet<>();
 
   private @Nullable List<String> onBoard;
@@ -84,14 +84,14 @@ public final class LocalBlocks {
       failures = 0;
     } catch (StoreException e) {
       ticks = 0;
-      // An outage is loud already, and every console names a JVM that is silent.
+      // Warn late: an outage is already logged, and every console names a silent JVM.
       if (++failures == FAILURES_TO_WARN) {
         log.warn("other consoles cannot see whom this JVM blocks: " + e);
       }
     }
   }
 
-  /** Leaves the last notes, and says that this JVM's memory holds nobody any more. */
+  /** Shares the last notes, and says that the counts in this JVM's memory are gone. */
   public synchronized void stop() {
     boolean first = !stopped;
     stopped = true;
@@ -108,7 +108,7 @@ public final class LocalBlocks {
     return failures > 0;
   }
 
-  /** Tells whether there was a new order. */
+  /** Carries out the new orders on the board, and tells whether there were any. */
   private boolean obey(Board board) {
     List<String> ids = new ArrayList<>();
     boolean any = false;
@@ -148,7 +148,7 @@ public final class LocalBlocks {
     dropIfFree(order::covers);
   }
 
-  /** A changed rule frees keys before their notes end, so a few are read again at each tick. */
+  /** A change of rule can free a key while its note lasts, so each tick checks a few notes. */
   private void makeRoom(List<Hold> live) {
     Collections.rotate(live, -nextToRead);
     nextToRead = (nextToRead + READS_PER_TICK) % (2 * Notes.MOST);
@@ -175,8 +175,8 @@ public final class LocalBlocks {
             == null;
   }
 
-  /** An order that this JVM's own console gives is carried out before it is posted. */
-  synchronized void carriedOut(Order order, Runnable post) {
+  /** Posts an order that this JVM has already carried out, and marks it as done. */
+  synchronized void postOwnOrder(Order order, Runnable post) {
     post.run();
     done.add(order.id);
   }
@@ -202,7 +202,7 @@ public final class LocalBlocks {
     board.add(Beat.MEMBERS, name, millis);
   }
 
-  /** Nobody else can read this JVM's memory, so what is counted there is shared as read now. */
+  /** No other JVM can read this one's memory, so counts there are read before sharing. */
   private List<Hold> worthSharing(Collection<Hold> live, Checker checker) {
     List<Hold> holds = new ArrayList<>();
     for (Hold note : live) {
@@ -212,7 +212,7 @@ public final class LocalBlocks {
       } else if (rule != null) {
         Hold hold = checker.here(rule, note, node);
         if (hold != null) {
-          // The note's time where that is near enough, so that an unchanged hold is not sent again.
+          // Keep the note's time if it is close, so that the text stays the same and is not resent.
           long noted = note.until - Notes.MARGIN_MILLIS;
           boolean same = Math.abs(hold.until - noted) <= Notes.MARGIN_MILLIS;
           hold.until = !hold.clearable() ? note.until : same ? noted : hold.until;

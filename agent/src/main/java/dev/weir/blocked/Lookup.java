@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One look at who is blocked. It reads only so many counts, and for only so long. */
+/** Reads the counts for one search, within a limit on reads and a deadline. */
 final class Lookup {
   private static final int MOST_READS = 1_000;
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);

@@ -13,14 +13,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/**
- * The keys that this JVM has refused, each until its wait is over. Others cannot crowd out bans.
- */
+/** The keys that this JVM has refused, each until its wait is over. Bans have room of their own. */
 final class Notes {
-  /** Of bans, and again of other refusals. */
+  /** The most bans that are kept, and also the most other refusals. */
   static final int MOST = 500;
 
-  /** A note outlasts its wait by this, which saves a new one for each call of a flood. */
+  /** A note outlasts its wait by this much, so that a flood does not make a note for each call. */
   static final long MARGIN_MILLIS = Durations.SECOND;
 
   /** Concurrency gives no wait, so its note is kept this long after a refusal. */
@@ -29,7 +27,7 @@ final class Notes {
   private final Map<String, Hold> bans = new ConcurrentHashMap<>();
   private final Map<String, Hold> others = new ConcurrentHashMap<>();
 
-  /** By rule: until when someone may be blocked for whom there was no room. */
+  /** By rule: until when a key may be blocked that there was no room to note. */
   private final Map<String, Long> unnoted = new ConcurrentHashMap<>();
 
   /** For the request thread. */
@@ -89,7 +87,7 @@ final class Notes {
     return bans.size() >= MOST || others.size() >= MOST;
   }
 
-  /** Those of these rules that may hold someone for whom there was no room. */
+  /** Which of these rules may be blocking a key that there was no room to note. */
   List<String> unnoted(Set<String> rules) {
     return rules.stream().filter(unnoted::containsKey).collect(Collectors.toList());
   }

@@ -5,14 +5,14 @@ import java.util.List;
 
 /** Asks every JVM to forget what its memory holds of a key. Its fields are its JSON. */
 final class Order {
-  /** The set that holds them. */
+  /** The name of the board's set of orders. */
   static final String ORDERS = "orders";
 
   String id = "";
   long time;
   String rule = "";
 
-  /** The key in each form that is no secret. None means the whole rule. */
+  /** Each spelling of the key that is not a secret. Empty to unblock the whole rule. */
   List<String> keys = Collections.emptyList();
 
   boolean covers(Hold hold) {

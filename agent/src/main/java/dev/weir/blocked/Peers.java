@@ -34,8 +34,8 @@ final class Peers {
   }
 
   /**
-   * Their notes, with times by this JVM's clock. A stopped JVM's notes outlive it, as counts do.
-   * Those that are missing are told of only if they matter for this client.
+   * The other JVMs' notes, with times by this JVM's clock. A stopped JVM's notes still count, as
+   * its counts stay in the store. Missing notes are reported only if they matter for this client.
    */
   List<Hold> notes(Checker checker, Findings findings, Client client) {
     boolean needed = checker.needsNotes(client);
@@ -80,11 +80,8 @@ final class Peers {
     if (note.node.isEmpty()
         && !checker.enforced.containsKey(note.rule)
         && !note.by.equals(Checker.JAVA_API)) {
-      findings.cannotSee(
-          from.node
-              + " enforces "
-              + note.rule
-              + ", and this console does not. Ask that JVM's console.");
+      String enforces = from.node + " enforces " + note.rule;
+      findings.cannotSee(enforces + ", and this console does not. Ask that JVM's console.");
     }
   }
 

@@ -22,7 +22,7 @@ final class Banner {
     this.title = title;
   }
 
-  /** {@code label} is the word for the whole app while this is the first banner. */
+  /** {@code label} becomes the one-word state of the app if this banner is the first. */
   static Banner bad(String label, String title) {
     return new Banner("bad", label, title);
   }

@@ -63,7 +63,7 @@ final class BlockFilters {
     return word == null ? null : Boolean.valueOf(word);
   }
 
-  /** The forms of a key under the rule named, or with none under any, where it ignores case. */
+  /** A key's spellings if the rule ignores case, or with no rule named, if any rule does. */
   private List<String> folded(String key) {
     String ruleId = request.parameter("rule");
     return rules.rules().stream()
@@ -75,7 +75,7 @@ final class BlockFilters {
         .orElse(Collections.emptyList());
   }
 
-  /** An instant; or for a date, the start of the day that is {@code daysLater} than it. */
+  /** Reads an instant, or a date. A date means the start of the day {@code daysLater} after it. */
   private long millis(String name, int daysLater) {
     // An offset's plus sign reads as a space unless it is escaped.
     String text = request.required(name).replace(' ', '+');

@@ -12,9 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/**
- * Says what a search of the block log covers, so that no row found is not taken for no rejection.
- */
+/** Says what a search of the block log covers, since an empty result may only mean a gap in it. */
 final class BlockScope {
   private final Subject weir;
 
@@ -64,7 +62,7 @@ final class BlockScope {
         + " once it is full, and each 503 for a store that is down.";
   }
 
-  /** They run before the app's filters, which is where most apps sign a user in. */
+  /** These rules run before the app's filters sign a user in, so their rows seldom name one. */
   private List<String> entryRules() {
     return weir.rules().rules().stream()
         .filter(rule -> rule.at() == At.ENTRY)

@@ -13,6 +13,7 @@ import dev.weir.console.server.Reply;
 import dev.weir.console.server.Request;
 import dev.weir.console.server.Routes;
 import dev.weir.engine.Blocked;
+import dev.weir.inventory.Coverage;
 import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
 import dev.weir.rule.pattern.Target;
@@ -26,7 +27,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
-/** The route that lists who is blocked now, and the words in which holds are told. */
+/** The route that lists who is blocked now. */
 final class BlockedApi {
   private final Subject weir;
 
@@ -60,7 +61,7 @@ final class BlockedApi {
     return Client.of(rule, key, text(request, "user"), text(request, "ip"));
   }
 
-  /** Gives the endpoints that a rule covers. They are worked out once, if a name rule asks. */
+  /** Gives the endpoints that a rule covers. They are worked out once, and never for a uri rule. */
   static Function<Rule, Collection<String>> endpoints(Subject weir) {
     Map<String, Set<String>> byRule = new HashMap<>();
     AtomicBoolean known = new AtomicBoolean();

@@ -9,7 +9,6 @@ import dev.weir.blocklog.BlockQuery;
 import dev.weir.blocklog.BlockRow;
 import dev.weir.blocklog.BlockRows;
 import dev.weir.blocklog.EveryRow;
-import dev.weir.console.server.Download;
 import dev.weir.console.server.Json;
 import dev.weir.console.server.Refusal;
 import dev.weir.console.server.Reply;
@@ -68,7 +67,7 @@ final class BlocksApi {
     awaitTurn();
     try {
       if (format == Format.SPREADSHEET) {
-        // Rows that are written meanwhile would be in the file and not in its total.
+        // Stop at the newest row, or later rows would be in the file but not in its total.
         query.to(endOfRows(filters));
         Spreadsheet sheet =
             new Spreadsheet(columns, weir.rules().config(), groups(query, BlockGroup.By.DAY));
@@ -90,8 +89,8 @@ final class BlocksApi {
     return newest.isEmpty() ? 0 : newest.get(0).time() + 1;
   }
 
-  private Reply csv(Download.Text text) {
-    return Reply.streamed("text/csv", text, answers::release)
+  private Reply csv(Reply.Body body) {
+    return Reply.streamed("text/csv", body, answers::release)
         .with("Content-Disposition", "attachment; filename=\"blocked.csv\"");
   }
 
@@ -124,7 +123,7 @@ final class BlocksApi {
     }
     BlockRows rows =
         everyRow ? new EveryRow(weir.blocks, query, BlockQuery.MAX_ROWS) : weir.blocks.read(query);
-    // Read now, while a failure can still be told by the status.
+    // Read the first rows before the answer starts, so that a failure can still set its status.
     List<BlockRow> first = rows.next();
     return out -> {
       for (List<BlockRow> few = first; !few.isEmpty(); few = rows.next()) {
@@ -136,7 +135,7 @@ final class BlocksApi {
   }
 
   private static void writeCsv(List<String> columns, Rows rows, Writer out) throws IOException {
-    out.write(Csv.heading(columns));
+    out.write(Csv.row(columns));
     rows.writeTo(row -> out.write(Csv.row(columns, row)));
   }
 

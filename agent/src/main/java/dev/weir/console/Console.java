@@ -9,7 +9,6 @@ import dev.weir.base.Threads;
 import dev.weir.console.server.Listener;
 import dev.weir.console.server.Routes;
 import dev.weir.console.server.TokenFile;
-import dev.weir.console.server.Tokens;
 import dev.weir.rule.settings.ConsoleSettings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,7 +16,7 @@ import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 
-/** Serves the page and the API from a thread of its own, which waits out a taken port. */
+/** Serves the page and the API on its own thread. It keeps trying while its port is taken. */
 public final class Console implements AutoCloseable {
   private static final long RETRY_MILLIS = 2_000;
 
@@ -86,20 +85,16 @@ public final class Console implements AutoCloseable {
 
   private void serve() throws IOException {
     TokenFile file = new TokenFile(weir.atStart.dataDir());
-    Routes routes = routes(new Tokens(token(file), settings.viewerToken()));
+    Routes routes = routes(token(file));
     InetAddress address =
         InetAddress.getByAddress(
             requireNonNull(ConsoleSettings.addressOf(settings.host())).bytes());
     try (Listener listener = new Listener(log)) {
       int port = bind(listener, address);
       health.recovered();
-      log.info(
-          "console at http://"
-              + settings.host()
-              + ":"
-              + port
-              + "/, with the token in "
-              + (settings.token() == null ? file.path() : "the rules file"));
+      String url = "http://" + settings.host() + ":" + port + "/";
+      Object tokenPlace = settings.token() == null ? file.path() : "the rules file";
+      log.info("console at " + url + ", with the token in " + tokenPlace);
       if (!address.isLoopbackAddress()) {
         log.warn("the console speaks plain HTTP beyond loopback; put a TLS proxy before it");
       }
@@ -136,13 +131,11 @@ public final class Console implements AutoCloseable {
     }
   }
 
-  private Routes routes(Tokens tokens) {
-    Routes routes = new Routes(tokens, health);
+  private Routes routes(String token) {
+    Routes routes = new Routes(token, settings.viewerToken(), health);
     new StatusApi(weir).addTo(routes);
     new RulesApi(weir).addTo(routes);
-    DynamicApi entries = new DynamicApi(weir);
-    entries.addTo(routes);
-    new EditsApi(weir, entries).addTo(routes);
+    new DynamicApi(weir).addTo(routes);
     new CountersApi(weir).addTo(routes);
     new BlockedApi(weir).addTo(routes);
     new BlocksApi(weir).addTo(routes);

@@ -1,7 +1,6 @@
 package dev.weir.console;
 
 import dev.weir.console.server.Json;
-import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -15,20 +14,12 @@ final class Csv {
 
   private Csv() {}
 
-  static String heading(List<String> columns) {
-    return line(columns);
-  }
-
   static String row(List<String> columns, Json row) {
     return row(Json.each(columns, row::text));
   }
 
   static String row(List<String> values) {
-    return line(Json.each(values, Csv::cell));
-  }
-
-  private static String line(Collection<String> cells) {
-    return String.join(",", cells) + "\r\n";
+    return String.join(",", Json.each(values, Csv::cell)) + "\r\n";
   }
 
   private static String cell(String value) {

@@ -28,7 +28,7 @@ final class Diagnosis {
   private static final int MOST_NAMED = 3;
   private static final String OLD_RULES = "the last good rules stay in force";
 
-  /** A failure starts with its layer's name. These layers only keep records and show them. */
+  /** Matches the failures of layers that only keep or show records, and so affect no call. */
   private static final Pattern OF_RECORDS =
       Pattern.compile("^(block log|fleet|history|console|redis keys|application discovery)[ :]");
 
@@ -72,7 +72,7 @@ final class Diagnosis {
         : Banner.badge("Healthy", "good");
   }
 
-  /** Every other failure is likely to have this cause, so they go under it. */
+  /** Adds a banner if the store fails. Other failures go under it, as it is their likely cause. */
   private boolean outage() {
     RedisSettings redis = store.redis();
     if (roster.standalone() && own.storeFailing()) {
@@ -193,7 +193,7 @@ final class Diagnosis {
     }
   }
 
-  /** Failures or warnings, each once, after the JVMs that have it unless all do. */
+  /** Each failure or warning once. Its JVMs are named unless all of them have it. */
   private List<String> problems(boolean failures) {
     Map<String, List<NodeReport>> holders = new LinkedHashMap<>();
     for (NodeReport node : live) {

@@ -10,7 +10,10 @@ import dev.weir.console.server.Refusal;
 import dev.weir.console.server.Reply;
 import dev.weir.console.server.Request;
 import dev.weir.console.server.Routes;
+import dev.weir.edit.Editor;
 import dev.weir.edit.EntryWords;
+import dev.weir.edit.Intent;
+import dev.weir.edit.Plan;
 import dev.weir.fleet.Change;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -18,8 +21,11 @@ import java.util.Collections;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The routes that list and change the dynamic entries, and give their history. */
+/** The routes that list and change the dynamic entries, preview an edit, and give the history. */
 final class DynamicApi {
+  private static final String STALE =
+      "Nothing was saved, as something has changed since the preview. Read it again, then save.";
+
   private final Subject weir;
 
   DynamicApi(Subject weir) {
@@ -27,37 +33,42 @@ final class DynamicApi {
   }
 
   void addTo(Routes routes) {
-    routes.read(
-        "GET",
-        "/api/dynamic",
-        (request, role) -> Reply.json(Json.each(weir.dynamic.list(), this::view)));
-    routes.read(
-        "GET",
-        Routes.ENTRY,
-        (request, role) ->
-            reply(
-                fresh(field(request))
-                    .orElseThrow(() -> new Refusal(404, "there is no such entry"))));
+    routes.read("GET", "/api/dynamic", (request, role) -> list());
+    routes.read("GET", Routes.ENTRY, (request, role) -> one(request));
     routes.change("PUT", Routes.ENTRY, (request, role) -> change(request, request.body()));
     routes.change("DELETE", Routes.ENTRY, (request, role) -> change(request, null));
-    routes.read(
-        "GET",
-        "/api/history",
-        (request, role) -> Reply.json(Json.each(weir.fleet.history(), this::view)));
+    routes.read("GET", "/api/history", (request, role) -> history());
+    // Not for viewers, who could preview a change of key and so unmask a rule's overrides.
+    routes.change("POST", "/api/edits/preview", (request, role) -> preview(request));
+    routes.change("POST", "/api/edits", (request, role) -> save(intent(request)));
+  }
+
+  private Reply list() {
+    return Reply.json(Json.each(weir.dynamic.list(), this::view));
+  }
+
+  private Reply one(Request request) {
+    return reply(
+        fresh(field(request)).orElseThrow(() -> new Refusal(404, "there is no such entry")));
+  }
+
+  private Reply history() throws IOException {
+    return Reply.json(Json.each(weir.fleet.history(), this::view));
   }
 
   private Reply change(Request request, @Nullable String value) throws IOException {
     String field = field(request);
     try {
       Entry entry = write(field, value, expectedTag(request, fresh(field)));
-      return entry == null ? Reply.ok() : reply(entry);
+      return entry == null ? Reply.json(object("ok", true)) : reply(entry);
     } catch (StaleTagException e) {
       throw new Refusal(412, String.valueOf(e.getMessage()));
     }
   }
 
   /** Sets an entry, or deletes it. One at a time, so that the history has the true "before". */
-  synchronized @Nullable Entry write(String field, @Nullable String value, @Nullable String tag)
+  private synchronized @Nullable Entry write(
+      String field, @Nullable String value, @Nullable String tag)
       throws IOException, StaleTagException {
     String before = listed(field).map(this::shown).orElse(null);
     if (value == null) {
@@ -153,5 +164,51 @@ final class DynamicApi {
 
   private static String etag(Entry entry) {
     return '"' + entry.tag() + '"';
+  }
+
+  private Reply preview(Request request) {
+    return Reply.json(freshEditor().plan(intent(request)).answer());
+  }
+
+  private Reply save(Intent intent) throws IOException {
+    Plan plan = freshEditor().plan(intent);
+    if (!intent.hasSeen(plan)) {
+      throw new Refusal(412, STALE);
+    }
+    String obstacle = plan.obstacle();
+    if (obstacle != null) {
+      throw new Refusal(400, obstacle);
+    }
+    try {
+      write(plan.field(), plan.value(), plan.expectedTag());
+    } catch (StaleTagException e) {
+      throw new Refusal(412, STALE);
+    }
+    String saved = weir.dynamic.refresh() ? "Saved. " : "Saved, but not read back. In this JVM: ";
+    return Reply.json(
+        object("field", plan.field()).and("in_force", saved + editor().inForce(plan.field())));
+  }
+
+  private Editor freshEditor() {
+    if (!weir.dynamic.refresh()) {
+      throw new Refusal(503, "The dynamic entries cannot be read, so nothing can be changed now.");
+    }
+    return editor();
+  }
+
+  private Editor editor() {
+    return new Editor(
+        weir.dynamic,
+        weir.fleet.endpoints(),
+        weir.fleet.roster(),
+        weir.atStart.blockLog().enabled());
+  }
+
+  private static Intent intent(Request request) {
+    try {
+      return Intent.parse(request.body());
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(400, String.valueOf(e.getMessage()));
+    }
   }
 }

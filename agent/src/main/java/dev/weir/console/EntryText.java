@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** Makes a dynamic entry's value fit to show. */
+/** Masks the secrets in a dynamic entry's value, so that it can be shown. */
 final class EntryText {
   private static final Pattern MAY_HOLD_KEYS = Pattern.compile("(?i)overrides|keys\\W*:");
 
@@ -27,8 +27,8 @@ final class EntryText {
   }
 
   /**
-   * The value with a digest for each override key that may be a secret, which means the same when
-   * it is written back. With no rule in force to say what its keys are, any may be one.
+   * Replaces each override key that may be a secret by its digest, which matches the same caller if
+   * it is written back. If the entry is not in force, any key may be a secret.
    */
   static String shown(String field, String value, boolean inForce, Snapshot rules) {
     if (!MAY_HOLD_KEYS.matcher(value).find()) {
@@ -45,7 +45,7 @@ final class EntryText {
         .orElse(SettingsJson.MASK);
   }
 
-  /** False if the keys are not all where they belong. */
+  /** False if the entry has an unexpected shape, in which a key could be missed. */
   private static boolean replaceKeys(JsonObject members, UnaryOperator<String> show) {
     for (Map.Entry<String, JsonElement> member : members.entrySet()) {
       String name = member.getKey();

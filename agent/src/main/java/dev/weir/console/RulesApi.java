@@ -16,6 +16,7 @@ import dev.weir.console.server.Reply;
 import dev.weir.console.server.Routes;
 import dev.weir.edit.RuleWords;
 import dev.weir.fleet.Outcomes;
+import dev.weir.inventory.Coverage;
 import dev.weir.inventory.Endpoint;
 import dev.weir.rule.DynamicEntry;
 import dev.weir.rule.Rule;
@@ -53,7 +54,7 @@ final class RulesApi {
 
   private Function<Rule, Json> ruleView() {
     Map<String, Outcomes> outcomes = weir.fleet.outcomes();
-    // In the order of their fields, so a "rule." entry, which is laid last, has the last word.
+    // Sorted by field, so a "rule." entry comes last and wins, as it does in the merge.
     Map<String, Entry> entries = new HashMap<>();
     for (Entry entry : weir.dynamic.list()) {
       if (entry.inForce()) {
@@ -73,7 +74,7 @@ final class RulesApi {
     };
   }
 
-  /** What deleting the entry comes to. */
+  /** Whether deleting the entry deletes the rule, or only reverts changes to it. */
   private static String removal(Rule rule, Entry entry) {
     boolean madeByIt =
         rule.spec().layers().get(0) == RuleSource.DYNAMIC
@@ -145,7 +146,7 @@ final class RulesApi {
         touched.add(object("name", endpoint.name()).and("before", before).and("after", after));
       }
     }
-    // No overrides: another "by" would have the file's secret keys shown as if they were names.
+    // Leave out the overrides: a preview with another "by" would show the file's secret keys.
     Json rule =
         EntryText.rule(then, id)
             .map(ruleView())

@@ -40,26 +40,19 @@ final class Spreadsheet {
   }
 
   void write(BlocksApi.Rows rows, Writer out) throws IOException {
-    out.write(BYTE_ORDER_MARK + Csv.heading(heading));
+    out.write(BYTE_ORDER_MARK + Csv.row(heading));
     try {
       rows.writeTo(row -> out.write(Csv.row(cells(row))));
     } catch (IOException | RuntimeException e) {
-      // A client such as curl keeps what it has got.
+      // A client such as curl keeps a partial download, so the file itself must say so.
       out.write(lastLine("INCOMPLETE: the block log failed and older rows are missing"));
       out.flush();
       throw e;
     }
     long real = days.stream().mapToLong(BlockGroup::count).sum();
     long shadow = days.stream().mapToLong(BlockGroup::shadow).sum();
-    out.write(
-        lastLine(
-            "Total: "
-                + real
-                + " rejected and "
-                + shadow
-                + " shadow ("
-                + config.timezoneName()
-                + ")"));
+    String total = real + " rejected and " + shadow + " shadow";
+    out.write(lastLine("Total: " + total + " (" + config.timezoneName() + ")"));
   }
 
   private List<String> cells(Json row) {
@@ -74,7 +67,7 @@ final class Spreadsheet {
     return cells;
   }
 
-  /** All in the first cell, so that the sum of a column stays right. */
+  /** The text is all in the first cell, so that it adds nothing to the sum of a column. */
   private String lastLine(String text) {
     return Csv.row(heading, Json.object(columns.get(0), text));
   }

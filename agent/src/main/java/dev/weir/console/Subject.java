@@ -16,7 +16,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The running Weir that a console shows and steers. */
+/** The parts of a running Weir that a console reads and changes. */
 public final class Subject {
   final Config atStart;
   final Engine engine;
@@ -56,7 +56,7 @@ public final class Subject {
     return engine.snapshot();
   }
 
-  /** Adds to the history. The values must be fit to show. */
+  /** Adds to the history. Secrets in the values must already be masked. */
   void record(String action, String field, @Nullable String before, @Nullable String after) {
     fleet.record(
         new Change(Clock.SYSTEM.millis(), new ThisJvm().id(), action, field, before, after));

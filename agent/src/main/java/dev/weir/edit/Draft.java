@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entry's value with a form's changes in it. It finds out what the layers beneath hold by trying
- * the real merge, and uses what 1.0 cannot read only where nothing else would do.
+ * An entry's value with a form's changes in it. It learns what the rule inherits from the file and
+ * annotations by trying the real merge. It writes fields that 1.0 cannot read only when it must.
  */
 final class Draft {
   private final Editor editor;
@@ -43,7 +43,7 @@ final class Draft {
     cleared.add(Amendment.UNUSED);
     changed.forEach(this::set);
     if (changed.containsKey(Form.BY) || changed.containsKey(Form.HEADER)) {
-      // Under another key they would show a secret, or go to whoever claims a customer's name.
+      // Under another key, old overrides could reveal a secret or match the wrong caller.
       Customers.LISTS.forEach(members::remove);
     }
     clearInherited(changed);
@@ -73,7 +73,7 @@ final class Draft {
     return value.toString();
   }
 
-  /** A comma parts two limits only after a unit, so that 1,000/min stays one mistake. */
+  /** Splits at a comma only after a unit, so that 1,000/min is reported as one bad limit. */
   static JsonElement limits(String text) {
     JsonArray limits = new JsonArray();
     Arrays.stream(text.split("(?<=\\D), *", -1)).filter(one -> !one.isEmpty()).forEach(limits::add);
@@ -101,7 +101,7 @@ final class Draft {
     }
   }
 
-  /** Leaves in {@code clear} only what a layer beneath would otherwise bring back. */
+  /** Keeps a blanked field in {@code clear} only if the rule would inherit a value for it. */
   private void clearInherited(Map<String, String> changed) {
     for (String name : Arrays.asList(Form.CONCURRENCY, Form.BAN, Form.MESSAGE)) {
       if ("".equals(changed.get(name))) {

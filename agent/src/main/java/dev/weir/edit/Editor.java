@@ -10,10 +10,10 @@ import dev.weir.fleet.NodeReport;
 import dev.weir.fleet.Roster;
 import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
+import dev.weir.rule.pattern.NamePattern;
+import dev.weir.rule.pattern.UriPattern;
 import dev.weir.rule.snapshot.Snapshot;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Plans edits against the rules, entries and fleet of one moment. It writes nothing. */
@@ -22,20 +22,14 @@ public final class Editor {
   final Snapshot rules;
   final List<Endpoint> endpoints;
   final List<NodeReport> nodes;
-  final BiFunction<Snapshot, Endpoint, Map<String, List<Rule>>> coverage;
+
   final boolean fileKeepsLog;
   final boolean standalone;
   final List<Entry> entries;
 
-  /**
-   * @param coverage gives the rules that each way to call an endpoint meets
-   */
   public Editor(
-      DynamicRules dynamic,
-      List<Endpoint> endpoints,
-      Roster roster,
-      BiFunction<Snapshot, Endpoint, Map<String, List<Rule>>> coverage,
-      boolean fileKeepsLog) {
+      DynamicRules dynamic, List<Endpoint> endpoints, Roster roster, boolean fileKeepsLog) {
+
     this.dynamic = dynamic;
     this.entries = dynamic.list();
     // A copy, since the rules in force would remember the made-up calls that are tried on them.
@@ -43,7 +37,7 @@ public final class Editor {
     this.endpoints = endpoints;
     this.nodes = roster.reports(member -> !member.gone() && !member.report().unprotected());
     this.standalone = roster.standalone();
-    this.coverage = coverage;
+
     this.fileKeepsLog = fileKeepsLog;
   }
 
@@ -62,7 +56,7 @@ public final class Editor {
     return plan;
   }
 
-  /** What is in force of what an entry's field stands for. */
+  /** Describes the rule or switch that an entry's field names, as it is now. */
   public String inForce(String field) {
     Switch toggle = Switch.at(field);
     if (toggle != null) {
@@ -82,7 +76,7 @@ public final class Editor {
     return told.toString();
   }
 
-  /** With limiting on, since an edit that is made while it is off has its effect later. */
+  /** Previews with limiting on, since an edit that is made while it is off applies later. */
   Snapshot preview(String field, @Nullable String value) {
     return dynamic.preview(field, value).switchedOn();
   }
@@ -104,11 +98,44 @@ public final class Editor {
     return entries.stream().filter(entry -> entry.field().equals(field)).findAny().orElse(null);
   }
 
-  /** A rule's entries, in force or not, in the order in which they are laid. */
+  /** A rule's entries, in force or not, in the order in which they are merged. */
   List<Entry> entriesOf(String id) {
     return entries.stream()
         .filter(entry -> DynamicText.ruleId(entry.field()).equals(id))
         .sorted(comparing(entry -> DynamicText.onlyChanges(entry.field())))
         .collect(toList());
+  }
+
+  /** The field of the entry that would make a rule for this target, which is a path or a name. */
+  String fieldFor(String target) {
+    if (target.isEmpty()) {
+      throw new Mistake(null, "Enter a target to see what the rule would do.");
+    }
+    if (rule(rules, target) != null) {
+      return "rule." + target;
+    }
+    try {
+      return isPath(target)
+          ? "dynuri." + UriPattern.parse(target).text()
+          : "dyn." + NamePattern.parse(target).text();
+    } catch (IllegalArgumentException e) {
+      throw new Mistake(
+          "target",
+          isPath(target)
+              ? e.getMessage()
+              : "neither a path nor an endpoint's name; write one such as POST /login, or stock.*");
+    }
+  }
+
+  /** {@code *.do} is a path, unless some endpoint's name ends that way and no path does. */
+  private boolean isPath(String target) {
+    if (!target.matches("\\*\\.\\w+")) {
+      return target.contains("/") || target.contains(" *");
+    }
+    String ending = target.substring(1);
+    return endpoints.stream().noneMatch(endpoint -> endpoint.name().endsWith(ending))
+        || endpoints.stream()
+            .flatMap(endpoint -> endpoint.uris().stream())
+            .anyMatch(uri -> uri.endsWith(ending));
   }
 }

@@ -14,10 +14,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Dynamic entries in plain words. The values that it is given must be fit to show. */
+/** Dynamic entries in plain words. Secrets in the values must already be masked. */
 public final class EntryWords {
   private EntryWords() {}
 
@@ -28,7 +27,7 @@ public final class EntryWords {
     return toggle != null ? toggle.title : id.isEmpty() ? field : id;
   }
 
-  /** What one value says that the other does not. A null stands for no entry. */
+  /** The differences between two values of an entry. A null stands for no entry. */
   public static List<String> differences(
       String field, @Nullable String before, @Nullable String after, ZoneId zone) {
     if (Switch.at(field) != null) {
@@ -58,25 +57,20 @@ public final class EntryWords {
 
   private static Map<String, String> facts(@Nullable String value, ZoneId zone) {
     Map<String, String> facts = new LinkedHashMap<>();
-    Optional<JsonObject> members = Optional.ofNullable(value).flatMap(DynamicText::members);
-    if (!members.isPresent()) {
+    JsonObject members = value == null ? null : DynamicText.members(value).orElse(null);
+    if (members == null) {
       return value == null ? facts : Collections.singletonMap("Value", value);
     }
-    members
-        .get()
-        .asMap()
-        .forEach(
-            (name, member) -> {
-              if (Customers.LISTS.contains(name)) {
-                items(member).forEach(tier -> addTier(tier, facts));
-              } else if (name.equals(DynamicText.EXPIRES)) {
-                facts.put("Until", time(text(member), zone));
-              } else {
-                facts.put(
-                    RuleWords.label(name),
-                    text(member).replace(Rule.DEFAULT_MESSAGE, "the default"));
-              }
-            });
+    for (String name : members.keySet()) {
+      JsonElement member = members.get(name);
+      if (Customers.LISTS.contains(name)) {
+        items(member).forEach(tier -> addTier(tier, facts));
+      } else if (name.equals(DynamicText.EXPIRES)) {
+        facts.put("Until", time(text(member), zone));
+      } else {
+        facts.put(RuleWords.label(name), text(member).replace(Rule.DEFAULT_MESSAGE, "the default"));
+      }
+    }
     return facts;
   }
 

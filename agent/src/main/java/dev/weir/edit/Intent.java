@@ -40,7 +40,7 @@ public final class Intent {
     return intent;
   }
 
-  /** Whether this is the plan that the operator was shown. */
+  /** Whether this is the plan that the operator saw in the preview. */
   public boolean hasSeen(Plan plan) {
     return plan.tag().equals(seen);
   }

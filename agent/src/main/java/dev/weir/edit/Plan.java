@@ -23,7 +23,7 @@ public final class Plan {
   @Nullable String now;
   @Nullable String after;
   @Nullable String later;
-  List<String> changes = Collections.emptyList();
+  final List<String> changes = new ArrayList<>();
   List<String> takeover = Collections.emptyList();
   final List<String> warnings = new ArrayList<>();
   @Nullable Mistake mistake;
@@ -64,7 +64,7 @@ public final class Plan {
     return answer;
   }
 
-  /** Changes with anything that the operator was told, and with the entry. */
+  /** A digest of the entry and of the preview, so that a save can tell if either has changed. */
   String tag() {
     return Digests.shortOf(expectedTag() + forecast());
   }

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Plans one rule's being added, changed, revived or removed. */
+/** Plans how to add, change, remove or bring back one rule. */
 final class RuleEdit {
   private static final String ID = "Rule";
   private static final String LASTS = "Lasts";
@@ -25,7 +25,7 @@ final class RuleEdit {
   private final String id;
   private final @Nullable Rule rule;
 
-  /** The rule's entry that has the last word, if one is in force. */
+  /** The rule's entry that is merged last and so wins, if one is in force. */
   private final @Nullable Entry top;
 
   private final Map<String, String> facts;
@@ -39,7 +39,7 @@ final class RuleEdit {
     plan.choices = choices(null, null);
     plan.field =
         intent.target != null
-            ? Targets.field(intent.target.trim(), editor)
+            ? editor.fieldFor(intent.target.trim())
             : intent.entry != null ? intent.entry : "rule." + intent.rule;
     id = DynamicText.ruleId(plan.field);
     rule = Editor.rule(editor.rules, id);
@@ -97,7 +97,6 @@ final class RuleEdit {
       throw new Mistake(null, "There is no dynamic entry to remove; it may be gone already.");
     }
     describeAfter(editor.preview(plan.field, null), label(topWithout(plan.field)));
-    plan.changes = new ArrayList<>(plan.changes);
     plan.changes.add("The entry " + plan.field + " is deleted.");
   }
 
@@ -110,7 +109,6 @@ final class RuleEdit {
     plan.choices = choices(rule, null);
     String lasts = lasts(null);
     write(new Draft(editor, plan.field, membersOf(entry)), lasts, null);
-    plan.changes = new ArrayList<>(plan.changes);
     plan.changes.add("The entry " + plan.field + " is in force again.");
   }
 
@@ -124,7 +122,7 @@ final class RuleEdit {
     String lasts = lasts(top);
     Entry kept = top;
     if (canBeLaidOver() && !lasts.equals(Lasts.FOR_GOOD) && !changed.isEmpty()) {
-      // In an entry of its own, so that the rule outlives a change that is only for a while.
+      // A temporary change gets an entry of its own, so that the rule remains when it expires.
       plan.field = "rule." + id;
       plan.replaced = editor.entry(plan.field);
       kept = null;
@@ -154,7 +152,7 @@ final class RuleEdit {
     return top != null && Lasts.ends(top);
   }
 
-  /** Whether the top entry is a lasting one that leaves the field {@code rule.ID} free. */
+  /** Whether the top entry never expires, and a {@code rule.ID} entry can be added on top of it. */
   private boolean canBeLaidOver() {
     return top != null && !Lasts.ends(top) && !DynamicText.onlyChanges(top.field());
   }
@@ -167,7 +165,7 @@ final class RuleEdit {
     }
   }
 
-  /** The last of the form's fields without which the problem is no longer the same. */
+  /** Finds the form's field to mark: the last one whose removal ends or changes the problem. */
   private @Nullable String blame(
       JsonObject start, Map<String, String> changed, @Nullable String problem) {
     if (Form.HEADER.equals(changed.get(Form.BY)) && !changed.containsKey(Form.HEADER)) {
@@ -234,7 +232,7 @@ final class RuleEdit {
     Map<String, String> nextFacts = RuleWords.facts(next, rule);
     if (next != null) {
       nextFacts.put(LASTS, lasts);
-      plan.changes = RuleWords.differences(facts, nextFacts);
+      plan.changes.addAll(RuleWords.differences(facts, nextFacts));
     }
     plan.takeover = new Takeover(editor, after, id).sentences();
     plan.warnings.addAll(Cautions.of(editor, after, plan, intent));

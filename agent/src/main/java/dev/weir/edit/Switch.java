@@ -5,12 +5,11 @@ import dev.weir.config.dynamic.DynamicText;
 import dev.weir.fleet.NodeReport;
 import dev.weir.rule.DynamicEntry;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The two switches, which the rules file can hold off. */
+/** The switches for limiting and for the block log. If the rules file has one off, it stays off. */
 enum Switch {
   LIMITING(DynamicEntry.ENABLED, "Limiting", "rules apply", "every call goes through"),
   LOG(DynamicEntry.LOG_ENABLED, "The block log", "rejections are recorded", "nothing is recorded");
@@ -46,10 +45,10 @@ enum Switch {
     boolean wasOn = !holding.remove(plan.field);
     plan.after = sentence(editor, isOn(plan.value) && holding.isEmpty());
     if (intent.remove && plan.replaced != null) {
-      plan.changes = Collections.singletonList("The entry " + plan.field + " is deleted.");
+      plan.changes.add("The entry " + plan.field + " is deleted.");
     } else if (wasOn != isOn(plan.value)) {
       String position = isOn(plan.value) ? ON : "off";
-      plan.changes = Collections.singletonList("The console's switch goes " + position + ".");
+      plan.changes.add("The console's switch goes " + position + ".");
     }
   }
 
@@ -62,9 +61,7 @@ enum Switch {
     return holdingOff(editor).isEmpty();
   }
 
-  /**
-   * The fields that have it off. An entry that was written by hand may spell its name otherwise.
-   */
+  /** The fields of the entries that switch it off. There may be several spellings of its name. */
   private List<String> holdingOff(Editor editor) {
     return editor.entries.stream()
         .filter(entry -> at(entry.field()) == this && entry.inForce() && !isOn(entry.value()))

@@ -5,6 +5,7 @@ import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import dev.weir.inventory.Coverage;
 import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
 import dev.weir.rule.pattern.Target;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the calls that an edit would put under other rules, by the matching that enforces. */
+/** Finds the calls that an edit would put under other rules, and says so in sentences. */
 final class Takeover {
   private static final int MOST_SENTENCES = 5;
   private static final int MOST_NAMED = 3;
@@ -29,7 +30,7 @@ final class Takeover {
   private final Snapshot after;
   private final String id;
 
-  /** The names of the calls that move, by what is said of them. */
+  /** The names of the calls that change rules, grouped by the end of their sentence. */
   private final Map<String, List<String>> moves = new LinkedHashMap<>();
 
   Takeover(Editor editor, Snapshot after, String id) {
@@ -47,9 +48,8 @@ final class Takeover {
     }
     List<String> sentences = new ArrayList<>();
     moves.forEach(
-        (move, names) -> {
-          sentences.add(few(names) + (names.size() == 1 ? " falls" : " fall") + move);
-        });
+        (move, names) ->
+            sentences.add(few(names) + (names.size() == 1 ? " falls" : " fall") + move));
     if (sentences.size() > MOST_SENTENCES) {
       sentences.subList(MOST_SENTENCES, sentences.size()).clear();
       sentences.add("More endpoints change their rules too.");
@@ -57,7 +57,7 @@ final class Takeover {
     return sentences;
   }
 
-  /** The inventory may know no endpoint there, or not all of them. */
+  /** Tries made-up calls to the rule's own target, as the inventory may lack endpoints there. */
   private void compareOwnTarget(Target target) {
     boolean known = !moves.isEmpty();
     for (TargetPattern pattern : target.patterns()) {
@@ -105,8 +105,8 @@ final class Takeover {
 
   /** Call by call, since a rule that still covers GET may have lost POST. */
   private void compare(String name, Endpoint endpoint) {
-    Map<String, List<Rule>> was = editor.coverage.apply(editor.rules, endpoint);
-    Map<String, List<Rule>> will = editor.coverage.apply(after, endpoint);
+    Map<String, List<Rule>> was = Coverage.byCall(editor.rules, endpoint);
+    Map<String, List<Rule>> will = Coverage.byCall(after, endpoint);
     Map<String, List<String>> calls = new LinkedHashMap<>();
     was.forEach(
         (call, rules) -> {

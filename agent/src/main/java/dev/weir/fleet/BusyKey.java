@@ -71,11 +71,11 @@ public final class BusyKey {
     return rejected;
   }
 
-  long calls() {
+  private long calls() {
     return allowed + rejected;
   }
 
-  BusyKey plus(BusyKey other) {
+  private BusyKey plus(BusyKey other) {
     return new BusyKey(
         key, shared || other.shared, allowed + other.allowed, rejected + other.rejected);
   }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** Says what calls get while the shared store fails. It follows the rules, so it holds still. */
+/** Says what calls get while the shared store fails. The text changes only when the rules do. */
 public final class Fallback {
   private static final int MOST_NAMED = 3;
 

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The JSON in which reports and changes are kept. Anyone may have written what it reads. */
+/** The JSON in which reports and changes are kept. It does not trust what it reads. */
 public final class FleetJson {
   private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
 
@@ -43,7 +43,7 @@ public final class FleetJson {
 
   /** The changes among these lines, in their order, up to what a history keeps. */
   public static List<Change> readChanges(List<String> lines) {
-    // A write whose answer was lost is made again.
+    // A write is repeated if its reply is lost, so a line may be there twice.
     return lines.stream()
         .distinct()
         .flatMap(line -> read(line, Change.class).map(Stream::of).orElseGet(Stream::empty))

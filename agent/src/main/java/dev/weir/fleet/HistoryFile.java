@@ -15,7 +15,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
-/** An app's changes, one on a line. A full file is set aside, in place of the one before it. */
+/** An app's changes, one on a line. A full file is renamed, and replaces the previous full one. */
 final class HistoryFile {
   private static final long FULL_BYTES = 1 << 20;
 

@@ -20,7 +20,7 @@ final class HourOfKeys {
   void sample(long now, List<BusyKey> gains) {
     long open = Timeline.startOf(now);
     steps.headMap(Timeline.oldest(now)).clear();
-    // After a clock has stepped back.
+    // There are later steps only if the clock has been set back.
     steps.tailMap(open, false).clear();
     steps.replaceAll(
         (time, keys) ->
@@ -49,7 +49,7 @@ final class HourOfKeys {
     for (Map.Entry<Long, List<BusyKey>> step : steps.descendingMap().entrySet()) {
       for (BusyKey each : step.getValue()) {
         if (each.key().equals(key.key())) {
-          // A call that one step allowed at entry, the next may have taken back at the handler.
+          // A call allowed at entry and then rejected at the handler makes a later step negative.
           long net = each.allowed() + owed;
           owed = Math.min(0, net);
           allowed[stepsAgo(step.getKey(), now)] = net - owed;
@@ -62,5 +62,42 @@ final class HourOfKeys {
 
   private static int stepsAgo(long time, long now) {
     return (int) ((now - time) / Timeline.STEP_MILLIS);
+  }
+
+  /** One key's calls by step, so that old steps can be left out. Its fields are its JSON. */
+  static final class KeySteps {
+    private final String key;
+    private final boolean shared;
+
+    /** The report's own step comes first. */
+    private final long[] allowed;
+
+    private final long[] rejected;
+
+    KeySteps(BusyKey key, long[] allowed, long[] rejected) {
+      this.key = key.key();
+      this.shared = key.shared();
+      this.allowed = allowed;
+      this.rejected = rejected;
+    }
+
+    @SuppressWarnings("UnusedMethod") // For Gson.
+    private KeySteps() {
+      this(new BusyKey("", false, 0, 0), new long[0], new long[0]);
+    }
+
+    /** Its calls in the hour up to {@code now}, where the report was made at {@code seen}. */
+    BusyKey within(long seen, long now) {
+      return new BusyKey(key, shared, sum(allowed, seen, now), sum(rejected, seen, now));
+    }
+
+    private static long sum(long[] counts, long seen, long now) {
+      long sum = 0;
+      for (int i = 0; i < counts.length; i++) {
+        long time = Timeline.startOf(seen) - i * Timeline.STEP_MILLIS;
+        sum += time >= Timeline.oldest(now) && time <= now ? counts[i] : 0;
+      }
+      return sum;
+    }
   }
 }

@@ -1,7 +1,5 @@
 package dev.weir.fleet;
 
-import static java.util.stream.Collectors.toList;
-
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.engine.Engine;
@@ -14,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -75,8 +72,8 @@ public final class LocalNode {
     NodeReport report = new NodeReport();
     report.format = NodeReport.FORMAT;
     report.id = jvm.id();
-    report.host = jvm.host();
-    report.pid = jvm.pid();
+    report.host = jvm.host;
+    report.pid = jvm.pid;
     report.version = String.valueOf(LocalNode.class.getPackage().getImplementationVersion());
     report.started = started;
     report.seen = clock.millis();
@@ -84,7 +81,8 @@ public final class LocalNode {
     report.hooks = new ArrayList<>(hooks.get());
     report.allowed = engine.totalAllowed();
     report.rejected = engine.totalRejected();
-    report.outcomes = outcomes();
+    report.outcomes = new TreeMap<>();
+    engine.outcomes().forEach((rule, live) -> report.outcomes.put(rule, Outcomes.of(live)));
     report.topKeys = busyKeys(engine.topKeys(), Collections.emptySet());
     sample(report.seen);
     report.steps = timeline.steps();
@@ -111,20 +109,14 @@ public final class LocalNode {
   }
 
   private static List<BusyKey> busyKeys(List<Stats.Key> keys, Set<String> shared) {
-    return keys.stream()
-        .map(
-            key ->
-                new BusyKey(key.key(), shared.contains(key.key()), key.allowed(), key.rejected()))
-        .collect(toList());
+    List<BusyKey> busy = new ArrayList<>();
+    for (Stats.Key key : keys) {
+      busy.add(new BusyKey(key.key(), shared.contains(key.key()), key.allowed(), key.rejected()));
+    }
+    return busy;
   }
 
   public List<Endpoint> endpoints() {
     return inventory.endpoints();
-  }
-
-  private Map<String, Outcomes> outcomes() {
-    Map<String, Outcomes> outcomes = new TreeMap<>();
-    engine.outcomes().forEach((rule, live) -> outcomes.put(rule, Outcomes.of(live)));
-    return outcomes;
   }
 }

@@ -7,7 +7,7 @@ public final class Member {
     RUNNING,
     /** It runs, but has had no valid rules file. */
     UNPROTECTED,
-    /** Its reports ended with no word: it is frozen, killed or cut off. */
+    /** It stopped reporting without saying so: it is frozen, killed or cut off. */
     SILENT,
     STOPPED,
     /** It ran when Redis could last be read. */
@@ -52,7 +52,7 @@ public final class Member {
     return ageMillis;
   }
 
-  /** Whether its report tells of the present. */
+  /** Whether it is running and its report is recent. */
   public boolean live() {
     return state == State.RUNNING || state == State.UNPROTECTED;
   }
@@ -62,7 +62,7 @@ public final class Member {
     return state == State.STOPPED || state == State.SILENT;
   }
 
-  /** This JVM after so long with no way to hear of it. */
+  /** What is known of this JVM once Redis has been unreadable for {@code millis}. */
   public Member outOfSight(long millis) {
     return new Member(report, gone() ? state : State.UNKNOWN, ageMillis + millis);
   }

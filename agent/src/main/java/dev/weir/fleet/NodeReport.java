@@ -1,5 +1,6 @@
 package dev.weir.fleet;
 
+import dev.weir.fleet.HourOfKeys.KeySteps;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +64,7 @@ public final class NodeReport {
     return version;
   }
 
-  /** Whether it runs 1.0, which a build's version may not tell. */
+  /** Whether it runs 1.0. A later build may carry the same version, so the format tells. */
   public boolean isFirstRelease() {
     return format == 0;
   }
@@ -102,12 +103,12 @@ public final class NodeReport {
     return rejected;
   }
 
-  /** The failing layers, but for a rules file that {@link #fileErrors} explains. */
+  /** The failing layers. A refused rules file is in {@link #fileErrors} instead. */
   public List<String> failures() {
     return isFirstRelease() && degraded ? problems : failures;
   }
 
-  /** 1.0 does not tell them from failures, so they are among those when it has any. */
+  /** 1.0 lists warnings and failures together, so all count as failures while it is degraded. */
   public List<String> warnings() {
     if (isFirstRelease()) {
       return degraded ? Collections.emptyList() : problems;
@@ -120,7 +121,7 @@ public final class NodeReport {
     return fileErrors;
   }
 
-  /** Whether it is the JVM's last report, or nearly. */
+  /** Whether the JVM has said that it is stopping. */
   public boolean stopped() {
     return stopped;
   }

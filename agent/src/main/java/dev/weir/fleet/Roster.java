@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 
 /** The JVMs of the last hour at one reading, and their figures together. */
 public final class Roster {
-  /** A JVM that was killed for good looks like one that is frozen, so the alarm has to end. */
+  /** A killed JVM looks like a frozen one, so the warning about it ends after this long. */
   private static final long MISSED_MILLIS = 600_000;
 
   private final List<Member> members;
@@ -34,7 +34,7 @@ public final class Roster {
     this.standalone = standalone;
     this.current = current;
     this.readAt = readAt;
-    // With no news at all, later steps would pass for quiet ones.
+    // A console that hears of no JVM ends the hour at its last reading, or the rest looks quiet.
     this.end = standalone && !current ? readAt.orElse(now) : now;
   }
 
@@ -68,7 +68,7 @@ public final class Roster {
     return reports(member -> !member.gone());
   }
 
-  /** The JVMs that fell silent lately, and in whose place no other has started since. */
+  /** The JVMs that fell silent lately and were not replaced. A new JVM replaces only one. */
   public List<NodeReport> missed() {
     List<Member> arrivals = new ArrayList<>(members);
     List<Member> latestFirst = new ArrayList<>(members);
@@ -122,7 +122,7 @@ public final class Roster {
     return BusyKey.busiest(keys, BusyKey.SHOWN);
   }
 
-  /** A JVM of 1.0 counts its keys from its start, which must then lie within the hour. */
+  /** Whether its busiest keys are those of the hour. 1.0 counts them since it started. */
   public boolean tellsKeys(NodeReport node) {
     return !node.isFirstRelease() || node.started >= Timeline.oldest(end);
   }

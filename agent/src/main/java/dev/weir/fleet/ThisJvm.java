@@ -9,20 +9,12 @@ import java.util.Map;
 
 /** This JVM's host and process, found with neither DNS nor JMX, which are the app's to set up. */
 public final class ThisJvm {
-  private final String host = findHost();
-  private final long pid = findPid();
+  final String host = findHost();
+  final long pid = findPid();
 
   /** How reports name it: {@code host:pid}. */
   public String id() {
     return host + ":" + pid;
-  }
-
-  String host() {
-    return host;
-  }
-
-  long pid() {
-    return pid;
   }
 
   private static String findHost() {

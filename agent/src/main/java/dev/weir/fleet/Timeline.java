@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** The last hour in steps, made from samples of running totals, so that a call pays nothing. */
+/** The last hour in steps. It samples running totals, so it adds no work to a call. */
 public final class Timeline {
   public static final long SPAN_MILLIS = 3_600_000;
 
@@ -46,7 +46,10 @@ public final class Timeline {
     steps.headMap(oldest(now)).clear();
   }
 
-  /** A call that one step allowed at entry, the next may have rejected at the handler. */
+  /**
+   * A call may be allowed at entry in one step, and rejected at the handler in the next. That makes
+   * a count negative, so the difference is taken from the steps before.
+   */
   private void takeBack() {
     Step owed = new Step(0, 0, 0, 0);
     for (Map.Entry<Long, Step> entry : steps.descendingMap().entrySet()) {
@@ -54,10 +57,7 @@ public final class Timeline {
       owed = new Step(0, Math.min(0, net.allowed()), 0, Math.min(0, net.shadow()));
       entry.setValue(
           new Step(
-              net.time(),
-              net.allowed() - owed.allowed(),
-              net.rejected(),
-              net.shadow() - owed.shadow()));
+              net.time(), Math.max(0, net.allowed()), net.rejected(), Math.max(0, net.shadow())));
     }
   }
 

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
-/** Changes on their way into a history. They wait while it cannot be written, as does its alarm. */
+/** Holds changes until the history takes them. Health shows a failure for as long as any wait. */
 public final class UnsavedChanges {
   /** Where they are kept. */
   public interface History {

@@ -27,7 +27,7 @@ class CsvTest {
   @MethodSource("cells")
   void aCellStaysOneCellOfText(String value, String written) {
     List<String> columns = List.of("user", "count");
-    assertThat(Csv.heading(columns) + Csv.row(columns, Json.object("user", value).and("count", 2)))
+    assertThat(Csv.row(columns) + Csv.row(columns, Json.object("user", value).and("count", 2)))
         .isEqualTo("user,count\r\n" + written + ",2\r\n");
   }
 }

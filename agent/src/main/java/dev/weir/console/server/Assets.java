@@ -9,7 +9,7 @@ import org.apache.hc.core5.http.io.entity.InputStreamEntity;
 
 /** The page's files, from the jar. They hold no data, so they need no token. */
 final class Assets {
-  /** Groups repeat only a few times, as each turn takes stack. */
+  /** The repeats are bounded, because the regex engine uses stack for each one. */
   private static final Pattern FILE =
       Pattern.compile("/assets/((?:[\\w-]+/){0,8}[\\w-]+(?:\\.\\w+){0,8}\\.(js|css|svg))");
 

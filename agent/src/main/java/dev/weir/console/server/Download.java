@@ -5,85 +5,51 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedWriter;
 import java.io.FilterOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import org.apache.hc.core5.http.io.entity.AbstractHttpEntity;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.io.entity.EntityTemplate;
 
-/** A body that is sent as it is made, since all of it might not fit in the app's heap. */
-public final class Download extends AbstractHttpEntity {
-  /** Makes the text. */
-  public interface Text {
-    void writeTo(Writer out) throws IOException;
-  }
+/** Sends a body as it is written, since all of it might not fit in the app's heap. */
+final class Download extends FilterOutputStream {
+  private static final int UNKNOWN_LENGTH = -1;
 
-  /** The connection to the client. */
-  public interface Line {
-    void hangUp();
-
-    /** Gives the client its time for the answer anew. */
-    void extend();
-  }
-
-  /** A long report may take any time, as long as it goes on by this much within each deadline. */
+  /** A long report may take any time, as long as this much is sent before each deadline. */
   private static final int PROGRESS_BYTES = 1 << 20;
 
-  private final Text text;
-  private final Line line;
+  private final Runnable onProgress;
+  private int sent;
 
-  public Download(Text text, Line line) {
-    super((String) null, null, true);
-    this.text = text;
-    this.line = line;
+  private Download(OutputStream stream, Runnable onProgress) {
+    super(stream);
+    this.onProgress = onProgress;
   }
 
-  @Override
-  public void writeTo(OutputStream stream) throws IOException {
+  static HttpEntity of(Reply.Body body, Runnable onProgress, Runnable hangUp) {
+    return new EntityTemplate(
+        UNKNOWN_LENGTH, null, null, stream -> new Download(stream, onProgress).send(body, hangUp));
+  }
+
+  private void send(Reply.Body body, Runnable hangUp) throws IOException {
     try {
-      Writer out = new BufferedWriter(new OutputStreamWriter(new Progress(stream), UTF_8));
-      text.writeTo(out);
-      out.flush();
+      Writer text = new BufferedWriter(new OutputStreamWriter(this, UTF_8));
+      body.writeTo(text);
+      text.flush();
     } catch (Throwable e) {
-      // HttpCore would send the closing chunk, and half a report would pass for a whole one.
-      line.hangUp();
+      // Otherwise HttpCore sends the closing chunk, and half a report looks like a whole one.
+      hangUp.run();
       throw e;
     }
   }
 
   @Override
-  public InputStream getContent() {
-    throw new UnsupportedOperationException("a download is only written");
-  }
-
-  @Override
-  public long getContentLength() {
-    return -1;
-  }
-
-  @Override
-  public boolean isStreaming() {
-    return false;
-  }
-
-  @Override
-  public void close() {}
-
-  private final class Progress extends FilterOutputStream {
-    private int sent;
-
-    Progress(OutputStream stream) {
-      super(stream);
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) throws IOException {
-      out.write(bytes, offset, length);
-      sent += length;
-      if (sent >= PROGRESS_BYTES) {
-        sent = 0;
-        line.extend();
-      }
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    out.write(bytes, offset, length);
+    sent += length;
+    if (sent >= PROGRESS_BYTES) {
+      sent = 0;
+      onProgress.run();
     }
   }
 }

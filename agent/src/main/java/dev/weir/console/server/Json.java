@@ -25,7 +25,7 @@ public final class Json {
           .registerTypeAdapter(Json.class, new Members().nullSafe())
           .create();
 
-  /** Plain values, which become JSON only as they are written, so that a long list is no burden. */
+  /** Kept as plain values until they are written, so that a long list needs no tree of JSON. */
   private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
 
   public Json(Map<String, ?> members) {

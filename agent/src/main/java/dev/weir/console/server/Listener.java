@@ -28,7 +28,7 @@ public final class Listener implements AutoCloseable {
   /** Oldest first. */
   private final List<Visit> visits = new ArrayList<>();
 
-  /** Twice as many, since the thread of a connection that was just ended may not be free yet. */
+  /** Twice the connections, since one that was just ended may still hold its thread. */
   private final ExecutorService threads =
       new ThreadPoolExecutor(
           0,
@@ -66,7 +66,7 @@ public final class Listener implements AutoCloseable {
 
   private void start(Visit visit) {
     if (visits.size() == MOST_CONNECTIONS) {
-      // The slowest client gives way, or a few idle sockets would lock the operator out.
+      // Drop the oldest unfinished request, or a few idle sockets would lock the operator out.
       visits.stream().filter(Visit::reading).findFirst().ifPresent(this::drop);
     }
     if (visits.size() == MOST_CONNECTIONS) {

@@ -1,6 +1,6 @@
 package dev.weir.console.server;
 
-/** Ends a request with an error status. The message is fit to show, and quotes no secret. */
+/** Ends a request with an error status. The client sees the message, so it must hold no secret. */
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -2,6 +2,8 @@ package dev.weir.console.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.Writer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -11,6 +13,11 @@ import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 
 /** An answer. Whatever it holds, a browser may not frame it, cache it or guess its type. */
 public final class Reply {
+  /** Writes the text of a streamed answer. */
+  public interface Body {
+    void writeTo(Writer out) throws IOException;
+  }
+
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
           + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -18,16 +25,12 @@ public final class Reply {
   private final int status;
 
   /** Makes the body, given the connection to the client. */
-  private final Function<Download.Line, HttpEntity> body;
+  private final Function<Visit, HttpEntity> body;
 
   private Runnable onEnd = () -> {};
   private final Map<String, String> headers = new LinkedHashMap<>();
 
-  private Reply(int status, String type, byte[] body) {
-    this(status, type, line -> new ByteArrayEntity(body, null));
-  }
-
-  private Reply(int status, String type, Function<Download.Line, HttpEntity> body) {
+  private Reply(int status, String type, Function<Visit, HttpEntity> body) {
     this.status = status;
     this.body = body;
     headers.put("Content-Type", type + "; charset=utf-8");
@@ -37,17 +40,18 @@ public final class Reply {
     headers.put("Cache-Control", "no-store");
   }
 
-  static Reply of(String type, byte[] body) {
-    return new Reply(200, type, body);
+  public static Reply of(String type, byte[] body) {
+    return of(200, type, body);
   }
 
-  public static Reply text(String type, String body) {
-    return of(type, body.getBytes(UTF_8));
+  private static Reply of(int status, String type, byte[] body) {
+    return new Reply(status, type, connection -> new ByteArrayEntity(body, null));
   }
 
-  /** {@code onEnd} runs once the text is sent, or never will be. */
-  public static Reply streamed(String type, Download.Text text, Runnable onEnd) {
-    Reply reply = new Reply(200, type, line -> new Download(text, line));
+  /** {@code onEnd} runs when the body has been sent, or when the connection ends before that. */
+  public static Reply streamed(String type, Body body, Runnable onEnd) {
+    Reply reply =
+        new Reply(200, type, connection -> Download.of(body, connection::extend, connection::end));
     reply.onEnd = onEnd;
     return reply;
   }
@@ -56,16 +60,12 @@ public final class Reply {
     return json(200, value);
   }
 
-  public static Reply ok() {
-    return json(Json.object("ok", true));
-  }
-
   static Reply error(int status, String message) {
     return json(status, Json.object("error", message));
   }
 
   private static Reply json(int status, Object value) {
-    return new Reply(status, "application/json", Json.write(value).getBytes(UTF_8));
+    return of(status, "application/json", Json.write(value).getBytes(UTF_8));
   }
 
   public Reply with(String header, String value) {
@@ -73,11 +73,11 @@ public final class Reply {
     return this;
   }
 
-  void writeTo(ClassicHttpResponse response, Download.Line line) {
+  void writeTo(ClassicHttpResponse response, Visit connection) {
     response.setCode(status);
     headers.forEach(response::setHeader);
     response.setHeader("Connection", "close");
-    response.setEntity(body.apply(line));
+    response.setEntity(body.apply(connection));
   }
 
   void end() {

@@ -1,30 +1,47 @@
 package dev.weir.console.server;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.base.Digests;
 import dev.weir.base.Layer;
-import dev.weir.console.server.Tokens.Role;
 import dev.weir.store.StoreException;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Sends a request to its handler, if its token allows. Only the page's files need none. */
 public final class Routes {
   /** Answers one verb on one path. */
   public interface Handler {
-    /** An IOException says that a store or log is down, in words that are fit to show. */
+    /** An IOException says that a store or log is down. The client sees its message. */
     Reply answer(Request request, Role role) throws IOException;
+  }
+
+  /** What a caller may do. */
+  public enum Role {
+    NONE,
+    VIEWER,
+    ADMIN
   }
 
   /** A path under this one names a dynamic entry. */
   public static final String ENTRY = "/api/dynamic/";
 
+  private static final Pattern BEARER = Pattern.compile("(?is)Bearer +(.+)");
+
   private final Map<String, Map<String, Handler>> handlers = new HashMap<>();
-  private final Tokens tokens;
+  private final String adminDigest;
+  private final @Nullable String viewerDigest;
   private final Layer health;
 
-  public Routes(Tokens tokens, Layer health) {
-    this.tokens = tokens;
+  public Routes(String adminToken, @Nullable String viewerToken, Layer health) {
+    this.adminDigest = Digests.of(adminToken);
+    this.viewerDigest = viewerToken == null ? null : Digests.of(viewerToken);
     this.health = health;
   }
 
@@ -63,7 +80,7 @@ public final class Routes {
     if (Assets.covers(path)) {
       return request.verb().equals("GET") ? Assets.at(path) : wrongVerb("GET");
     }
-    Role role = tokens.roleOf(request.header("Authorization"));
+    Role role = roleOf(request.header("Authorization"));
     if (role == Role.NONE) {
       return Reply.error(401, "the token is missing or wrong; send Authorization: Bearer TOKEN")
           .with("WWW-Authenticate", "Bearer");
@@ -80,5 +97,17 @@ public final class Routes {
 
   private static Reply wrongVerb(String allowed) {
     return Reply.error(405, "this route takes " + allowed).with("Allow", allowed);
+  }
+
+  /** Compares digests, so that the time taken does not even tell a token's length. */
+  private Role roleOf(@Nullable String authorization) {
+    Matcher bearer = BEARER.matcher(authorization == null ? "" : authorization);
+    if (!bearer.matches()) {
+      return Role.NONE;
+    }
+    String offered = Digests.of(new String(bearer.group(1).getBytes(ISO_8859_1), UTF_8));
+    boolean isAdmin = Digests.sameSecret(offered, adminDigest);
+    boolean isViewer = viewerDigest != null && Digests.sameSecret(offered, viewerDigest);
+    return isAdmin ? Role.ADMIN : isViewer ? Role.VIEWER : Role.NONE;
   }
 }

@@ -46,7 +46,7 @@ public final class TokenFile {
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder);
     }
-    // A temporary file is its owner's alone from the start, and the move shows it whole.
+    // Only its owner can read a temporary file, and the move makes it appear complete.
     Path draft = Files.createTempFile(folder, "console-token", ".new");
     try {
       String token = Base64.getUrlEncoder().encodeToString(random) + "\n";

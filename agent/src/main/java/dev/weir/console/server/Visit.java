@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One connection, which carries one request. Its deadlines are for the whole request and the whole
  * answer, since a time-out for each read would never end a client that sends a byte now and then.
  */
-public final class Visit implements Runnable, Download.Line {
+final class Visit implements Runnable {
   private static final long READ_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final long ANSWER_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final Http1Config LIMITS =
@@ -36,7 +36,7 @@ public final class Visit implements Runnable, Download.Line {
   private volatile boolean reading = true;
   private @Nullable Reply reply;
 
-  public Visit(Socket socket, Function<Request, Reply> routes, Log log) {
+  Visit(Socket socket, Function<Request, Reply> routes, Log log) {
     this.socket = socket;
     this.routes = routes;
     this.log = log;
@@ -69,14 +69,9 @@ public final class Visit implements Runnable, Download.Line {
     return socket.isClosed() || System.nanoTime() - deadline > 0;
   }
 
-  @Override
-  public void extend() {
+  /** Gives the client its full time for the answer again. */
+  void extend() {
     deadline = System.nanoTime() + ANSWER_NANOS;
-  }
-
-  @Override
-  public void hangUp() {
-    end();
   }
 
   void end() {

@@ -1,6 +1,5 @@
-package dev.weir.console;
+package dev.weir.inventory;
 
-import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.TrialRequest;
@@ -13,28 +12,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * The rules that cover an endpoint: each way to call it, put through the matching that enforces.
- */
-final class Coverage {
+/** The rules that cover an endpoint, found by matching a made-up request for each verb and path. */
+public final class Coverage {
   private static final List<String> ANY_VERB =
       Arrays.asList("GET", "POST", "PUT", "PATCH", "DELETE");
 
-  /** Only a pattern that covers every path can be said to cover an unknown one. */
+  /** Stands in for an unknown path. Only a pattern that covers every path matches it. */
   private static final List<String> UNKNOWN_PATH = Collections.singletonList("/?/?/?/?/?/?/?/?");
 
   private final Set<String> ruleIds = new LinkedHashSet<>();
   private boolean limited = true;
 
-  Coverage(Snapshot rules, Endpoint endpoint) {
+  public Coverage(Snapshot rules, Endpoint endpoint) {
     for (List<Rule> applied : byCall(rules, endpoint).values()) {
       applied.forEach(rule -> ruleIds.add(rule.id()));
       limited &= applied.stream().anyMatch(Coverage::canReject);
     }
   }
 
-  /** The rules that each way to call it meets, by its verb and, if it has several, its path. */
-  static Map<String, List<Rule>> byCall(Snapshot rules, Endpoint endpoint) {
+  /** The rules for each call, labelled by its verb, and by its path if there are several. */
+  public static Map<String, List<Rule>> byCall(Snapshot rules, Endpoint endpoint) {
     Map<String, List<Rule>> calls = new LinkedHashMap<>();
     for (String path : endpoint.uris().isEmpty() ? UNKNOWN_PATH : endpoint.uris()) {
       for (String verb : endpoint.verbs().isEmpty() ? ANY_VERB : endpoint.verbs()) {
@@ -46,12 +43,12 @@ final class Coverage {
     return calls;
   }
 
-  List<String> ruleIds() {
+  public List<String> ruleIds() {
     return new ArrayList<>(ruleIds);
   }
 
   /** Whether every way to call it meets a rule that can reject. */
-  boolean limited() {
+  public boolean limited() {
     return limited;
   }
 

@@ -1,9 +1,8 @@
-package dev.weir.console;
+package dev.weir.inventory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.config.RulesFile;
-import dev.weir.inventory.Endpoint;
 import dev.weir.rule.snapshot.Snapshot;
 import java.nio.file.Files;
 import java.nio.file.Path;

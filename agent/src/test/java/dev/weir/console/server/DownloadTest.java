@@ -1,20 +1,15 @@
-package dev.weir.console;
+package dev.weir.console.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.weir.base.TestBed;
-import dev.weir.console.server.Download;
-import dev.weir.console.server.Json;
-import dev.weir.console.server.Reply;
-import dev.weir.console.server.Visit;
-import dev.weir.rule.Config;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -30,7 +25,7 @@ class DownloadTest {
 
   @Test
   void anAnswerThatFailsHalfWayDoesNotLookWhole() throws IOException {
-    Download.Text failing =
+    Reply.Body failing =
         out -> {
           out.write("half");
           out.flush();
@@ -41,35 +36,12 @@ class DownloadTest {
   }
 
   @Test
-  void aSpreadsheetThatFailsHalfWaySaysSoInPlaceOfItsTotal() throws IOException {
-    Spreadsheet sheet = new Spreadsheet(List.of("user"), Config.EMPTY, List.of());
-    BlocksApi.Rows failing =
-        out -> {
-          out.write(Json.object("user", "ann"));
-          throw new IOException("the log is down");
-        };
-
-    assertThat(ask("GET / HTTP/1.0", out -> sheet.write(failing, out)))
-        .contains("ann\r\nINCOMPLETE")
-        .doesNotContain("Total");
-  }
-
-  @Test
   void aLongAnswerEarnsMoreTimeWithEachMegabyte() throws IOException {
     AtomicInteger extensions = new AtomicInteger();
-    Download.Line line =
-        new Download.Line() {
-          @Override
-          public void hangUp() {
-            throw new AssertionError("nothing failed");
-          }
-
-          @Override
-          public void extend() {
-            extensions.incrementAndGet();
-          }
-        };
-    new Download(out -> out.write("x".repeat(5 << 19)), line)
+    Download.of(
+            out -> out.write("x".repeat(5 << 19)),
+            extensions::incrementAndGet,
+            () -> fail("nothing failed"))
         .writeTo(OutputStream.nullOutputStream());
     assertThat(extensions).hasValue(2);
   }
@@ -80,7 +52,7 @@ class DownloadTest {
     assertThat(ask("HEAD / HTTP/1.1", out -> out.write("body"))).doesNotContain("body");
   }
 
-  private String ask(String line, Download.Text text) throws IOException {
+  private String ask(String line, Reply.Body text) throws IOException {
     InetAddress loopback = InetAddress.getLoopbackAddress();
     try (ServerSocket server = new ServerSocket(0, 1, loopback);
         Socket client = new Socket(loopback, server.getLocalPort())) {
