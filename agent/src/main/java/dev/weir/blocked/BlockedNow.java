@@ -63,15 +63,15 @@ public final class BlockedNow {
   }
 
   /** {@code endpoints} gives those that a rule covers, which this JVM may not have served. */
-  public Findings find(Client client, Function<Rule, Collection<String>> endpoints) {
+  public Findings find(ClientQuery client, Function<Rule, Collection<String>> endpoints) {
     Checker checker = new Checker(engine, counters, clock);
     Findings findings = new Findings();
-    List<Hold> notes = notes(checker, findings, client);
+    List<BlockedKey> notes = notes(checker, findings, client);
     notes.stream()
         .filter(note -> note.rule.equals(client.rule) && note.key.equals(client.key))
         .forEach(client::learnFrom);
     notes.sort(
-        Comparator.comparing((Hold note) -> !note.banned).thenComparing(note -> -note.until));
+        Comparator.comparing((BlockedKey note) -> !note.banned).thenComparing(note -> -note.until));
     if (client.isAnyone()
         && board != null
         && checker.enforced.values().stream().anyMatch(rule -> rule.banMillis() > 0)) {
@@ -96,7 +96,10 @@ public final class BlockedNow {
 
   /** Reads the client's count under each rule, and tells whether there was time for all. */
   private boolean readEachRule(
-      Client client, Checker checker, Function<Rule, Collection<String>> endpoints, Lookup lookup) {
+      ClientQuery client,
+      Checker checker,
+      Function<Rule, Collection<String>> endpoints,
+      Lookup lookup) {
     // Only the rule that the key was given for knows whether it is a secret.
     Set<String> texts =
         client.texts(
@@ -114,10 +117,11 @@ public final class BlockedNow {
   }
 
   /** Clears the client's key, or else the whole rule, and reads who is still blocked. */
-  public Findings unblock(Rule rule, Client client, Function<Rule, Collection<String>> endpoints) {
+  public Findings unblock(
+      Rule rule, ClientQuery client, Function<Rule, Collection<String>> endpoints) {
     boolean whole = client.isAnyone();
     Checker checker = new Checker(engine, counters, clock);
-    Order order = new Order();
+    UnblockOrder order = new UnblockOrder();
     order.id = UUID.randomUUID().toString();
     order.time = clock.millis();
     order.rule = rule.id();
@@ -127,7 +131,7 @@ public final class BlockedNow {
       // A spelling that may be a secret goes in the order only if a note has it already.
       Set<String> keys = new LinkedHashSet<>();
       spellings.stream().filter(key -> rule.keyFormat().shown(key).equals(key)).forEach(keys::add);
-      for (Hold note : notes(checker, new Findings(), client)) {
+      for (BlockedKey note : notes(checker, new Findings(), client)) {
         if (note.rule.equals(rule.id()) && spellings.contains(note.key)) {
           keys.add(note.key);
           client.learnFrom(note);
@@ -165,9 +169,10 @@ public final class BlockedNow {
   }
 
   /** Posts the order and waits until it is carried out. Gives a sentence for each JVM in doubt. */
-  private List<String> tellOthers(Order order, Board board) {
+  private List<String> tellOthers(UnblockOrder order, Board board) {
     long start = System.nanoTime();
-    Runnable post = () -> board.add(Order.ORDERS, FleetJson.write(order), Beat.KEPT_MILLIS);
+    Runnable post =
+        () -> board.add(UnblockOrder.ORDERS, FleetJson.write(order), Heartbeat.KEPT_MILLIS);
     List<String> doubts = new ArrayList<>();
     try {
       if (member == null) {
@@ -176,13 +181,13 @@ public final class BlockedNow {
         member.postOwnOrder(order, post);
       }
       List<String> old = firstRelease();
-      List<Beat> late;
+      List<Heartbeat> late;
       do {
         LockSupport.parkNanos(POLL_NANOS);
         late = peers(board).running();
         late.removeIf(beat -> beat.done.contains(order.id));
       } while (System.nanoTime() - start < patience(late, old));
-      for (Beat beat : late) {
+      for (Heartbeat beat : late) {
         doubts.add(
             beat.node
                 + " has not answered. If it still runs, it clears its own count once it does.");
@@ -198,16 +203,16 @@ public final class BlockedNow {
     return doubts;
   }
 
-  private static long patience(List<Beat> late, List<String> old) {
+  private static long patience(List<Heartbeat> late, List<String> old) {
     if (late.stream().anyMatch(beat -> !beat.silent())) {
       return ANSWER_NANOS;
     }
     return old.isEmpty() ? 0 : REMEMBERED_NANOS;
   }
 
-  private List<Hold> notes(Checker checker, Findings findings, Client client) {
+  private List<BlockedKey> notes(Checker checker, Findings findings, ClientQuery client) {
     boolean needed = checker.needsNotes(client);
-    List<Hold> notes = new ArrayList<>();
+    List<BlockedKey> notes = new ArrayList<>();
     if (member != null) {
       notes.addAll(member.notes.live(clock.millis()));
     }

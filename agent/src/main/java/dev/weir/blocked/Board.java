@@ -31,7 +31,7 @@ public interface Board {
   List<String> items(String set);
 
   /** The bans that the store can list cheaply. It may know of bans that no JVM has noted. */
-  default List<Hold> bans() {
+  default List<BlockedKey> bans() {
     return Collections.emptyList();
   }
 

@@ -47,18 +47,18 @@ final class Checker {
   }
 
   /** Whether each JVM has a count of its own for this. */
-  static boolean inMemory(Rule rule, Hold note) {
+  static boolean inMemory(Rule rule, BlockedKey note) {
     return note.by.isEmpty() || rule.storeType() == StoreSettings.Type.MEMORY;
   }
 
   /** The hold as the store has it now, or null. Throws StoreException if the store is down. */
-  @Nullable Hold inStore(Rule rule, Hold note) {
+  @Nullable BlockedKey inStore(Rule rule, BlockedKey note) {
     return read(rule, note, false);
   }
 
   /** The hold as this JVM's memory has it now, or null. */
-  @Nullable Hold here(Rule rule, Hold note, String node) {
-    Hold hold = note.by.isEmpty() ? crowded(rule, note) : read(rule, note, true);
+  @Nullable BlockedKey here(Rule rule, BlockedKey note, String node) {
+    BlockedKey hold = note.by.isEmpty() ? crowded(rule, note) : read(rule, note, true);
     if (hold != null) {
       hold.node = node;
     }
@@ -71,13 +71,13 @@ final class Checker {
   }
 
   /** Whether the answer about this client is in doubt without some JVM's notes. */
-  boolean needsNotes(Client client) {
+  boolean needsNotes(ClientQuery client) {
     return client.rule.isEmpty()
         || enforced.keySet().stream().anyMatch(id -> needsNotes(client, id));
   }
 
   /** The same under one rule. What the store holds of one client is read with no JVM's help. */
-  boolean needsNotes(Client client, String ruleId) {
+  boolean needsNotes(ClientQuery client, String ruleId) {
     Rule rule = enforced.get(ruleId);
     return client.rule.isEmpty() || rule == null || usesMemory(rule);
   }
@@ -87,18 +87,18 @@ final class Checker {
     return (own != null ? own : snapshot.config().store().onFailure()) == OnFailure.LOCAL;
   }
 
-  private @Nullable Hold crowded(Rule rule, Hold note) {
+  private @Nullable BlockedKey crowded(Rule rule, BlockedKey note) {
     int most = rule.concurrency();
     if (most == 0 || inFlight.getOrDefault(Arrays.asList(note.rule, note.key), 0) < most) {
       return null;
     }
-    Hold hold = note.copy();
+    BlockedKey hold = note.copy();
     hold.limit = most + " at once";
     return hold;
   }
 
-  private @Nullable Hold read(Rule rule, Hold note, boolean here) {
-    Hold hold = null;
+  private @Nullable BlockedKey read(Rule rule, BlockedKey note, boolean here) {
+    BlockedKey hold = null;
     for (Quota quota : quotas(rule, note)) {
       Charge charge = Counters.charge(rule, quota, note.key).placed(here, rule.onFailure());
       counters.peek(charge);
@@ -119,7 +119,7 @@ final class Checker {
   }
 
   /** None where the rule has since moved to other counts. */
-  private List<Quota> quotas(Rule rule, Hold note) {
+  private List<Quota> quotas(Rule rule, BlockedKey note) {
     // A rule's routes are its patterns, or else endpoints, which this JVM may never have met.
     boolean anyRoute = rule.spec().target().kind() != Target.Kind.URI && !note.route.isEmpty();
     int tier = Counters.tier(rule, note.key, note.address);

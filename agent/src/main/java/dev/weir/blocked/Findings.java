@@ -14,10 +14,10 @@ public final class Findings {
   /** The most that are listed. */
   static final int MOST = 200;
 
-  private final Map<String, Hold> holds = new LinkedHashMap<>();
+  private final Map<String, BlockedKey> holds = new LinkedHashMap<>();
   private final Set<String> unseen = new LinkedHashSet<>();
 
-  void add(@Nullable Hold hold) {
+  void add(@Nullable BlockedKey hold) {
     if (hold != null) {
       // A limit of 0 is the same in every count and every JVM.
       boolean closed = !hold.clearable() && !hold.by.isEmpty();
@@ -34,12 +34,12 @@ public final class Findings {
   }
 
   /** Bans first. */
-  public List<Hold> holds() {
-    List<Hold> sorted = new ArrayList<>(holds.values());
+  public List<BlockedKey> holds() {
+    List<BlockedKey> sorted = new ArrayList<>(holds.values());
     sorted.sort(
-        Comparator.comparing((Hold hold) -> !hold.banned)
-            .thenComparing(Hold::id)
-            .thenComparing(Hold::node));
+        Comparator.comparing((BlockedKey hold) -> !hold.banned)
+            .thenComparing(BlockedKey::id)
+            .thenComparing(BlockedKey::node));
     return sorted;
   }
 

@@ -17,13 +17,13 @@ final class Guesses {
   private Guesses() {}
 
   /** {@code texts} are what the client's key may be under another rule than their own. */
-  static List<Hold> of(
-      Client client,
+  static List<BlockedKey> of(
+      ClientQuery client,
       Collection<String> texts,
       Rule rule,
       Counters counters,
       Collection<String> endpoints) {
-    List<Hold> guesses = new ArrayList<>();
+    List<BlockedKey> guesses = new ArrayList<>();
     boolean own = rule.id().equals(client.rule);
     for (String text : own ? Collections.singleton(client.key) : texts) {
       List<String> keys = new ArrayList<>(counters.spellings(rule, text));
@@ -49,8 +49,9 @@ final class Guesses {
     return guesses;
   }
 
-  private static Hold guess(Client client, Rule rule, String route, String by, String key) {
-    Hold guess = Hold.of(rule.id(), route, by, key);
+  private static BlockedKey guess(
+      ClientQuery client, Rule rule, String route, String by, String key) {
+    BlockedKey guess = BlockedKey.of(rule.id(), route, by, key);
     guess.address = client.address();
     return guess;
   }

@@ -32,7 +32,7 @@ public final class LocalBlocks {
   final String name;
 
   final String node = new ThisJvm().id();
-  final Notes notes = new Notes();
+  final RefusalNotes notes = new RefusalNotes();
 
   private final Engine engine;
   private final Store store;
@@ -70,7 +70,7 @@ public final class LocalBlocks {
 
   /** Call every {@link #TICK_MILLIS}, on a thread that may wait for the store. */
   public synchronized void tick() {
-    Collection<Hold> live = notes.live(clock.millis());
+    Collection<BlockedKey> live = notes.live(clock.millis());
     if (notes.isFull()) {
       makeRoom(new ArrayList<>(live));
     }
@@ -112,8 +112,8 @@ public final class LocalBlocks {
   private boolean obey(Board board) {
     List<String> ids = new ArrayList<>();
     boolean any = false;
-    for (String item : board.items(Order.ORDERS)) {
-      Order order = FleetJson.read(item, Order.class).orElse(null);
+    for (String item : board.items(UnblockOrder.ORDERS)) {
+      UnblockOrder order = FleetJson.read(item, UnblockOrder.class).orElse(null);
       if (order == null) {
         continue;
       }
@@ -132,7 +132,7 @@ public final class LocalBlocks {
     return any;
   }
 
-  private void carryOut(Order order) {
+  private void carryOut(UnblockOrder order) {
     if (order.keys.isEmpty()) {
       store.unblockHere(order.rule, null);
     }
@@ -141,7 +141,7 @@ public final class LocalBlocks {
   }
 
   /** The key may have been refused again since the order, so its count is read first. */
-  void dropNotes(Order order) {
+  void dropNotes(UnblockOrder order) {
     if (order.keys.isEmpty()) {
       notes.forgetUnnoted(order.rule);
     }
@@ -149,13 +149,13 @@ public final class LocalBlocks {
   }
 
   /** A change of rule can free a key while its note lasts, so each tick checks a few notes. */
-  private void makeRoom(List<Hold> live) {
+  private void makeRoom(List<BlockedKey> live) {
     Collections.rotate(live, -nextToRead);
-    nextToRead = (nextToRead + READS_PER_TICK) % (2 * Notes.MOST);
+    nextToRead = (nextToRead + READS_PER_TICK) % (2 * RefusalNotes.MOST);
     dropIfFree(live.subList(0, Math.min(live.size(), READS_PER_TICK))::contains);
   }
 
-  private void dropIfFree(Predicate<Hold> doubted) {
+  private void dropIfFree(Predicate<BlockedKey> doubted) {
     Checker checker = checker();
     long deadline = clock.millis() + READING_MILLIS;
     try {
@@ -166,7 +166,7 @@ public final class LocalBlocks {
     }
   }
 
-  private boolean isFree(Hold note, Checker checker) {
+  private boolean isFree(BlockedKey note, Checker checker) {
     Rule rule = checker.enforced.get(note.rule);
     return rule == null
         || (Checker.inMemory(rule, note)
@@ -176,7 +176,7 @@ public final class LocalBlocks {
   }
 
   /** Posts an order that this JVM has already carried out, and marks it as done. */
-  synchronized void postOwnOrder(Order order, Runnable post) {
+  synchronized void postOwnOrder(UnblockOrder order, Runnable post) {
     post.run();
     done.add(order.id);
   }
@@ -184,37 +184,37 @@ public final class LocalBlocks {
   private void share(Board board) {
     long now = clock.millis();
     Checker checker = checker();
-    List<Hold> holds = worthSharing(notes.live(now), checker);
+    List<BlockedKey> holds = worthSharing(notes.live(now), checker);
     long last = holds.stream().mapToLong(hold -> hold.until).max().orElse(now);
-    long millis = Math.max(0, last - now) + Beat.KEPT_MILLIS;
+    long millis = Math.max(0, last - now) + Heartbeat.KEPT_MILLIS;
     String text = FleetJson.write(holds);
-    if (!text.equals(shared) || !board.keep(Beat.notesOf(name), millis)) {
-      board.put(Beat.notesOf(name), text, millis);
+    if (!text.equals(shared) || !board.keep(Heartbeat.notesOf(name), millis)) {
+      board.put(Heartbeat.notesOf(name), text, millis);
       shared = text;
     }
-    Beat beat = new Beat();
+    Heartbeat beat = new Heartbeat();
     beat.node = node;
     beat.time = clock.millis();
     beat.stopped = stopped;
     beat.unnoted = notes.unnoted(checker.enforced.keySet());
     beat.done = onBoard == null ? Collections.emptyList() : onBoard;
-    board.put(Beat.nameOf(name), FleetJson.write(beat), Beat.KEPT_MILLIS);
-    board.add(Beat.MEMBERS, name, millis);
+    board.put(Heartbeat.nameOf(name), FleetJson.write(beat), Heartbeat.KEPT_MILLIS);
+    board.add(Heartbeat.MEMBERS, name, millis);
   }
 
   /** No other JVM can read this one's memory, so counts there are read before sharing. */
-  private List<Hold> worthSharing(Collection<Hold> live, Checker checker) {
-    List<Hold> holds = new ArrayList<>();
-    for (Hold note : live) {
+  private List<BlockedKey> worthSharing(Collection<BlockedKey> live, Checker checker) {
+    List<BlockedKey> holds = new ArrayList<>();
+    for (BlockedKey note : live) {
       Rule rule = checker.enforced.get(note.rule);
       if (note.by.equals(Checker.JAVA_API) || (rule != null && !Checker.inMemory(rule, note))) {
         holds.add(note);
       } else if (rule != null) {
-        Hold hold = checker.here(rule, note, node);
+        BlockedKey hold = checker.here(rule, note, node);
         if (hold != null) {
           // Keep the note's time if it is close, so that the text stays the same and is not resent.
-          long noted = note.until - Notes.MARGIN_MILLIS;
-          boolean same = Math.abs(hold.until - noted) <= Notes.MARGIN_MILLIS;
+          long noted = note.until - RefusalNotes.MARGIN_MILLIS;
+          boolean same = Math.abs(hold.until - noted) <= RefusalNotes.MARGIN_MILLIS;
           hold.until = !hold.clearable() ? note.until : same ? noted : hold.until;
           holds.add(hold);
         }

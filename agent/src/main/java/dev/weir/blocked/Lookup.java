@@ -27,7 +27,7 @@ final class Lookup {
   }
 
   /** Lists the key if it is refused now. False once there is no room or time for more. */
-  boolean check(Hold note) {
+  boolean check(BlockedKey note) {
     Rule rule = checker.enforced.get(note.rule);
     if (findings.isFull() || read.size() >= MOST_READS || System.nanoTime() - deadline > 0) {
       return false;
@@ -44,7 +44,7 @@ final class Lookup {
     return true;
   }
 
-  private @Nullable Hold inStore(Rule rule, Hold note) {
+  private @Nullable BlockedKey inStore(Rule rule, BlockedKey note) {
     if (!storeDown) {
       try {
         return checker.inStore(rule, note);

@@ -26,9 +26,9 @@ final class Peers {
   }
 
   /** The beats of those that have not stopped. */
-  List<Beat> running() {
+  List<Heartbeat> running() {
     return members().stream()
-        .map(member -> Beat.read(board, member))
+        .map(member -> Heartbeat.read(board, member))
         .filter(Objects::nonNull)
         .collect(Collectors.toList());
   }
@@ -37,24 +37,24 @@ final class Peers {
    * The other JVMs' notes, with times by this JVM's clock. A stopped JVM's notes still count, as
    * its counts stay in the store. Missing notes are reported only if they matter for this client.
    */
-  List<Hold> notes(Checker checker, Findings findings, Client client) {
+  List<BlockedKey> notes(Checker checker, Findings findings, ClientQuery client) {
     boolean needed = checker.needsNotes(client);
-    List<Hold> notes = new ArrayList<>();
+    List<BlockedKey> notes = new ArrayList<>();
     long bytes = 0;
     for (String member : members()) {
       if (bytes > MOST_BYTES_IN_ALL) {
         findings.cannotSee(BlockedNow.UNNOTED);
         break;
       }
-      Board.Text text = board.get(Beat.notesOf(member));
+      Board.Text text = board.get(Heartbeat.notesOf(member));
       if (text == null) {
-        board.remove(Beat.MEMBERS, member);
+        board.remove(Heartbeat.MEMBERS, member);
         continue;
       }
       bytes += text.content.length();
-      Beat beat = Beat.read(board, member);
-      Optional<Hold[]> read = FleetJson.read(text.content, Hold[].class);
-      List<Hold> own = Arrays.asList(read.orElse(new Hold[0]));
+      Heartbeat beat = Heartbeat.read(board, member);
+      Optional<BlockedKey[]> read = FleetJson.read(text.content, BlockedKey[].class);
+      List<BlockedKey> own = Arrays.asList(read.orElse(new BlockedKey[0]));
       if (beat == null || beat.silent()) {
         own.stream().filter(note -> note.node.isEmpty()).forEach(notes::add);
       } else {
@@ -76,7 +76,8 @@ final class Peers {
   }
 
   /** Only a JVM that has the rule can read its count in the store. */
-  private static void tellIfForeign(Hold note, Beat from, Checker checker, Findings findings) {
+  private static void tellIfForeign(
+      BlockedKey note, Heartbeat from, Checker checker, Findings findings) {
     if (note.node.isEmpty()
         && !checker.enforced.containsKey(note.rule)
         && !note.by.equals(Checker.JAVA_API)) {
@@ -87,7 +88,7 @@ final class Peers {
 
   /** Newest first. */
   private List<String> members() {
-    List<String> members = new ArrayList<>(board.items(Beat.MEMBERS));
+    List<String> members = new ArrayList<>(board.items(Heartbeat.MEMBERS));
     members.remove(self);
     Collections.reverse(members);
     return members;

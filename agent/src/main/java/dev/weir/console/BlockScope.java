@@ -14,9 +14,9 @@ import java.util.stream.Collectors;
 
 /** Says what a search of the block log covers, since an empty result may only mean a gap in it. */
 final class BlockScope {
-  private final Subject weir;
+  private final RunningWeir weir;
 
-  BlockScope(Subject weir) {
+  BlockScope(RunningWeir weir) {
     this.weir = weir;
   }
 

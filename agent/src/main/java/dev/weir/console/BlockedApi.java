@@ -5,9 +5,9 @@ import static dev.weir.console.server.Json.object;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Durations;
-import dev.weir.blocked.Client;
+import dev.weir.blocked.BlockedKey;
+import dev.weir.blocked.ClientQuery;
 import dev.weir.blocked.Findings;
-import dev.weir.blocked.Hold;
 import dev.weir.console.server.Json;
 import dev.weir.console.server.Reply;
 import dev.weir.console.server.Request;
@@ -29,9 +29,9 @@ import java.util.function.Function;
 
 /** The route that lists who is blocked now. */
 final class BlockedApi {
-  private final Subject weir;
+  private final RunningWeir weir;
 
-  BlockedApi(Subject weir) {
+  BlockedApi(RunningWeir weir) {
     this.weir = weir;
   }
 
@@ -44,7 +44,7 @@ final class BlockedApi {
 
   private Reply search(Request request) {
     request.takes("q");
-    Client client = Client.search(text(request, "q").trim());
+    ClientQuery client = ClientQuery.search(text(request, "q").trim());
     return Reply.json(json(weir.blockedNow.find(client, endpoints(weir))));
   }
 
@@ -57,12 +57,12 @@ final class BlockedApi {
         json(findings).and("rule_exists", EntryText.rule(weir.rules(), id).isPresent()));
   }
 
-  static Client client(Request request, String rule, String key) {
-    return Client.of(rule, key, text(request, "user"), text(request, "ip"));
+  static ClientQuery client(Request request, String rule, String key) {
+    return ClientQuery.of(rule, key, text(request, "user"), text(request, "ip"));
   }
 
   /** Gives the endpoints that a rule covers. They are worked out once, and never for a uri rule. */
-  static Function<Rule, Collection<String>> endpoints(Subject weir) {
+  static Function<Rule, Collection<String>> endpoints(RunningWeir weir) {
     Map<String, Set<String>> byRule = new HashMap<>();
     AtomicBoolean known = new AtomicBoolean();
     return rule -> {
@@ -82,7 +82,7 @@ final class BlockedApi {
         .and("unseen", findings.unseen());
   }
 
-  private static Json json(Hold hold) {
+  private static Json json(BlockedKey hold) {
     long wait = Math.max(1, hold.until() - Clock.SYSTEM.millis());
     return object("rule", hold.rule())
         .and("route", hold.route())
@@ -98,7 +98,7 @@ final class BlockedApi {
   }
 
   /** What to do where unblocking cannot help. */
-  private static String advice(Hold hold) {
+  private static String advice(BlockedKey hold) {
     return hold.reason() == Blocked.Reason.CONCURRENCY
         ? "Its calls are still running, and there is no count to clear. Wait until one ends, or raise the rule's concurrency."
         : "The limit lets nothing through, so clearing a count frees nobody. Raise the limit, or switch the rule off.";

@@ -38,10 +38,10 @@ final class BlocksApi {
       Arrays.asList(
           "time node rule reason limit endpoint path user ip key shadow count".split(" ", -1));
 
-  private final Subject weir;
+  private final RunningWeir weir;
   private final Semaphore answers = new Semaphore(MOST_ANSWERS, true);
 
-  BlocksApi(Subject weir) {
+  BlocksApi(RunningWeir weir) {
     this.weir = weir;
   }
 

@@ -21,7 +21,7 @@ public final class Console implements AutoCloseable {
   private static final long RETRY_MILLIS = 2_000;
 
   private final ConsoleSettings settings;
-  private final Subject weir;
+  private final RunningWeir weir;
   private final Layer health;
   private final Layer tokenHealth;
   private final Log log;
@@ -29,7 +29,7 @@ public final class Console implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
-  private Console(ConsoleSettings settings, Subject weir) {
+  private Console(ConsoleSettings settings, RunningWeir weir) {
     this.settings = settings;
     this.weir = weir;
     this.health = weir.health.layer("console");
@@ -38,7 +38,7 @@ public final class Console implements AutoCloseable {
   }
 
   /** Returns at once. A failure goes to Health. */
-  public static Console start(ConsoleSettings settings, Subject weir) {
+  public static Console start(ConsoleSettings settings, RunningWeir weir) {
     Console console = new Console(settings, weir);
     console.thread.start();
     return console;

@@ -4,7 +4,7 @@ import static dev.weir.console.server.Json.each;
 import static dev.weir.console.server.Json.object;
 
 import dev.weir.base.Durations;
-import dev.weir.blocked.Client;
+import dev.weir.blocked.ClientQuery;
 import dev.weir.blocked.Findings;
 import dev.weir.console.server.Json;
 import dev.weir.console.server.Refusal;
@@ -20,9 +20,9 @@ import java.util.List;
 
 /** The routes that read and clear a key's counts. */
 final class CountersApi {
-  private final Subject weir;
+  private final RunningWeir weir;
 
-  CountersApi(Subject weir) {
+  CountersApi(RunningWeir weir) {
     this.weir = weir;
   }
 
@@ -56,8 +56,10 @@ final class CountersApi {
     request.takes("rule", "key", "user", "ip");
     Rule rule = rule(request);
     String key = request.has("key") ? key(request, rule) : null;
-    Client client =
-        key == null ? Client.anyoneUnder(rule.id()) : BlockedApi.client(request, rule.id(), key);
+    ClientQuery client =
+        key == null
+            ? ClientQuery.anyoneUnder(rule.id())
+            : BlockedApi.client(request, rule.id(), key);
     Findings after = weir.blockedNow.unblock(rule, client, BlockedApi.endpoints(weir));
     weir.record("unblock", rule.id(), key == null ? null : rule.keyFormat().shown(key), null);
     boolean held = !after.holds().isEmpty();

@@ -9,7 +9,7 @@ import dev.weir.base.Health;
 import dev.weir.console.server.Json;
 import dev.weir.fleet.Fallback;
 import dev.weir.fleet.Member;
-import dev.weir.fleet.Member.State;
+import dev.weir.fleet.Member.Presence;
 import dev.weir.fleet.NodeReport;
 import dev.weir.fleet.Roster;
 import dev.weir.rule.settings.RedisSettings;
@@ -235,15 +235,15 @@ final class Diagnosis {
   /** One JVM's state, as a word. */
   static Json state(Member member) {
     NodeReport node = member.report();
-    State state = member.state();
-    if (state == State.UNPROTECTED) {
+    Presence state = member.state();
+    if (state == Presence.UNPROTECTED) {
       return Banner.badge("Unprotected", "bad");
     }
-    if (state == State.SILENT) {
+    if (state == Presence.SILENT) {
       return Banner.badge("Silent", "warn");
     }
-    if (state != State.RUNNING) {
-      return Banner.badge(state == State.STOPPED ? "Stopped" : "Unknown", "");
+    if (state != Presence.RUNNING) {
+      return Banner.badge(state == Presence.STOPPED ? "Stopped" : "Unknown", "");
     }
     if (node.switchedOff()) {
       return Banner.badge("Off", "warn");

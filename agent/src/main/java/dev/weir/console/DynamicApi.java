@@ -26,9 +26,9 @@ final class DynamicApi {
   private static final String STALE =
       "Nothing was saved, as something has changed since the preview. Read it again, then save.";
 
-  private final Subject weir;
+  private final RunningWeir weir;
 
-  DynamicApi(Subject weir) {
+  DynamicApi(RunningWeir weir) {
     this.weir = weir;
   }
 

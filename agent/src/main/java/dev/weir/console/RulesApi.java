@@ -35,9 +35,9 @@ final class RulesApi {
   private static final String PREVIEW_SHAPE =
       "send {\"field\": \"dyn.NAME\", \"value\": \"10/min\"}, with a null value for a deletion";
 
-  private final Subject weir;
+  private final RunningWeir weir;
 
-  RulesApi(Subject weir) {
+  RulesApi(RunningWeir weir) {
     this.weir = weir;
   }
 

@@ -43,9 +43,9 @@ import org.jspecify.annotations.Nullable;
 final class StatusApi {
   private static final DateTimeFormatter OFFSET = DateTimeFormatter.ofPattern("xxxxx", Locale.ROOT);
 
-  private final Subject weir;
+  private final RunningWeir weir;
 
-  StatusApi(Subject weir) {
+  StatusApi(RunningWeir weir) {
     this.weir = weir;
   }
 
@@ -106,7 +106,7 @@ final class StatusApi {
             .and(
                 "nodes",
                 roster.members().stream()
-                    .filter(member -> member.state() == Member.State.RUNNING)
+                    .filter(member -> member.state() == Member.Presence.RUNNING)
                     .map(StatusApi::node)
                     .collect(toList())));
   }

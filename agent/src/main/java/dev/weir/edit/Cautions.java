@@ -88,12 +88,12 @@ final class Cautions {
         if (!entry.inForce()) {
           told.add(
               "The entry " + entry.field() + " is for this rule too, and applies once it fits.");
-        } else if (Lasts.ends(entry)) {
+        } else if (Expiry.ends(entry)) {
           told.add(
               "The entry "
                   + entry.field()
                   + " is for this rule too, and expires: "
-                  + Lasts.until(entry, editor.rules)
+                  + Expiry.until(entry, editor.rules)
                   + ".");
         }
       }

@@ -68,8 +68,8 @@ public final class Editor {
     }
     Entry entry = entry(field);
     StringBuilder told = new StringBuilder(id + ": " + RuleWords.sentence(rule(rules, id)));
-    if (entry != null && entry.inForce() && Lasts.ends(entry)) {
-      told.append(' ').append(Lasts.until(entry, rules)).append('.');
+    if (entry != null && entry.inForce() && Expiry.ends(entry)) {
+      told.append(' ').append(Expiry.until(entry, rules)).append('.');
     }
     Cautions.ofFleet(this, entry == null ? null : entry.value())
         .forEach(caution -> told.append(' ').append(caution));

@@ -87,7 +87,7 @@ public final class EntryWords {
 
   private static String time(String instant, ZoneId zone) {
     try {
-      return Lasts.time(OffsetDateTime.parse(instant).toInstant(), zone);
+      return Expiry.time(OffsetDateTime.parse(instant).toInstant(), zone);
     } catch (DateTimeException asWritten) {
       return instant;
     }

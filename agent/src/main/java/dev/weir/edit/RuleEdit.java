@@ -35,7 +35,7 @@ final class RuleEdit {
     this.intent = intent;
     this.plan = plan;
     plan.form = Form.of(null);
-    plan.form.put(Form.LASTS, Lasts.FOR_GOOD);
+    plan.form.put(Form.LASTS, Expiry.FOR_GOOD);
     plan.choices = choices(null, null);
     plan.field =
         intent.target != null
@@ -72,7 +72,7 @@ final class RuleEdit {
   private void describeNow() {
     plan.now = RuleWords.sentence(rule);
     plan.form = Form.of(rule);
-    plan.form.put(Form.LASTS, expiring() ? Lasts.AS_IT_IS : Lasts.FOR_GOOD);
+    plan.form.put(Form.LASTS, expiring() ? Expiry.AS_IT_IS : Expiry.FOR_GOOD);
     plan.choices = choices(rule, top);
     Map<String, String> state = new LinkedHashMap<>();
     state.put(ID, id);
@@ -105,7 +105,7 @@ final class RuleEdit {
     if (entry == null || !entry.expired()) {
       throw new Mistake(null, "This entry is gone, or is in force again.");
     }
-    plan.form.put(Form.LASTS, Lasts.HOUR);
+    plan.form.put(Form.LASTS, Expiry.HOUR);
     plan.choices = choices(rule, null);
     String lasts = lasts(null);
     write(new Draft(editor, plan.field, membersOf(entry)), lasts, null);
@@ -121,7 +121,7 @@ final class RuleEdit {
     }
     String lasts = lasts(top);
     Entry kept = top;
-    if (canBeLaidOver() && !lasts.equals(Lasts.FOR_GOOD) && !changed.isEmpty()) {
+    if (canBeLaidOver() && !lasts.equals(Expiry.FOR_GOOD) && !changed.isEmpty()) {
       // A temporary change gets an entry of its own, so that the rule remains when it expires.
       plan.field = "rule." + id;
       plan.replaced = editor.entry(plan.field);
@@ -149,12 +149,12 @@ final class RuleEdit {
   }
 
   private boolean expiring() {
-    return top != null && Lasts.ends(top);
+    return top != null && Expiry.ends(top);
   }
 
   /** Whether the top entry never expires, and a {@code rule.ID} entry can be added on top of it. */
   private boolean canBeLaidOver() {
-    return top != null && !Lasts.ends(top) && !DynamicText.onlyChanges(top.field());
+    return top != null && !Expiry.ends(top) && !DynamicText.onlyChanges(top.field());
   }
 
   private Draft draft(JsonObject start, Map<String, String> changed) {
@@ -193,7 +193,7 @@ final class RuleEdit {
   }
 
   private void write(Draft draft, String lasts, @Nullable Entry kept) {
-    plan.value = draft.value(Lasts.expires(lasts, kept, editor.dynamic.now()));
+    plan.value = draft.value(Expiry.expires(lasts, kept, editor.dynamic.now()));
     Snapshot after;
     try {
       after = editor.preview(plan.field, plan.value);
@@ -204,11 +204,11 @@ final class RuleEdit {
         after,
         plan.value == null
             ? label(topWithout(plan.field))
-            : Objects.toString(Lasts.choices(top, editor.rules).get(lasts)));
-    if (plan.value != null && !lasts.equals(Lasts.FOR_GOOD)) {
+            : Objects.toString(Expiry.choices(top, editor.rules).get(lasts)));
+    if (plan.value != null && !lasts.equals(Expiry.FOR_GOOD)) {
       Rule later = Editor.rule(editor.preview(plan.field, null), id);
       plan.later = RuleWords.sentence(later);
-      if (later != null && kept != null && !Lasts.ends(kept)) {
+      if (later != null && kept != null && !Expiry.ends(kept)) {
         warnOfLosses(later);
       }
     }
@@ -234,27 +234,27 @@ final class RuleEdit {
       nextFacts.put(LASTS, lasts);
       plan.changes.addAll(RuleWords.differences(facts, nextFacts));
     }
-    plan.takeover = new Takeover(editor, after, id).sentences();
+    plan.takeover = new CoverageChanges(editor, after, id).sentences();
     plan.warnings.addAll(Cautions.of(editor, after, plan, intent));
   }
 
   private String lasts(@Nullable Entry entry) {
     String lasts = Objects.toString(intent.set.getOrDefault(Form.LASTS, plan.form.get(Form.LASTS)));
-    if (!Lasts.choices(entry, editor.rules).containsKey(lasts)) {
+    if (!Expiry.choices(entry, editor.rules).containsKey(lasts)) {
       throw new Mistake(Form.LASTS, "Choose how long this lasts.");
     }
     return lasts;
   }
 
   private String label(@Nullable Entry entry) {
-    String lasts = entry != null && Lasts.ends(entry) ? Lasts.AS_IT_IS : Lasts.FOR_GOOD;
-    return Objects.toString(Lasts.choices(entry, editor.rules).get(lasts));
+    String lasts = entry != null && Expiry.ends(entry) ? Expiry.AS_IT_IS : Expiry.FOR_GOOD;
+    return Objects.toString(Expiry.choices(entry, editor.rules).get(lasts));
   }
 
   private Map<String, Map<String, String>> choices(@Nullable Rule of, @Nullable Entry entry) {
     Map<String, Map<String, String>> choices = new LinkedHashMap<>();
     choices.put(Form.BY, Form.keys(of));
-    choices.put(Form.LASTS, Lasts.choices(entry, editor.rules));
+    choices.put(Form.LASTS, Expiry.choices(entry, editor.rules));
     return choices;
   }
 

@@ -26,7 +26,7 @@ public final class LocalNode {
   private final long started;
   private final ThisJvm jvm = new ThisJvm();
   private final Timeline timeline = new Timeline();
-  private final HourOfKeys keys = new HourOfKeys();
+  private final KeyTimeline keys = new KeyTimeline();
   private final Config atStart;
   private volatile boolean stopped;
 

@@ -3,7 +3,7 @@ package dev.weir.fleet;
 /** A JVM of the last hour: its latest report, and whether that still holds. */
 public final class Member {
   /** What is known of a JVM now. */
-  public enum State {
+  public enum Presence {
     RUNNING,
     /** It runs, but has had no valid rules file. */
     UNPROTECTED,
@@ -15,7 +15,7 @@ public final class Member {
   }
 
   private final NodeReport report;
-  private final State state;
+  private final Presence state;
   private final long ageMillis;
 
   /** {@code heard} says whether the report is a recent one. */
@@ -23,27 +23,27 @@ public final class Member {
     this(report, stateOf(report, heard), ageMillis);
   }
 
-  private Member(NodeReport report, State state, long ageMillis) {
+  private Member(NodeReport report, Presence state, long ageMillis) {
     this.report = report;
     this.state = state;
     this.ageMillis = ageMillis;
   }
 
-  private static State stateOf(NodeReport report, boolean heard) {
+  private static Presence stateOf(NodeReport report, boolean heard) {
     if (report.stopped) {
-      return State.STOPPED;
+      return Presence.STOPPED;
     }
     if (!heard) {
-      return State.SILENT;
+      return Presence.SILENT;
     }
-    return report.unprotected ? State.UNPROTECTED : State.RUNNING;
+    return report.unprotected ? Presence.UNPROTECTED : Presence.RUNNING;
   }
 
   public NodeReport report() {
     return report;
   }
 
-  public State state() {
+  public Presence state() {
     return state;
   }
 
@@ -54,17 +54,17 @@ public final class Member {
 
   /** Whether it is running and its report is recent. */
   public boolean live() {
-    return state == State.RUNNING || state == State.UNPROTECTED;
+    return state == Presence.RUNNING || state == Presence.UNPROTECTED;
   }
 
   /** Whether it had stopped or fallen silent when it was last looked for. */
   public boolean gone() {
-    return state == State.STOPPED || state == State.SILENT;
+    return state == Presence.STOPPED || state == Presence.SILENT;
   }
 
   /** What is known of this JVM once Redis has been unreadable for {@code millis}. */
   public Member outOfSight(long millis) {
-    return new Member(report, gone() ? state : State.UNKNOWN, ageMillis + millis);
+    return new Member(report, gone() ? state : Presence.UNKNOWN, ageMillis + millis);
   }
 
   long millisSinceStart() {

@@ -1,6 +1,6 @@
 package dev.weir.fleet;
 
-import dev.weir.fleet.HourOfKeys.KeySteps;
+import dev.weir.fleet.KeyTimeline.KeySteps;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.weir.fleet;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toList;
 
-import dev.weir.fleet.Member.State;
+import dev.weir.fleet.Member.Presence;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -60,7 +60,7 @@ public final class Roster {
   }
 
   public List<NodeReport> running() {
-    return reports(member -> member.state() == State.RUNNING);
+    return reports(member -> member.state() == Presence.RUNNING);
   }
 
   /** The JVMs whose counts since start are shown: those that ran at the last reading. */
@@ -82,7 +82,7 @@ public final class Roster {
                 .findFirst()
                 .orElse(null);
         boolean replaced = arrivals.remove(successor);
-        if (!replaced && left.state() == State.SILENT && left.ageMillis() < MISSED_MILLIS) {
+        if (!replaced && left.state() == Presence.SILENT && left.ageMillis() < MISSED_MILLIS) {
           missed.add(left.report());
         }
       }

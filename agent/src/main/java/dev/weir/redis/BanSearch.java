@@ -1,6 +1,6 @@
 package dev.weir.redis;
 
-import dev.weir.blocked.Hold;
+import dev.weir.blocked.BlockedKey;
 import dev.weir.redis.client.Control;
 import dev.weir.redis.client.Redis;
 import dev.weir.redis.client.Sharding;
@@ -30,7 +30,7 @@ final class BanSearch {
   }
 
   /** What this round through the keys and the one before have found. */
-  synchronized List<Hold> more() {
+  synchronized List<BlockedKey> more() {
     try {
       if (redis.sharding() != Sharding.BY_KEY) {
         readOn();

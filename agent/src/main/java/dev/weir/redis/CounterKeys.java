@@ -1,6 +1,6 @@
 package dev.weir.redis;
 
-import dev.weir.blocked.Hold;
+import dev.weir.blocked.BlockedKey;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.store.Charge;
@@ -59,12 +59,12 @@ final class CounterKeys {
   }
 
   /** The count behind a name that {@link #allBans} found; or null for a name that is not Weir's. */
-  @Nullable Hold countOf(String name) {
+  @Nullable BlockedKey countOf(String name) {
     String[] parts = name.substring(start.length()).split("}?:", 2);
     String[] rest = parts[parts.length - 1].split(":", PARTS_AFTER_RULE);
     return rest.length < PARTS_AFTER_RULE
         ? null
-        : Hold.of(unescape(parts[0]), unescape(rest[3]), unescape(rest[2]), rest[4]);
+        : BlockedKey.of(unescape(parts[0]), unescape(rest[3]), unescape(rest[2]), rest[4]);
   }
 
   /** A SCAN pattern for those of a rule's counters and bans whose names have this end. */

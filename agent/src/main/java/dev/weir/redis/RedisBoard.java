@@ -1,8 +1,8 @@
 package dev.weir.redis;
 
 import dev.weir.base.Clock;
+import dev.weir.blocked.BlockedKey;
 import dev.weir.blocked.Board;
-import dev.weir.blocked.Hold;
 import dev.weir.redis.client.Redis;
 import dev.weir.redis.client.Script;
 import java.util.Collections;
@@ -59,7 +59,7 @@ public final class RedisBoard implements Board {
   }
 
   @Override
-  public List<Hold> bans() {
+  public List<BlockedKey> bans() {
     return bans.more();
   }
 

@@ -11,7 +11,7 @@ import dev.weir.blocked.BlockedNow;
 import dev.weir.config.RulesWatcher;
 import dev.weir.console.Console;
 import dev.weir.console.Metrics;
-import dev.weir.console.Subject;
+import dev.weir.console.RunningWeir;
 import dev.weir.engine.Counters;
 import dev.weir.engine.Engine;
 import dev.weir.inventory.Endpoint;
@@ -96,7 +96,7 @@ public final class FleetObserver {
     housekeeping.every(POLL_MILLIS, "rules watcher", watcher::poll);
   }
 
-  private Subject subject(Config config, LiveRules rules, Stores stores) {
+  private RunningWeir subject(Config config, LiveRules rules, Stores stores) {
     Engine engine = rules.engine;
     Redis redis = requireNonNull(stores.redis());
     RedisFleet fleet = fleet(config, redis, health);
@@ -105,7 +105,7 @@ public final class FleetObserver {
         new Metrics(
             engine, stores.store(), redis.latencies(), health, reloads::get, () -> 0, () -> 0);
     Counters counters = new Counters(engine, stores.store());
-    return new Subject(
+    return new RunningWeir(
         config,
         engine,
         counters,

@@ -6,7 +6,7 @@ import dev.weir.blocklog.BlockLog;
 import dev.weir.blocklog.BlockRecorder;
 import dev.weir.console.Console;
 import dev.weir.console.Metrics;
-import dev.weir.console.Subject;
+import dev.weir.console.RunningWeir;
 import dev.weir.engine.Counters;
 import dev.weir.engine.Engine;
 import dev.weir.fleet.Fleet;
@@ -72,8 +72,8 @@ final class Operations {
                   .text();
       Counters counters = new Counters(engine, stores.store());
       Fleet fleet = membership.view();
-      Subject subject =
-          new Subject(
+      RunningWeir subject =
+          new RunningWeir(
               config,
               engine,
               counters,

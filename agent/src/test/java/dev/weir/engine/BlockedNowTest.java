@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Digests;
+import dev.weir.blocked.BlockedKey;
 import dev.weir.blocked.BlockedNow;
 import dev.weir.blocked.Board;
-import dev.weir.blocked.Client;
+import dev.weir.blocked.ClientQuery;
 import dev.weir.blocked.FileBoard;
 import dev.weir.blocked.Findings;
-import dev.weir.blocked.Hold;
 import dev.weir.blocked.LocalBlocks;
 import dev.weir.store.Store;
 import dev.weir.store.memory.MemoryStore;
@@ -51,9 +51,11 @@ class BlockedNowTest extends EngineFixture {
     passing(new FakeCall("/a"));
     member.tick();
 
-    assertThat(all(own).holds()).extracting(Hold::until).containsExactly(bed.millis() + 600_000);
+    assertThat(all(own).holds())
+        .extracting(BlockedKey::until)
+        .containsExactly(bed.millis() + 600_000);
     assertThat(all(other).holds())
-        .extracting(Hold::until)
+        .extracting(BlockedKey::until)
         .containsExactly(ahead.millis() + 600_000);
     bed.advance(600_000);
     assertThat(all(own).holds()).isEmpty();
@@ -90,7 +92,7 @@ class BlockedNowTest extends EngineFixture {
       rules(freeing);
       assertThat(all(own).holds()).as(freeing).isEmpty();
       rules(rule);
-      assertThat(all(own).holds()).as(freeing).extracting(Hold::key).containsExactly("ann");
+      assertThat(all(own).holds()).as(freeing).extracting(BlockedKey::key).containsExactly("ann");
     }
   }
 
@@ -103,7 +105,7 @@ class BlockedNowTest extends EngineFixture {
     member.tick();
     passing(new FakeCall("/a").with("user", "ann"));
 
-    assertThat(all(own).holds()).extracting(Hold::key).containsExactly("ann");
+    assertThat(all(own).holds()).extracting(BlockedKey::key).containsExactly("ann");
     assertThat(all(own).unseen()).singleElement().asString().contains("some may be missing");
   }
 
@@ -113,7 +115,10 @@ class BlockedNowTest extends EngineFixture {
     passing(new FakeCall("/a").with("user", "ann"));
     passing(new FakeCall("/a").with("user", "bob"));
 
-    assertThat(held(Client.of("pair", "ann", "", ""))).singleElement().asString().endsWith("|ann");
+    assertThat(held(ClientQuery.of("pair", "ann", "", "")))
+        .singleElement()
+        .asString()
+        .endsWith("|ann");
   }
 
   @Test
@@ -123,7 +128,7 @@ class BlockedNowTest extends EngineFixture {
         "id: r, uri: /b, by: user, limit: 1/min");
     new FakeCall("/b").with("user", "ann").through(engine);
 
-    assertThat(held(Client.of("pair", "198.51.100.7|ann", "", ""))).containsExactly("ann");
+    assertThat(held(ClientQuery.of("pair", "198.51.100.7|ann", "", ""))).containsExactly("ann");
   }
 
   @Test
@@ -135,7 +140,7 @@ class BlockedNowTest extends EngineFixture {
     new FakeCall("/a").from("198.51.100.2").with("header:Name", "bob").through(engine);
     passing(new FakeCall("/a").from("198.51.100.2").with("header:Name", "ann"));
 
-    assertThat(held(Client.of("address", "198.51.100.2", "", "")))
+    assertThat(held(ClientQuery.of("address", "198.51.100.2", "", "")))
         .containsExactlyInAnyOrder("198.51.100.2", Digests.of("ann"));
   }
 
@@ -219,7 +224,7 @@ class BlockedNowTest extends EngineFixture {
           - {id: own, uri: /b, by: user, limit: 1/d, store: memory}
         """);
     IntStream.range(0, 600).forEach(i -> passing(new FakeCall("/a").with("user", "user" + i)));
-    Client ann = Client.of("r", "ann", "", "");
+    ClientQuery ann = ClientQuery.of("r", "ann", "", "");
     member.tick();
     assertThat(all(other).unseen()).anyMatch(line -> line.contains("keeps track of"));
     assertThat(other.find(ann, rule -> List.of()).unseen()).isEmpty();
@@ -229,11 +234,11 @@ class BlockedNowTest extends EngineFixture {
     assertThat(other.find(ann, rule -> List.of()).unseen()).hasSize(1);
   }
 
-  private List<String> held(Client client) {
-    return own.find(client, rule -> List.of()).holds().stream().map(Hold::key).toList();
+  private List<String> held(ClientQuery client) {
+    return own.find(client, rule -> List.of()).holds().stream().map(BlockedKey::key).toList();
   }
 
   private static Findings all(BlockedNow console) {
-    return console.find(Client.search(""), rule -> List.of());
+    return console.find(ClientQuery.search(""), rule -> List.of());
   }
 }

@@ -38,7 +38,7 @@ class RosterTest {
 
   @Test
   void aKeyThatWasBusyLongAgoGivesWay() {
-    HourOfKeys keys = new HourOfKeys();
+    KeyTimeline keys = new KeyTimeline();
     for (int i = 0; i < 10; i++) {
       keys.sample(START, List.of(new BusyKey("old" + i, false, 1_000, 0)));
     }
@@ -57,7 +57,7 @@ class RosterTest {
         .extracting(Step::allowed, Step::rejected, Step::shadow)
         .containsExactly(tuple(2L, 0L, 0L), tuple(0L, 1L, 0L));
 
-    HourOfKeys keys = new HourOfKeys();
+    KeyTimeline keys = new KeyTimeline();
     long now = START + MINUTE;
     keys.sample(START, List.of(new BusyKey("k", false, 3, 0)));
     keys.sample(now, List.of(new BusyKey("k", false, -1, 1)));

@@ -9,7 +9,7 @@ import dev.weir.fleet.Change;
 import dev.weir.fleet.Fleet;
 import dev.weir.fleet.LocalNode;
 import dev.weir.fleet.Member;
-import dev.weir.fleet.Member.State;
+import dev.weir.fleet.Member.Presence;
 import dev.weir.fleet.NodeReport;
 import dev.weir.fleet.Step;
 import dev.weir.fleet.TestNode;
@@ -96,7 +96,7 @@ class RedisFleetTest {
     there.call("/a", 5);
     publisher.publish();
 
-    assertThat(fleet(null).roster().members()).map(Member::state).containsExactly(State.STOPPED);
+    assertThat(fleet(null).roster().members()).map(Member::state).containsExactly(Presence.STOPPED);
     assertThat(rejectedInTimeline(fleet(null))).isEqualTo(7);
     // 1.0 takes a report with longer to live for a running JVM's.
     assertThat(Long.parseLong(server.cli("PTTL", KEYS.report(other))))
@@ -178,7 +178,7 @@ class RedisFleetTest {
     assertThat(fleet.nodes()).hasSize(1);
     assertThat(fleet.roster().members())
         .map(Member::state)
-        .containsExactly(State.RUNNING, State.UNKNOWN);
+        .containsExactly(Presence.RUNNING, Presence.UNKNOWN);
     assertThat(rejectedInTimeline(fleet)).isEqualTo(3);
     assertThat(fleet.endpoints()).hasSize(1);
     assertThat(here.bed.health.problems().toString()).contains("figures are old or missing");

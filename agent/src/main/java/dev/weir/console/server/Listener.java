@@ -26,7 +26,7 @@ public final class Listener implements AutoCloseable {
   private final Log log;
 
   /** Oldest first. */
-  private final List<Visit> visits = new ArrayList<>();
+  private final List<ClientConnection> connections = new ArrayList<>();
 
   /** Twice the connections, since one that was just ended may still hold its thread. */
   private final ExecutorService threads =
@@ -52,43 +52,43 @@ public final class Listener implements AutoCloseable {
   /** Waits a short while for one connection, and starts to serve it. */
   public void accept(Function<Request, Reply> routes) throws IOException {
     try {
-      Visit visit = new Visit(socket.accept(), routes, log);
+      ClientConnection connection = new ClientConnection(socket.accept(), routes, log);
       sweep();
-      start(visit);
+      start(connection);
     } catch (SocketTimeoutException e) {
       sweep();
     }
   }
 
   private void sweep() {
-    new ArrayList<>(visits).stream().filter(Visit::over).forEach(this::drop);
+    new ArrayList<>(connections).stream().filter(ClientConnection::over).forEach(this::drop);
   }
 
-  private void start(Visit visit) {
-    if (visits.size() == MOST_CONNECTIONS) {
+  private void start(ClientConnection connection) {
+    if (connections.size() == MOST_CONNECTIONS) {
       // Drop the oldest unfinished request, or a few idle sockets would lock the operator out.
-      visits.stream().filter(Visit::reading).findFirst().ifPresent(this::drop);
+      connections.stream().filter(ClientConnection::reading).findFirst().ifPresent(this::drop);
     }
-    if (visits.size() == MOST_CONNECTIONS) {
-      visit.end();
+    if (connections.size() == MOST_CONNECTIONS) {
+      connection.end();
       return;
     }
-    visits.add(visit);
+    connections.add(connection);
     try {
-      threads.execute(visit);
+      threads.execute(connection);
     } catch (RejectedExecutionException e) {
-      drop(visit);
+      drop(connection);
     }
   }
 
-  private void drop(Visit visit) {
-    visit.end();
-    visits.remove(visit);
+  private void drop(ClientConnection connection) {
+    connection.end();
+    connections.remove(connection);
   }
 
   @Override
   public void close() throws IOException {
-    visits.forEach(Visit::end);
+    connections.forEach(ClientConnection::end);
     threads.shutdown();
     socket.close();
   }

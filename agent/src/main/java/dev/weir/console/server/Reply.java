@@ -25,12 +25,12 @@ public final class Reply {
   private final int status;
 
   /** Makes the body, given the connection to the client. */
-  private final Function<Visit, HttpEntity> body;
+  private final Function<ClientConnection, HttpEntity> body;
 
   private Runnable onEnd = () -> {};
   private final Map<String, String> headers = new LinkedHashMap<>();
 
-  private Reply(int status, String type, Function<Visit, HttpEntity> body) {
+  private Reply(int status, String type, Function<ClientConnection, HttpEntity> body) {
     this.status = status;
     this.body = body;
     headers.put("Content-Type", type + "; charset=utf-8");
@@ -73,7 +73,7 @@ public final class Reply {
     return this;
   }
 
-  void writeTo(ClassicHttpResponse response, Visit connection) {
+  void writeTo(ClassicHttpResponse response, ClientConnection connection) {
     response.setCode(status);
     headers.forEach(response::setHeader);
     response.setHeader("Connection", "close");

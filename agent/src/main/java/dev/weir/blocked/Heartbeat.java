@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a JVM puts on the board every few seconds to show that it runs. Its fields are its JSON. */
-final class Beat {
+final class Heartbeat {
   /** The set of the JVMs that have a beat or notes on the board. */
   static final String MEMBERS = "members";
 
@@ -40,9 +40,10 @@ final class Beat {
   }
 
   /** Null for a JVM that has stopped. */
-  static @Nullable Beat read(Board board, String member) {
+  static @Nullable Heartbeat read(Board board, String member) {
     Board.Text text = board.get(nameOf(member));
-    Beat beat = text == null ? null : FleetJson.read(text.content, Beat.class).orElse(null);
+    Heartbeat beat =
+        text == null ? null : FleetJson.read(text.content, Heartbeat.class).orElse(null);
     if (text == null || beat == null || beat.stopped) {
       return null;
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One connection, which carries one request. Its deadlines are for the whole request and the whole
  * answer, since a time-out for each read would never end a client that sends a byte now and then.
  */
-final class Visit implements Runnable {
+final class ClientConnection implements Runnable {
   private static final long READ_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final long ANSWER_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final Http1Config LIMITS =
@@ -36,7 +36,7 @@ final class Visit implements Runnable {
   private volatile boolean reading = true;
   private @Nullable Reply reply;
 
-  Visit(Socket socket, Function<Request, Reply> routes, Log log) {
+  ClientConnection(Socket socket, Function<Request, Reply> routes, Log log) {
     this.socket = socket;
     this.routes = routes;
     this.log = log;
@@ -100,14 +100,15 @@ final class Visit implements Runnable {
       super(
           new DefaultHttpProcessor(new ResponseContent()),
           new BasicHttpServerExpectationDecorator(
-              new BasicHttpServerRequestHandler((request, context) -> Visit.this::answer)));
+              new BasicHttpServerRequestHandler(
+                  (request, context) -> ClientConnection.this::answer)));
     }
 
     /** HttpCore's own message quotes the line at fault, which may hold a token. */
     @Override
     protected void handleException(HttpException cause, ClassicHttpResponse response) {
       Reply.error(toStatusCode(cause), "this is not valid HTTP/1.1, or its headers are too large")
-          .writeTo(response, Visit.this);
+          .writeTo(response, ClientConnection.this);
     }
   }
 }

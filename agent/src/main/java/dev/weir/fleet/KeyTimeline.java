@@ -10,7 +10,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** The busiest keys of each step of the last hour, in bounded space. */
-final class HourOfKeys {
+final class KeyTimeline {
   private static final int MOST_IN_OPEN_STEP = 512;
   private static final int MOST_IN_PAST_STEP = 40;
 

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The keys that this JVM has refused, each until its wait is over. Bans have room of their own. */
-final class Notes {
+final class RefusalNotes {
   /** The most bans that are kept, and also the most other refusals. */
   static final int MOST = 500;
 
@@ -24,8 +24,8 @@ final class Notes {
   /** Concurrency gives no wait, so its note is kept this long after a refusal. */
   private static final long CONCURRENCY_MILLIS = Durations.MINUTE;
 
-  private final Map<String, Hold> bans = new ConcurrentHashMap<>();
-  private final Map<String, Hold> others = new ConcurrentHashMap<>();
+  private final Map<String, BlockedKey> bans = new ConcurrentHashMap<>();
+  private final Map<String, BlockedKey> others = new ConcurrentHashMap<>();
 
   /** By rule: until when a key may be blocked that there was no room to note. */
   private final Map<String, Long> unnoted = new ConcurrentHashMap<>();
@@ -40,15 +40,15 @@ final class Notes {
         blocked.time() + (blocked.waitMillis() > 0 ? blocked.waitMillis() : CONCURRENCY_MILLIS);
     // The Java API's quotas belong to no rule and cannot be read, so one note stands for them all.
     String key = blocked.countedBy().equals(Checker.JAVA_API) ? "" : blocked.key();
-    String id = Hold.id(blocked.rule(), blocked.route(), blocked.countedBy(), key);
-    Map<String, Hold> kind = banned ? bans : others;
-    Hold known = kind.get(id);
+    String id = BlockedKey.id(blocked.rule(), blocked.route(), blocked.countedBy(), key);
+    Map<String, BlockedKey> kind = banned ? bans : others;
+    BlockedKey known = kind.get(id);
     if (known == null && kind.size() >= MOST) {
       if (until > unnoted.getOrDefault(blocked.rule(), 0L)) {
         unnoted.put(blocked.rule(), until + MARGIN_MILLIS);
       }
     } else if (known == null || until > known.until) {
-      Hold hold = Hold.of(blocked.rule(), blocked.route(), blocked.countedBy(), key);
+      BlockedKey hold = BlockedKey.of(blocked.rule(), blocked.route(), blocked.countedBy(), key);
       hold.user = blocked.user();
       hold.address = blocked.address();
       hold.otherKeys = new ArrayList<>();
@@ -64,16 +64,16 @@ final class Notes {
   }
 
   /** Drops the notes whose wait is over, and gives the rest, bans first. */
-  Collection<Hold> live(long now) {
+  Collection<BlockedKey> live(long now) {
     removeIf(hold -> hold.until <= now);
     unnoted.values().removeIf(until -> until <= now);
-    Map<String, Hold> live = new LinkedHashMap<>(bans);
+    Map<String, BlockedKey> live = new LinkedHashMap<>(bans);
     others.forEach(live::putIfAbsent);
     return live.values();
   }
 
-  void removeIf(Predicate<Hold> over) {
-    for (Map<String, Hold> kind : Arrays.asList(bans, others)) {
+  void removeIf(Predicate<BlockedKey> over) {
+    for (Map<String, BlockedKey> kind : Arrays.asList(bans, others)) {
       kind.forEach(
           (id, hold) -> {
             if (over.test(hold)) {

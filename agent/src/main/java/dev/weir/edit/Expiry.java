@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The choices of how long an entry lasts. */
-final class Lasts {
+final class Expiry {
   static final String FOR_GOOD = "good";
   static final String HOUR = "hour";
   static final String DAY = "day";
@@ -22,7 +22,7 @@ final class Lasts {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
-  private Lasts() {}
+  private Expiry() {}
 
   /** Labels by choice, for a change to this entry. */
   static Map<String, String> choices(@Nullable Entry entry, Snapshot rules) {

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a running Weir that a console reads and changes. */
-public final class Subject {
+public final class RunningWeir {
   final Config atStart;
   final Engine engine;
   final Counters counters;
@@ -29,7 +29,7 @@ public final class Subject {
   final Supplier<String> metrics;
   final Health health;
 
-  public Subject(
+  public RunningWeir(
       Config atStart,
       Engine engine,
       Counters counters,

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 /**
  * Whom an operator asks about: anyone, whoever fits a search text, or the caller behind one key.
  */
-public final class Client {
+public final class ClientQuery {
   /** The rule in question; empty in a search. */
   final String rule;
 
@@ -26,7 +26,7 @@ public final class Client {
   private final Set<String> otherKeys = new LinkedHashSet<>();
   private final boolean search;
 
-  private Client(String rule, String key, String user, String address, boolean search) {
+  private ClientQuery(String rule, String key, String user, String address, boolean search) {
     IpAddress parsed = IpAddress.parse(address.isEmpty() ? key : address);
     this.rule = rule;
     this.key = key;
@@ -36,18 +36,18 @@ public final class Client {
   }
 
   /** Whoever has this user name, address or key; or with no text, anyone. */
-  public static Client search(String text) {
-    return new Client("", text, text, "", true);
+  public static ClientQuery search(String text) {
+    return new ClientQuery("", text, text, "", true);
   }
 
   /** Anyone whom this rule holds. */
-  public static Client anyoneUnder(String rule) {
-    return new Client(rule, "", "", "", true);
+  public static ClientQuery anyoneUnder(String rule) {
+    return new ClientQuery(rule, "", "", "", true);
   }
 
   /** The user and the address may be empty. */
-  public static Client of(String rule, String key, String user, String address) {
-    return new Client(rule, key, user, address, false);
+  public static ClientQuery of(String rule, String key, String user, String address) {
+    return new ClientQuery(rule, key, user, address, false);
   }
 
   String address() {
@@ -59,7 +59,7 @@ public final class Client {
   }
 
   /** Fills in the user and address from a note of this key, unless it is another caller's. */
-  void learnFrom(Hold note) {
+  void learnFrom(BlockedKey note) {
     if (!key.isEmpty()
         && (user.isEmpty() || user.equals(note.user))
         && (address.isEmpty() || address.equals(note.address))) {
@@ -80,7 +80,7 @@ public final class Client {
   }
 
   /** Tells which notes are about this client. A quota that all callers share is about everyone. */
-  Predicate<Hold> matcher(Snapshot rules) {
+  Predicate<BlockedKey> matcher(Snapshot rules) {
     if (isAnyone()) {
       return hold -> rule.isEmpty() || hold.rule.equals(rule);
     }

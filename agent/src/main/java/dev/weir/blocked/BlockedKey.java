@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** A key that a rule refuses, or has refused. Its fields are its JSON, which JVMs exchange. */
-public final class Hold {
+public final class BlockedKey {
   String rule = "";
   String route = "";
 
@@ -26,11 +26,11 @@ public final class Hold {
   /** The JVM in whose memory the count is; empty where the store has it. */
   String node = "";
 
-  Hold() {}
+  BlockedKey() {}
 
   /** Names a count to read. Whether it refuses the key is not yet known. */
-  public static Hold of(String rule, String route, String by, String key) {
-    Hold hold = new Hold();
+  public static BlockedKey of(String rule, String route, String by, String key) {
+    BlockedKey hold = new BlockedKey();
     hold.rule = rule;
     hold.route = route;
     hold.by = by;
@@ -38,8 +38,8 @@ public final class Hold {
     return hold;
   }
 
-  Hold copy() {
-    Hold copy = of(rule, route, by, key);
+  BlockedKey copy() {
+    BlockedKey copy = of(rule, route, by, key);
     copy.user = user;
     copy.address = address;
     copy.otherKeys = otherKeys;

@@ -19,7 +19,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the calls that an edit would put under other rules, and says so in sentences. */
-final class Takeover {
+final class CoverageChanges {
   private static final int MOST_SENTENCES = 5;
   private static final int MOST_NAMED = 3;
 
@@ -33,7 +33,7 @@ final class Takeover {
   /** The names of the calls that change rules, grouped by the end of their sentence. */
   private final Map<String, List<String>> moves = new LinkedHashMap<>();
 
-  Takeover(Editor editor, Snapshot after, String id) {
+  CoverageChanges(Editor editor, Snapshot after, String id) {
     this.editor = editor;
     this.after = after;
     this.id = id;

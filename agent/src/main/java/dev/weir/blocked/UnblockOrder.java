@@ -4,7 +4,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** Asks every JVM to forget what its memory holds of a key. Its fields are its JSON. */
-final class Order {
+final class UnblockOrder {
   /** The name of the board's set of orders. */
   static final String ORDERS = "orders";
 
@@ -15,7 +15,7 @@ final class Order {
   /** Each spelling of the key that is not a secret. Empty to unblock the whole rule. */
   List<String> keys = Collections.emptyList();
 
-  boolean covers(Hold hold) {
+  boolean covers(BlockedKey hold) {
     return hold.rule.equals(rule) && (keys.isEmpty() || keys.contains(hold.key));
   }
 }
