@@ -7,6 +7,7 @@ import dev.weir.fleet.TestNode;
 import dev.weir.it.harness.Ports;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.redis.RedisStore;
+import dev.weir.redis.TestSettings;
 import dev.weir.redis.client.Latencies;
 import dev.weir.redis.client.Redis;
 import dev.weir.redis.client.Script;
@@ -64,7 +65,7 @@ class MetricsTest {
   void keysThatCannotBeCountedAreNotShownAsANumber() {
     jvm.call("/a", 1);
     RedisSettings absent =
-        new RedisSettings.Builder()
+        new TestSettings()
             .nodes(RedisSettings.Mode.SINGLE, List.of("127.0.0.1:" + Ports.free()))
             .build();
     try (Redis redis = Redis.open(absent, health)) {
@@ -90,7 +91,7 @@ class MetricsTest {
     try (RedisServer server = RedisServer.start();
         Redis redis =
             Redis.open(
-                new RedisSettings.Builder()
+                new TestSettings()
                     .nodes(RedisSettings.Mode.SINGLE, List.of(server.address()))
                     .build(),
                 health)) {

@@ -22,7 +22,7 @@ final class Backend implements AutoCloseable {
   private final Runnable stop;
   private int apps;
 
-  Backend(RedisSettings.Builder builder, Runnable stop) {
+  Backend(TestSettings builder, Runnable stop) {
     this.settings = builder.timeoutMillis(TIMEOUT_MILLIS).build();
     this.stop = stop;
     this.redis = Redis.open(settings, new TestBed().health);
@@ -39,8 +39,8 @@ final class Backend implements AutoCloseable {
     return new Backend(at(Mode.CLUSTER, cluster.addresses()), cluster::close);
   }
 
-  static RedisSettings.Builder at(Mode mode, List<String> addresses) {
-    return new RedisSettings.Builder().nodes(mode, addresses);
+  static TestSettings at(Mode mode, List<String> addresses) {
+    return new TestSettings().nodes(mode, addresses);
   }
 
   String newApp() {

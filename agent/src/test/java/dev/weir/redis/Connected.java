@@ -28,17 +28,17 @@ public final class Connected implements AutoCloseable {
   public final Redis redis;
   private final RedisSettings settings;
 
-  public Connected(RedisSettings.Builder settings) {
+  public Connected(TestSettings settings) {
     this.settings = settings.build();
     redis = Redis.open(this.settings, "calls go through unlimited", bed.health);
     redis.awaitFirstTry();
   }
 
-  public static RedisSettings.Builder to(Mode mode, List<String> nodes) {
-    return new RedisSettings.Builder().nodes(mode, nodes);
+  public static TestSettings to(Mode mode, List<String> nodes) {
+    return new TestSettings().nodes(mode, nodes);
   }
 
-  public static RedisSettings.Builder to(String address) {
+  public static TestSettings to(String address) {
     return to(Mode.SINGLE, List.of(address));
   }
 

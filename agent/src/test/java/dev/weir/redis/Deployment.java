@@ -6,7 +6,6 @@ import dev.weir.it.harness.Ports;
 import dev.weir.it.harness.RedisCluster;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.it.harness.Twemproxy;
-import dev.weir.rule.settings.RedisSettings;
 import dev.weir.rule.settings.RedisSettings.Mode;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +25,7 @@ final class Deployment implements AutoCloseable {
 
   final List<RedisServer> masters = new ArrayList<>();
   final List<DelayingProxy> proxies = new ArrayList<>();
-  final RedisSettings.Builder settings;
+  final TestSettings settings;
   private final List<Runnable> stops = new ArrayList<>();
 
   Deployment(Shape shape, Path folder) {
@@ -56,7 +55,7 @@ final class Deployment implements AutoCloseable {
     stops.forEach(Runnable::run);
   }
 
-  private RedisSettings.Builder sentinel() {
+  private TestSettings sentinel() {
     DelayingProxy proxy = inFrontOf(master(RedisServer.start()).port());
     RedisServer sentinel = RedisServer.start("--sentinel");
     stops.add(sentinel::close);
@@ -64,7 +63,7 @@ final class Deployment implements AutoCloseable {
     return Connected.to(Mode.SENTINEL, List.of(sentinel.address())).master("main");
   }
 
-  private RedisSettings.Builder cluster(int size, Mode mode) {
+  private TestSettings cluster(int size, Mode mode) {
     RedisCluster cluster = RedisCluster.of(size);
     stops.add(cluster::close);
     masters.addAll(cluster.masters());
@@ -72,7 +71,7 @@ final class Deployment implements AutoCloseable {
     return Connected.to(mode, List.of(proxies.get(0).address()));
   }
 
-  private RedisSettings.Builder secure(Path folder) {
+  private TestSettings secure(Path folder) {
     Certificate server = Certificate.create(folder, "server");
     Certificate client = Certificate.create(folder, "client");
     int port = Ports.free();
@@ -84,7 +83,7 @@ final class Deployment implements AutoCloseable {
         .keyFile(client.key());
   }
 
-  private RedisSettings.Builder twemproxy() {
+  private TestSettings twemproxy() {
     Twemproxy twemproxy = new Twemproxy();
     stops.add(twemproxy::close);
     masters.addAll(twemproxy.shards());

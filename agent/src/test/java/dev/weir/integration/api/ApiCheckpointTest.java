@@ -7,7 +7,7 @@ import dev.weir.base.Digests;
 import dev.weir.base.Durations;
 import dev.weir.base.TestBed;
 import dev.weir.engine.Engine;
-import dev.weir.rule.Config;
+import dev.weir.rule.TestConfig;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.memory.MemoryStore;
 import java.time.ZoneId;
@@ -95,7 +95,7 @@ class ApiCheckpointTest {
   @Test
   void dayBeginsInTheConfiguredZone() {
     assertThat(call("attempt", "utc", 1, Durations.DAY)[0]).isOne();
-    engine.publish(Snapshot.of(new Config.Builder().timezone(ZoneId.of("+02:00")).build()));
+    engine.publish(Snapshot.of(new TestConfig().timezone(ZoneId.of("+02:00")).build()));
     call("attempt", "k", 1, Durations.DAY);
     assertThat(call("attempt", "k", 1, Durations.DAY)[2]).isEqualTo(22 * Durations.HOUR);
   }
@@ -119,7 +119,7 @@ class ApiCheckpointTest {
 
   @Test
   void switchedOffItAllowsEverything() {
-    engine.publish(Snapshot.of(new Config.Builder().enabled(false).build()));
+    engine.publish(Snapshot.of(new TestConfig().enabled(false).build()));
     assertThat(call("attempt", "k", 0, 1_000)).containsExactly(1, 0, 0, 0);
     assertThat(passing("bucket", "k", 1, 1)).isEqualTo(10);
   }

@@ -9,7 +9,7 @@ import dev.weir.it.harness.Ports;
 import dev.weir.it.harness.RedisCluster;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.redis.Connected;
-import dev.weir.rule.settings.RedisSettings;
+import dev.weir.redis.TestSettings;
 import dev.weir.rule.settings.RedisSettings.Mode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -75,7 +75,7 @@ class SignInTest {
       List<String> options = new ArrayList<>(List.of(own.options(port, more.split(" "))));
       options.addAll(List.of("--tls-ca-cert-file", "" + own.file()));
       try (RedisCluster cluster = RedisCluster.of(1, options.toArray(String[]::new))) {
-        RedisSettings.Builder settings =
+        TestSettings settings =
             Connected.to(Mode.CLUSTER, List.of("localhost:" + port)).tls(true).caFile(own.file());
         if (name.equals("localhost")) {
           assertWorks(settings);
@@ -117,7 +117,7 @@ class SignInTest {
     Certificate ec = Certificate.create(folder, "ec", Certificate.EC, "DNS:ec");
     int port = Ports.free();
     try (RedisServer server = own.serveOnly(joined(folder, rsa.file(), ec.file()), port)) {
-      Supplier<RedisSettings.Builder> secure =
+      Supplier<TestSettings> secure =
           () -> Connected.to("127.0.0.1:" + port).tls(true).caFile(own.file());
       for (Certificate each :
           List.of(rsa, ec, rsa.withKeyAs("-traditional"), ec.withKeyAs("-traditional"))) {
@@ -147,7 +147,7 @@ class SignInTest {
         RedisServer sentinel = RedisServer.start("--requirepass", "another", "--sentinel")) {
       sentinel.cli("SENTINEL", "MONITOR", "main", "127.0.0.1", "" + master.port(), "1");
       sentinel.cli("ACL", "SETUSER", "watcher", "on", ">" + PASSWORD, "+sentinel");
-      Supplier<RedisSettings.Builder> settings =
+      Supplier<TestSettings> settings =
           () ->
               Connected.to(Mode.SENTINEL, List.of(sentinel.address()))
                   .master("main")
@@ -167,7 +167,7 @@ class SignInTest {
         Files.readString(first) + Files.readString(second));
   }
 
-  private static void assertWorks(RedisSettings.Builder settings) {
+  private static void assertWorks(TestSettings settings) {
     try (Connected client = new Connected(settings.timeoutMillis(10_000))) {
       Await.until(
           () -> client.works("k") || client.bed.health.problems().toString().contains("Redis at"),
@@ -176,7 +176,7 @@ class SignInTest {
     }
   }
 
-  private static void assertRefused(RedisSettings.Builder settings, String cause) {
+  private static void assertRefused(TestSettings settings, String cause) {
     try (Connected client = new Connected(settings)) {
       client.awaitProblem(cause);
       assertThatThrownBy(() -> client.increment("k"))
