@@ -7,17 +7,16 @@ import dev.weir.rule.source.Identity;
 import dev.weir.rule.source.KeyFormat;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** The forms in which a typed text may stand in a row: as its user, its address or a key's part. */
 public final class BlockSearch {
-  private final Set<String> digests = new TreeSet<>();
+  final Set<String> digests = new TreeSet<>();
 
   /** Each between bars, as the parts of a key are. Their case does not count. */
-  private final Set<String> words = new TreeSet<>();
+  final Set<String> words = new TreeSet<>();
 
   /** {@code otherForms} are those in which rules that ignore case keep the text. */
   public BlockSearch(String typed, Collection<String> otherForms, Identity identity) {
@@ -59,20 +58,5 @@ public final class BlockSearch {
             .toLowerCase(Locale.ROOT);
     return words.stream().anyMatch(word -> all.contains(word.toLowerCase(Locale.ROOT)))
         || digests.stream().anyMatch(all::contains);
-  }
-
-  /** The same test as a condition of SQL, whose parameters are added to {@code values}. */
-  String sql(List<Object> values) {
-    String all = "CONCAT('|', user_name, '|', ip, '|', " + BlockTable.KEY + ", '|')";
-    StringBuilder sql = new StringBuilder("(1 = 0");
-    for (String word : words) {
-      sql.append(" OR POSITION(LOWER(?) IN LOWER(").append(all).append(")) > 0");
-      values.add(word);
-    }
-    for (String digest : digests) {
-      sql.append(" OR user_name = ? OR POSITION(? IN rule_key) > 0");
-      values.addAll(Arrays.asList(digest, digest));
-    }
-    return sql.append(')').toString();
   }
 }

@@ -10,7 +10,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Properties;
 import java.util.Queue;
 import java.util.ServiceLoader;
@@ -36,6 +40,12 @@ final class Database {
     T run(Connection connection) throws SQLException;
   }
 
+  /** Reads the row that a result stands on. */
+  interface RowReader {
+    void accept(ResultSet result) throws SQLException;
+  }
+
+  private static final int FETCH_ROWS = 1_000;
   private static final int THREADS = 4;
   private static final int WAIT_SECONDS = 20;
   private static final int CHECK_SECONDS = 2;
@@ -74,6 +84,38 @@ final class Database {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IOException("database: interrupted", e);
+    }
+  }
+
+  void select(String sql, List<Object> values, RowReader each) throws IOException {
+    run(
+        connection -> {
+          try (PreparedStatement select = connection.prepareStatement(sql)) {
+            bind(select, values);
+            select.setFetchSize(FETCH_ROWS);
+            try (ResultSet result = select.executeQuery()) {
+              while (result.next()) {
+                each.accept(result);
+              }
+            }
+          }
+          return true;
+        });
+  }
+
+  void update(String sql, Object... values) throws IOException {
+    run(
+        connection -> {
+          try (PreparedStatement update = connection.prepareStatement(sql)) {
+            bind(update, Arrays.asList(values));
+            return update.executeUpdate();
+          }
+        });
+  }
+
+  static void bind(PreparedStatement statement, List<Object> values) throws SQLException {
+    for (int i = 0; i < values.size(); i++) {
+      statement.setObject(i + 1, values.get(i));
     }
   }
 

@@ -21,7 +21,10 @@ import java.util.stream.Stream;
 
 /** The block log in a table, which apps may share. Every value travels as a parameter. */
 public final class JdbcBlockLog implements BlockLog {
-  private static final int FETCH_ROWS = 1_000;
+  /** The start of a row's quarter of an hour. Java adds these up into days, in the app's zone. */
+  private static final String QUARTER_HOUR =
+      "time_ms - MOD(time_ms, " + BlockTotals.QUARTER_HOUR + ")";
+
   private static final long MEASURE_MILLIS = 10 * Durations.MINUTE;
   private static final int MEASURES_PER_CAP = 16;
 
@@ -52,7 +55,7 @@ public final class JdbcBlockLog implements BlockLog {
   public void tidy() throws IOException {
     if (!tidied && Math.abs(limits.now() - migrated) >= Durations.MINUTE) {
       migrated = limits.now();
-      TableKey.migrate(database);
+      BlockTable.migrate(database);
     }
     tidied = false;
     // Measuring reads every row, so it waits until enough has been written to matter.
@@ -60,14 +63,7 @@ public final class JdbcBlockLog implements BlockLog {
         bytesSinceMeasure > limits.maxBytes() / MEASURES_PER_CAP
             || Math.abs(limits.now() - measured) > MEASURE_MILLIS;
     long oldest = Math.max(limits.oldest(), measure ? oldestWithinCap() : Long.MIN_VALUE);
-    String sql = "DELETE FROM weir_blocks WHERE app = ? AND time_ms < ?";
-    database.run(
-        connection -> {
-          try (PreparedStatement delete = connection.prepareStatement(sql)) {
-            bind(delete, Arrays.asList(app, oldest));
-            return delete.executeUpdate();
-          }
-        });
+    database.update("DELETE FROM weir_blocks WHERE app = ? AND time_ms < ?", app, oldest);
     tidied = true;
     if (measure) {
       bytesSinceMeasure = 0;
@@ -81,12 +77,8 @@ public final class JdbcBlockLog implements BlockLog {
     String sql = "SELECT time_ms" + matching(query, values) + " ORDER BY time_ms DESC LIMIT ?";
     values.add(query.offset() + query.limit());
     LongStream.Builder times = LongStream.builder();
-    select(sql, values, result -> times.add(result.getLong(1)));
-    return new TableRows(
-        (earliest, latest, offset, limit) ->
-            slice(query.upTo(latest).from(earliest), offset, limit),
-        times.build().toArray(),
-        query.offset());
+    database.select(sql, values, result -> times.add(result.getLong(1)));
+    return new Rows(query, times.build().toArray());
   }
 
   private List<BlockRow> slice(BlockQuery query, int offset, int limit) throws IOException {
@@ -99,7 +91,7 @@ public final class JdbcBlockLog implements BlockLog {
             + " LIMIT ? OFFSET ?";
     Collections.addAll(values, limit, offset);
     List<BlockRow> rows = new ArrayList<>();
-    select(sql, values, result -> rows.add(row(result)));
+    database.select(sql, values, result -> rows.add(row(result)));
     return rows;
   }
 
@@ -107,14 +99,12 @@ public final class JdbcBlockLog implements BlockLog {
   public List<BlockGroup> groups(BlockQuery query, BlockGroup.By by) throws IOException {
     boolean byDay = by == BlockGroup.By.DAY;
     BlockRow.Field field = by == BlockGroup.By.USER ? BlockRow.Field.USER : BlockRow.Field.RULE;
-    String group = byDay ? startOf(BlockTotals.QUARTER_HOUR) : BlockTable.reported(field);
+    String group = byDay ? QUARTER_HOUR : BlockTable.reported(field);
     List<Object> values = new ArrayList<>();
     BlockTotals totals = new BlockTotals(by, limits);
     String rows =
-        by == BlockGroup.By.RULE
-            ? matching(query, values)
-            : SameCalls.once(matching(query, values));
-    select(
+        by == BlockGroup.By.RULE ? matching(query, values) : eachCallOnce(matching(query, values));
+    database.select(
         "SELECT " + group + ", shadow, SUM(repeats)" + rows + " GROUP BY 1, 2",
         values,
         result ->
@@ -145,7 +135,7 @@ public final class JdbcBlockLog implements BlockLog {
         Stream.of(BlockRow.Field.values()).map(row::text).forEach(values::add);
         values.add(row.shadow());
         values.add(row.count());
-        bind(insert, values);
+        Database.bind(insert, values);
         insert.addBatch();
         total += bytes;
       }
@@ -156,7 +146,7 @@ public final class JdbcBlockLog implements BlockLog {
 
   private long oldestWithinCap() throws IOException {
     AtomicLong oldest = new AtomicLong();
-    select(
+    database.select(
         "SELECT MAX(time_ms) FROM (SELECT time_ms, SUM(bytes) OVER (ORDER BY time_ms DESC) AS total"
             + " FROM weir_blocks WHERE app = ?) sizes WHERE total > ?",
         Arrays.asList(app, limits.maxBytes()),
@@ -179,33 +169,7 @@ public final class JdbcBlockLog implements BlockLog {
       values.add(query.shadow());
     }
     BlockSearch search = query.search();
-    return search == null ? sql.toString() : sql + " AND " + search.sql(values);
-  }
-
-  private void select(String sql, List<Object> values, EachResult each) throws IOException {
-    database.run(
-        connection -> {
-          try (PreparedStatement select = connection.prepareStatement(sql)) {
-            bind(select, values);
-            select.setFetchSize(FETCH_ROWS);
-            try (ResultSet result = select.executeQuery()) {
-              while (result.next()) {
-                each.accept(result);
-              }
-            }
-          }
-          return true;
-        });
-  }
-
-  private static String startOf(long millis) {
-    return "time_ms - MOD(time_ms, " + millis + ")";
-  }
-
-  private static void bind(PreparedStatement statement, List<Object> values) throws SQLException {
-    for (int i = 0; i < values.size(); i++) {
-      statement.setObject(i + 1, values.get(i));
-    }
+    return search == null ? sql.toString() : sql + " AND " + condition(search, values);
   }
 
   private static BlockRow row(ResultSet result) throws SQLException {
@@ -217,7 +181,70 @@ public final class JdbcBlockLog implements BlockLog {
         result.getLong("time_ms"), texts, result.getBoolean("shadow"), result.getLong("repeats"));
   }
 
-  private interface EachResult {
-    void accept(ResultSet result) throws SQLException;
+  /**
+   * Turns a FROM clause of the table's rows into one that counts each call once. It is no join,
+   * which PostgreSQL would plan badly just after a flood, when its statistics are out of date.
+   */
+  private static String eachCallOnce(String rows) {
+    return " FROM (SELECT time_ms, user_name, ip, shadow,"
+        + " repeats * CEILING(1.0 * COUNT(*) / COUNT(DISTINCT rule_id)) AS repeats"
+        + rows
+        + " GROUP BY time_ms, node, endpoint, path, user_name, ip, shadow, weir_blocks.repeats) calls";
+  }
+
+  /** A search as a condition of SQL, whose parameters are added to {@code values}. */
+  private static String condition(BlockSearch search, List<Object> values) {
+    String all = "CONCAT('|', user_name, '|', ip, '|', " + BlockTable.KEY + ", '|')";
+    StringBuilder sql = new StringBuilder("(1 = 0");
+    for (String word : search.words) {
+      sql.append(" OR POSITION(LOWER(?) IN LOWER(").append(all).append(")) > 0");
+      values.add(word);
+    }
+    for (String digest : search.digests) {
+      sql.append(" OR user_name = ? OR POSITION(? IN rule_key) > 0");
+      values.addAll(Arrays.asList(digest, digest));
+    }
+    return sql.append(')').toString();
+  }
+
+  /**
+   * A page of the table, read by one short query after another, so that a slow reader holds no
+   * connection. Each query is bounded in time on both sides, and so sorts only a few rows.
+   */
+  private final class Rows implements BlockRows {
+    private final BlockQuery query;
+    private final long[] times;
+    private int done;
+
+    /** The time of the last row that was skipped or given, and how many of that time there were. */
+    private long latest = Long.MAX_VALUE - 1;
+
+    private int ties;
+
+    /** Takes the times of the matching rows up to the page's end, newest first. */
+    Rows(BlockQuery query, long[] times) {
+      this.query = query;
+      this.times = times;
+      while (done < Math.min(query.offset(), times.length)) {
+        pass(times[done]);
+      }
+    }
+
+    @Override
+    public List<BlockRow> next() throws IOException {
+      int count = Math.min(MOST_AT_ONCE, times.length - done);
+      if (count == 0) {
+        return Collections.emptyList();
+      }
+      List<BlockRow> rows = slice(query.upTo(latest).from(times[done + count - 1]), ties, count);
+      rows.forEach(row -> pass(row.time()));
+      return rows;
+    }
+
+    private void pass(long time) {
+      ties = time == latest ? ties + 1 : 1;
+      latest = time;
+      done++;
+    }
   }
 }

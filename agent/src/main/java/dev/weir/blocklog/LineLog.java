@@ -13,7 +13,7 @@ public abstract class LineLog implements BlockLog {
     this.limits = limits;
   }
 
-  /** Feeds the scan every stretch of lines that it wants. Newest first spares it the most. */
+  /** Feeds the scan every chunk of lines that it wants. Newest first spares it the most. */
   protected abstract void scan(LineScan scan) throws IOException;
 
   protected static String lines(List<BlockRow> rows) {
@@ -34,8 +34,8 @@ public abstract class LineLog implements BlockLog {
     Function<RowLine, String> group =
         by == BlockGroup.By.DAY ? line -> totals.day(line.time()) : line -> line.reported(field);
     SameCalls calls = new SameCalls();
-    LineScan.Matches add =
-        (line, stretch, offset) -> {
+    LineScan.Listener add =
+        (line, chunk, offset) -> {
           if (by == BlockGroup.By.RULE || !calls.repeats(line)) {
             totals.add(group.apply(line), line.shadow(), line.count());
           }

@@ -9,27 +9,27 @@ import java.util.function.Supplier;
 /** One report's pass over stored lines. It hands on the rows that match the query. */
 public final class LineScan {
   /** Some lines in a row, such as a file. Once they are dropped it is empty. */
-  public interface Stretch {
+  public interface Chunk {
     InputStream open() throws IOException;
   }
 
   /** Hears of a row, and of where its line begins. */
-  interface Matches {
-    void accept(RowLine line, Stretch stretch, long offset);
+  interface Listener {
+    void accept(RowLine line, Chunk chunk, long offset);
   }
 
   private final byte[] buffer = new byte[1 << 17];
   private final RowLine line = new RowLine();
   private final BlockQuery query;
-  private final Matches matches;
+  private final Listener listener;
   private final Supplier<Long> from;
   private long firstTorn;
   private long firstForeign;
 
-  LineScan(BlockQuery query, Supplier<Long> from, Matches matches) {
+  LineScan(BlockQuery query, Supplier<Long> from, Listener listener) {
     this.query = query;
     this.from = from;
-    this.matches = matches;
+    this.listener = listener;
   }
 
   /** Whether rows between these times could still change the answer. */
@@ -38,16 +38,16 @@ public final class LineScan {
   }
 
   /** Reads every line that is ended, and says whether all were rows. */
-  public boolean read(Stretch stretch) throws IOException {
+  public boolean read(Chunk chunk) throws IOException {
     firstTorn = 0;
     firstForeign = 0;
-    try (InputStream lines = stretch.open()) {
-      read(stretch, lines);
+    try (InputStream lines = chunk.open()) {
+      read(chunk, lines);
     }
     return firstTorn == 0 && firstForeign == 0;
   }
 
-  private void read(Stretch stretch, InputStream lines) throws IOException {
+  private void read(Chunk chunk, InputStream lines) throws IOException {
     long earliest = from.get();
     long number = 0;
     long total = 0;
@@ -63,7 +63,7 @@ public final class LineScan {
           if (!line.read(buffer, start, end)) {
             noteDamage(number);
           } else if (line.time() >= earliest && line.time() < query.to() && passesFilters()) {
-            matches.accept(line, stretch, total - filled + start);
+            listener.accept(line, chunk, total - filled + start);
           }
         }
         start = end + 1;
@@ -74,12 +74,12 @@ public final class LineScan {
     }
   }
 
-  /** The number of the first line in the last stretch that is part of a row, or 0. */
+  /** The number of the first line in the last chunk that is part of a row, or 0. */
   long firstTorn() {
     return firstTorn;
   }
 
-  /** The number of the first line in the last stretch that never was a row, or 0. */
+  /** The number of the first line in the last chunk that never was a row, or 0. */
   long firstForeign() {
     return firstForeign;
   }

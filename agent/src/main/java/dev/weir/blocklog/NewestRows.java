@@ -35,9 +35,9 @@ final class NewestRows {
     return earliest;
   }
 
-  void offer(RowLine line, LineScan.Stretch stretch, long offset) {
+  void offer(RowLine line, LineScan.Chunk chunk, long offset) {
     if (line.time() >= earliest) {
-      kept.add(new Position(line, offered++, stretch, offset));
+      kept.add(new Position(line, offered++, chunk, offset));
       if (kept.size() > query.offset() + query.limit()) {
         earliest = kept.remove().time;
       }
@@ -63,23 +63,23 @@ final class NewestRows {
       Map<Position, BlockRow> rows = new TreeMap<>(NEWEST_FIRST);
       while (rows.isEmpty() && done < lines.size()) {
         int end = Math.min(done + MOST_AT_ONCE, lines.size());
-        Map<LineScan.Stretch, List<Position>> stretches =
+        Map<LineScan.Chunk, List<Position>> chunks =
             lines.subList(done, end).stream()
                 .sorted(Comparator.comparingLong(each -> each.order))
                 .collect(
                     Collectors.groupingBy(
-                        each -> each.stretch, LinkedHashMap::new, Collectors.toList()));
-        for (Map.Entry<LineScan.Stretch, List<Position>> stretch : stretches.entrySet()) {
-          read(stretch.getKey(), stretch.getValue(), rows);
+                        each -> each.chunk, LinkedHashMap::new, Collectors.toList()));
+        for (Map.Entry<LineScan.Chunk, List<Position>> chunk : chunks.entrySet()) {
+          read(chunk.getKey(), chunk.getValue(), rows);
         }
         done = end;
       }
       return new ArrayList<>(rows.values());
     }
 
-    private void read(LineScan.Stretch stretch, List<Position> wanted, Map<Position, BlockRow> rows)
+    private void read(LineScan.Chunk chunk, List<Position> wanted, Map<Position, BlockRow> rows)
         throws IOException {
-      try (DataInputStream in = new DataInputStream(stretch.open())) {
+      try (DataInputStream in = new DataInputStream(chunk.open())) {
         long at = 0;
         for (Position position : wanted) {
           byte[] bytes = new byte[position.length];
@@ -98,14 +98,14 @@ final class NewestRows {
   private static final class Position {
     final long time;
     final long order;
-    final LineScan.Stretch stretch;
+    final LineScan.Chunk chunk;
     final long offset;
     final int length;
 
-    Position(RowLine line, long order, LineScan.Stretch stretch, long offset) {
+    Position(RowLine line, long order, LineScan.Chunk chunk, long offset) {
       this.time = line.time();
       this.order = order;
-      this.stretch = stretch;
+      this.chunk = chunk;
       this.offset = offset;
       this.length = line.length();
     }

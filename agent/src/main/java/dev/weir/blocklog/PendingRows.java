@@ -30,7 +30,8 @@ final class PendingRows {
   private static final int CHAINS = 4_096;
   private static final long TAKEN = Long.MIN_VALUE;
 
-  private final AtomicReferenceArray<@Nullable Link> chains = new AtomicReferenceArray<>(CHAINS);
+  private final AtomicReferenceArray<@Nullable ChainNode> chains =
+      new AtomicReferenceArray<>(CHAINS);
   private final AtomicIntegerArray rowsByClient = new AtomicIntegerArray(CHAINS);
   private final AtomicInteger size = new AtomicInteger();
   private final AtomicInteger characters = new AtomicInteger();
@@ -63,14 +64,14 @@ final class PendingRows {
 
   private boolean insert(Repeats row) {
     while (true) {
-      Link head = chains.get(row.chain());
+      ChainNode head = chains.get(row.chain());
       if (repeat(head, row)) {
         return true;
       }
       if (size.get() >= CAPACITY || characters.get() >= MOST_CHARACTERS) {
         return false;
       }
-      if (chains.compareAndSet(row.chain(), head, new Link(row, head))) {
+      if (chains.compareAndSet(row.chain(), head, new ChainNode(row, head))) {
         size.incrementAndGet();
         characters.addAndGet(row.characters());
         return true;
@@ -79,10 +80,10 @@ final class PendingRows {
   }
 
   /** Counts the row into its like, if the writer has not taken that one. */
-  private static boolean repeat(@Nullable Link head, Repeats row) {
-    for (Link link = head; link != null; link = link.next) {
-      if (link.row.isLike(row)) {
-        return link.row.count.incrementAndGet() > 0;
+  private static boolean repeat(@Nullable ChainNode head, Repeats row) {
+    for (ChainNode node = head; node != null; node = node.next) {
+      if (node.row.isLike(row)) {
+        return node.row.count.incrementAndGet() > 0;
       }
     }
     return false;
@@ -93,8 +94,8 @@ final class PendingRows {
     List<BlockRow> taken = new ArrayList<>();
     for (int chain = 0; chain < CHAINS; chain++) {
       rowsByClient.lazySet(chain, 0);
-      for (Link link = unlinkAllBut(chain, second); link != null; link = link.next) {
-        Repeats row = link.row;
+      for (ChainNode node = unlinkAllBut(chain, second); node != null; node = node.next) {
+        Repeats row = node.row;
         if (row.second() != second) {
           size.decrementAndGet();
           characters.addAndGet(-row.characters());
@@ -107,12 +108,12 @@ final class PendingRows {
   }
 
   /** Gives the chain as it was. */
-  private @Nullable Link unlinkAllBut(int chain, long second) {
+  private @Nullable ChainNode unlinkAllBut(int chain, long second) {
     while (true) {
-      Link head = chains.get(chain);
-      Link kept = null;
-      for (Link link = head; link != null; link = link.next) {
-        kept = link.row.second() == second ? new Link(link.row, kept) : kept;
+      ChainNode head = chains.get(chain);
+      ChainNode kept = null;
+      for (ChainNode node = head; node != null; node = node.next) {
+        kept = node.row.second() == second ? new ChainNode(node.row, kept) : kept;
       }
       if (head == null || chains.compareAndSet(chain, head, kept)) {
         return head;
@@ -124,11 +125,11 @@ final class PendingRows {
     return (int) Math.floorMod(hash, (long) CHAINS);
   }
 
-  private static final class Link {
+  private static final class ChainNode {
     final Repeats row;
-    final @Nullable Link next;
+    final @Nullable ChainNode next;
 
-    Link(Repeats row, @Nullable Link next) {
+    ChainNode(Repeats row, @Nullable ChainNode next) {
       this.row = row;
       this.next = next;
     }

@@ -45,17 +45,6 @@ final class SameCalls {
     return apart;
   }
 
-  /**
-   * Turns a FROM clause of the table's rows into one that counts each call once. It is no join,
-   * which PostgreSQL would plan badly just after a flood, when its statistics are out of date.
-   */
-  static String once(String rows) {
-    return " FROM (SELECT time_ms, user_name, ip, shadow,"
-        + " repeats * CEILING(1.0 * COUNT(*) / COUNT(DISTINCT rule_id)) AS repeats"
-        + rows
-        + " GROUP BY time_ms, node, endpoint, path, user_name, ip, shadow, weir_blocks.repeats) calls";
-  }
-
   /** Takes lines in their stored order, and says whether this one's calls have been seen. */
   boolean repeats(RowLine line) {
     byte[] itsNode = line.stored(BlockRow.Field.NODE, BlockRow.Field.NODE);

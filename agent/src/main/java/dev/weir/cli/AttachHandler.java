@@ -26,14 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class AttachHandler {
   private static final int NAMES_SHOWN = 3;
 
-  private final Instrumentation instrumentation;
-  private final AtomicReference<@Nullable Runnable> stopper;
-
-  private AttachHandler(
-      Instrumentation instrumentation, AtomicReference<@Nullable Runnable> stopper) {
-    this.instrumentation = instrumentation;
-    this.stopper = stopper;
-  }
+  private AttachHandler() {}
 
   /**
    * Answers the request in a file. Called by the launcher, by name.
@@ -44,10 +37,13 @@ public final class AttachHandler {
       Path file, Instrumentation instrumentation, AtomicReference<@Nullable Runnable> stopper)
       throws IOException {
     Properties request = Exchange.read(file);
+    String rules = request.getProperty(Exchange.RULES);
+    String jar = request.getProperty(Exchange.JAR);
     Properties answer = new Properties();
     try {
       answer.setProperty(
-          Exchange.REPORT, new AttachHandler(instrumentation, stopper).handle(request));
+          Exchange.REPORT,
+          rules == null ? detach(stopper) : attach(rules, jar, instrumentation, stopper));
     } catch (CommandFailure e) {
       answer.setProperty(Exchange.FAILURE, e.getMessage());
     } catch (InvalidRulesException e) {
@@ -58,28 +54,27 @@ public final class AttachHandler {
     Exchange.write(file, answer);
   }
 
-  private String handle(Properties request)
-      throws CommandFailure, InvalidRulesException, IOException, ReflectiveOperationException {
-    String rules = request.getProperty(Exchange.RULES);
-    if (rules != null) {
-      return attach(rules, new File(request.getProperty(Exchange.JAR)));
-    }
-    if (!stop()) {
+  private static String detach(AtomicReference<@Nullable Runnable> stopper) throws CommandFailure {
+    if (!stop(stopper)) {
       throw new CommandFailure("Weir does not run in that JVM, so there is nothing to detach.");
     }
     return "Weir has stopped, and the classes are restored.";
   }
 
-  private String attach(String rules, File jar)
+  private static String attach(
+      String rules,
+      String jar,
+      Instrumentation instrumentation,
+      AtomicReference<@Nullable Runnable> stopper)
       throws CommandFailure, InvalidRulesException, IOException, ReflectiveOperationException {
-    Startup startup = new Startup(rules, jar);
+    Startup startup = new Startup(rules, new File(jar));
     if (startup.disabledBy() != null) {
       throw new CommandFailure(
           "Weir is switched off in that JVM by " + startup.disabledBy() + ". Restart it without.");
     }
     // Checked here, with the application's environment, and before anything is stopped.
     RulesFile.load(Paths.get(rules));
-    String verb = stop() ? "restarted" : "started";
+    String verb = stop(stopper) ? "restarted" : "started";
     Agent agent = startup.start(instrumentation);
     if (agent == null) {
       throw new CommandFailure("A Weir that attach cannot stop runs in that JVM. Restart the JVM.");
@@ -88,7 +83,7 @@ public final class AttachHandler {
     return "Weir has " + verb + " on " + rules + "\n" + describe(agent);
   }
 
-  private boolean stop() {
+  private static boolean stop(AtomicReference<@Nullable Runnable> stopper) {
     Runnable running = stopper.getAndSet(null);
     if (running != null) {
       running.run();
@@ -118,22 +113,17 @@ public final class AttachHandler {
   /** One line for each kind, since a container alone has dozens of filters. */
   static List<String> hooks(Map<String, SortedSet<String>> byKind) {
     List<String> lines = new ArrayList<>();
-    byKind.forEach(
-        (kind, names) -> {
-          String shown =
-              names.stream()
-                  .limit(NAMES_SHOWN)
-                  .map(name -> name.substring(name.lastIndexOf('.') + 1))
-                  .collect(Collectors.joining(", "));
-          int more = names.size() - NAMES_SHOWN;
-          lines.add(
-              kind
-                  + " ("
-                  + names.size()
-                  + "): "
-                  + shown
-                  + (more > 0 ? " and " + more + " more" : ""));
-        });
+    for (Map.Entry<String, SortedSet<String>> kind : byKind.entrySet()) {
+      SortedSet<String> names = kind.getValue();
+      String shown =
+          names.stream()
+              .limit(NAMES_SHOWN)
+              .map(name -> name.substring(name.lastIndexOf('.') + 1))
+              .collect(Collectors.joining(", "));
+      int more = names.size() - NAMES_SHOWN;
+      String rest = more > 0 ? " and " + more + " more" : "";
+      lines.add(kind.getKey() + " (" + names.size() + "): " + shown + rest);
+    }
     return lines;
   }
 

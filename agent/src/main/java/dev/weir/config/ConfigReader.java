@@ -5,7 +5,6 @@ import dev.weir.config.yaml.Sequence;
 import dev.weir.config.yaml.Spelling;
 import dev.weir.config.yaml.YamlNode;
 import dev.weir.rule.Config;
-import dev.weir.rule.settings.StoreSettings;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -17,29 +16,28 @@ final class ConfigReader {
   static final Section<ConfigReader> KEYS =
       new Section<ConfigReader>("at the top level")
           .key("version", (to, node) -> requireVersion(node))
-          .key("app", (to, node) -> to.config.app(node.parse(ConfigReader::app)))
-          .key("enabled", (to, node) -> to.config.enabled(node.parse(Spelling::yesOrNo)))
+          .key("app", (to, node) -> to.config.app = node.parse(ConfigReader::app))
+          .key("enabled", (to, node) -> to.config.enabled = node.parse(Spelling::yesOrNo))
           .key("default", (to, node) -> to.rules.addDefault(node))
           .key("rules", (to, node) -> to.rules.addAll(node))
-          .key("modules", (to, node) -> to.config.modules(modules(node)))
-          .key("identity", (to, node) -> to.config.identity(IdentityReader.read(node)))
-          .key("exempt", (to, node) -> to.config.exempt(ExemptReader.read(node)))
-          .key("response", (to, node) -> to.config.response(ResponseReader.read(node)))
-          .key("store", (to, node) -> to.store = StoreReader.read(node, to.file))
-          .key("data-dir", (to, node) -> to.config.dataDir(node.path(to.file)))
-          .key("timezone", (to, node) -> to.config.timezone(node.parse(ConfigReader::zone)))
-          .key("block-log", (to, node) -> to.config.blockLog(BlockLogReader.read(node, to.file)))
-          .key("console", (to, node) -> to.config.console(ConsoleReader.read(node)));
+          .key("modules", (to, node) -> to.config.modules = modules(node))
+          .key("identity", (to, node) -> to.config.identity = IdentityReader.read(node))
+          .key("exempt", (to, node) -> to.config.exempt = ExemptReader.read(node))
+          .key("response", (to, node) -> to.config.response = ResponseReader.read(node))
+          .key("store", (to, node) -> to.config.store = StoreReader.read(node, to.file))
+          .key("data-dir", (to, node) -> to.config.dataDir = node.path(to.file))
+          .key("timezone", (to, node) -> to.config.timezone = node.parse(ConfigReader::zone))
+          .key("block-log", (to, node) -> to.config.blockLog = BlockLogReader.read(node, to.file))
+          .key("console", (to, node) -> to.config.console = ConsoleReader.read(node));
 
-  private final Config.Builder config = new Config.Builder();
+  private final Config.Draft config = new Config.Draft();
   private final RuleList rules = new RuleList();
 
   private final Path file;
-  private StoreSettings store = StoreSettings.DEFAULT;
 
   private ConfigReader(Path file) {
     this.file = file;
-    config.dataDir(file.toAbsolutePath().resolveSibling(Config.DEFAULT_DATA_DIR));
+    config.dataDir = file.toAbsolutePath().resolveSibling(config.dataDir);
   }
 
   static Config read(YamlNode root, Path file) {
@@ -47,9 +45,10 @@ final class ConfigReader {
       throw root.problem("the file starts with a list; put a line 'rules:' above it");
     }
     ConfigReader reader = KEYS.read(root, new ConfigReader(file));
-    reader.rules.checkFit(reader.store);
-    reader.config.warnings(root.problems.warnings());
-    return reader.config.store(reader.store).rules(reader.rules.specs()).build();
+    reader.rules.checkFit(reader.config.store);
+    reader.config.rules = reader.rules.specs();
+    reader.config.warnings = root.problems.warnings();
+    return new Config(reader.config);
   }
 
   private static void requireVersion(YamlNode node) {

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 public final class LimitReader {
   static final Section<LimitReader> TIER_KEYS =
       new Section<LimitReader>("in an override")
-          .key("keys", (to, node) -> to.keys = node.oneOrMore(key -> key.parse(LimitReader::key)))
+          .key("keys", (to, node) -> to.keys = node.parseOneOrMore(LimitReader::key))
           .key("limit", (to, node) -> to.rates = rates(node));
 
   /** Each is a key that every call charges, and a shared store serves one call at a time. */

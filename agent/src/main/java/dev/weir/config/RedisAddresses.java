@@ -21,24 +21,25 @@ final class RedisAddresses {
 
   private RedisAddresses() {}
 
-  static RedisSettings.Builder url(String text, RedisSettings.Builder settings) {
+  static RedisSettings.Draft url(String text, RedisSettings.Draft settings) {
     Matcher parts = URL.matcher(text);
     if (!parts.matches()) {
       throw new IllegalArgumentException(
           "not a Redis URL; write redis://[user:password@]host[:port][/database], or rediss:// for TLS");
     }
-    settings.nodes(
-        RedisSettings.Mode.SINGLE, Collections.singletonList(node(parts.group(3), REDIS_PORT)));
+    settings.nodes = Collections.singletonList(node(parts.group(3), REDIS_PORT));
+    settings.mode = RedisSettings.Mode.SINGLE;
     if (!parts.group(1).isEmpty()) {
-      settings.tls(true);
+      settings.tls = true;
     }
     if (parts.group(2) != null) {
       credentials(parts.group(2), settings);
     }
     String database = parts.group(4);
-    return database == null || database.isEmpty()
-        ? settings
-        : settings.database(Integer.parseInt(database));
+    if (database != null && !database.isEmpty()) {
+      settings.database = Integer.parseInt(database);
+    }
+    return settings;
   }
 
   static String node(String text, int defaultPort) {
@@ -55,13 +56,13 @@ final class RedisAddresses {
   }
 
   /** With no colon it is all password, as redis-cli reads it. */
-  private static void credentials(String text, RedisSettings.Builder settings) {
+  private static void credentials(String text, RedisSettings.Draft settings) {
     int colon = text.indexOf(':');
     if (colon > 0) {
-      settings.username(decoded(text.substring(0, colon)));
+      settings.username = decoded(text.substring(0, colon));
     }
     if (colon + 1 < text.length()) {
-      settings.password(decoded(text.substring(colon + 1)));
+      settings.password = decoded(text.substring(colon + 1));
     }
   }
 

@@ -34,7 +34,7 @@ final class ResponseReader {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{([\\w -]{1,40})\\}\\}");
   private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset=\"?([^\\s;\"]*)");
 
-  private enum RateHeaders {
+  private enum HeaderStyle {
     X_RATELIMIT,
     NONE
   }
@@ -82,7 +82,7 @@ final class ResponseReader {
   }
 
   private static boolean sends(String text) {
-    return Spelling.oneOf(RateHeaders.class, text) == RateHeaders.X_RATELIMIT;
+    return Spelling.oneOf(HeaderStyle.class, text) == HeaderStyle.X_RATELIMIT;
   }
 
   /** As a browser sends it: lower case, with no trailing slash. */

@@ -38,10 +38,7 @@ final class RuleList {
     for (int i = 0; i < specs.size(); i++) {
       YamlNode rule = nodes.get(i);
       RuleCheck.checkFit(
-          specs.get(i),
-          store,
-          (field, message) ->
-              rule.problems.add(rule.find(field.name()).orElse(rule).problem(message)));
+          specs.get(i), store, (field, message) -> rule.addProblem(field.name(), message));
     }
   }
 

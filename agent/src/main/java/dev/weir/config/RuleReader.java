@@ -63,10 +63,7 @@ final class RuleReader {
   private static RuleSpec checked(RuleSpec spec, YamlNode rule, int problemsBefore) {
     // With a field unread, the checks across fields would report what is not so.
     if (rule.problems.count() == problemsBefore) {
-      RuleCheck.check(
-          spec,
-          (field, message) ->
-              rule.problems.add(rule.find(field.name()).orElse(rule).problem(message)));
+      RuleCheck.check(spec, (field, message) -> rule.addProblem(field.name(), message));
     }
     return spec;
   }
@@ -80,15 +77,15 @@ final class RuleReader {
   }
 
   private static Target uris(YamlNode node) {
-    return Target.uris(node.oneOrMore(item -> item.parse(UriPattern::parse)));
+    return Target.uris(node.parseOneOrMore(UriPattern::parse));
   }
 
   private static Target names(YamlNode node) {
-    return Target.names(node.oneOrMore(item -> item.parse(NamePattern::parse)));
+    return Target.names(node.parseOneOrMore(NamePattern::parse));
   }
 
   private static Target methods(YamlNode node) {
-    return Target.methods(node.oneOrMore(item -> item.parse(MethodPattern::parse)));
+    return Target.methods(node.parseOneOrMore(MethodPattern::parse));
   }
 
   private static String id(String text) {

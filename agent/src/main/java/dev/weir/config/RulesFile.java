@@ -8,12 +8,18 @@ import dev.weir.config.yaml.TextFile;
 import dev.weir.config.yaml.YamlNode;
 import dev.weir.config.yaml.YamlTree;
 import dev.weir.rule.Config;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a rules file: all of it, or none of it and every reason why. */
 public final class RulesFile {
+  private static final Pattern TOP_LEVEL_KEY = Pattern.compile("[^\\s#}\\]]");
+  private static final Pattern APP_OR_STORE = Pattern.compile("[\"']?(app|store)[\"']?\\s*:");
+
   private RulesFile() {}
 
   public static Config load(Path file) throws InvalidRulesException {
@@ -35,5 +41,28 @@ public final class RulesFile {
       problems.add(fatal);
     }
     throw problems.refusal(file.toString());
+  }
+
+  /**
+   * Reads only {@code app} and {@code store}, to find which fleet a refused file is for. It picks
+   * them out by lines, as the YAML around them may be bad. Null if they are invalid themselves.
+   */
+  public static @Nullable Config appAndStore(Path file) {
+    try {
+      StringBuilder kept = new StringBuilder();
+      boolean keeping = false;
+      for (String line : TextFile.decode(TextFile.read(file)).split("\n", -1)) {
+        if (TOP_LEVEL_KEY.matcher(line).lookingAt()) {
+          keeping = APP_OR_STORE.matcher(line).lookingAt();
+        }
+        if (keeping) {
+          kept.append(line).append('\n');
+        }
+      }
+      byte[] bytes = kept.toString().getBytes(StandardCharsets.UTF_8);
+      return parse(file, () -> bytes, System.getenv());
+    } catch (Problem | InvalidRulesException e) {
+      return null;
+    }
   }
 }

@@ -1,5 +1,8 @@
 package dev.weir.config;
 
+import static dev.weir.config.RedisAddresses.REDIS_PORT;
+import static dev.weir.config.RedisAddresses.SENTINEL_PORT;
+
 import dev.weir.config.yaml.Mapping;
 import dev.weir.config.yaml.Quantities;
 import dev.weir.config.yaml.Scalar;
@@ -8,6 +11,7 @@ import dev.weir.config.yaml.Spelling;
 import dev.weir.config.yaml.YamlNode;
 import dev.weir.rule.settings.OnFailure;
 import dev.weir.rule.settings.RedisSettings;
+import dev.weir.rule.settings.RedisSettings.Mode;
 import dev.weir.rule.settings.StoreSettings;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -17,43 +21,29 @@ import java.util.List;
 final class StoreReader {
   static final Section<StoreReader> SENTINEL_KEYS =
       new Section<StoreReader>("in sentinel")
-          .key("master", (to, node) -> to.redis.master(node.text().trim()))
-          .key(
-              "nodes",
-              (to, node) ->
-                  to.redis.nodes(
-                      RedisSettings.Mode.SENTINEL, nodes(node, RedisAddresses.SENTINEL_PORT)))
-          .key("username", (to, node) -> to.redis.sentinelUsername(node.text()))
-          .key("password", (to, node) -> to.redis.sentinelPassword(node.text()));
+          .key("master", (to, node) -> to.redis.master = node.text().trim())
+          .key("nodes", (to, node) -> to.nodes(node, Mode.SENTINEL, SENTINEL_PORT))
+          .key("username", (to, node) -> to.redis.sentinelUsername = node.text())
+          .key("password", (to, node) -> to.redis.sentinelPassword = node.text());
 
   private static final Section<StoreReader> REDIS_KEYS =
       new Section<StoreReader>("in store")
           .key("url", (to, node) -> node.parse(url -> RedisAddresses.url(url, to.redis)))
           .key("sentinel", StoreReader::sentinel)
-          .key(
-              "cluster",
-              (to, node) ->
-                  to.redis.nodes(
-                      RedisSettings.Mode.CLUSTER, nodes(node, RedisAddresses.REDIS_PORT)))
-          .key("username", (to, node) -> to.redis.username(node.text()))
-          .key("password", (to, node) -> to.redis.password(node.text()))
-          .key("tls", (to, node) -> to.redis.tls(node.parse(Spelling::yesOrNo)))
-          .key("ca-file", (to, node) -> to.redis.caFile(node.path(to.file)))
-          .key("cert-file", (to, node) -> to.redis.certFile(node.path(to.file)))
-          .key("key-file", (to, node) -> to.redis.keyFile(node.path(to.file)))
-          .key("prefix", (to, node) -> to.redis.prefix(node.parse(StoreReader::prefix)))
-          .key("timeout", (to, node) -> to.redis.timeoutMillis(node.millis()));
+          .key("cluster", (to, node) -> to.nodes(node, Mode.CLUSTER, REDIS_PORT))
+          .key("username", (to, node) -> to.redis.username = node.text())
+          .key("password", (to, node) -> to.redis.password = node.text())
+          .key("tls", (to, node) -> to.redis.tls = node.parse(Spelling::yesOrNo))
+          .key("ca-file", (to, node) -> to.redis.caFile = node.path(to.file))
+          .key("cert-file", (to, node) -> to.redis.certFile = node.path(to.file))
+          .key("key-file", (to, node) -> to.redis.keyFile = node.path(to.file))
+          .key("prefix", (to, node) -> to.redis.prefix = node.parse(StoreReader::prefix))
+          .key("timeout", (to, node) -> to.redis.timeoutMillis = node.millis());
 
   static final Section<StoreReader> KEYS =
       new Section<StoreReader>("in store")
-          .key(
-              "type",
-              (to, node) ->
-                  to.type = node.parse(text -> Spelling.oneOf(StoreSettings.Type.class, text)))
-          .key(
-              "on-failure",
-              (to, node) ->
-                  to.onFailure = node.parse(text -> Spelling.oneOf(OnFailure.class, text)))
+          .key("type", (to, node) -> to.type = node.oneOf(StoreSettings.Type.class))
+          .key("on-failure", (to, node) -> to.onFailure = node.oneOf(OnFailure.class))
           .key("refresh", (to, node) -> to.refresh = node.millis())
           .key("max-memory", (to, node) -> to.maxMemory = node.parse(Quantities::bytes))
           .key("cleanup-interval", (to, node) -> to.cleanup = node.millis())
@@ -62,7 +52,7 @@ final class StoreReader {
   private static final List<String> ADDRESS_KEYS = Arrays.asList("url", "sentinel", "cluster");
 
   private final Path file;
-  private final RedisSettings.Builder redis = new RedisSettings.Builder();
+  private final RedisSettings.Draft redis = new RedisSettings.Draft();
   private StoreSettings.Type type = StoreSettings.DEFAULT.type();
   private OnFailure onFailure = StoreSettings.DEFAULT.onFailure();
   private long refresh = StoreSettings.DEFAULT.refreshMillis();
@@ -81,7 +71,8 @@ final class StoreReader {
     } else {
       read.fullForm(node);
     }
-    RedisSettings redis = read.type == StoreSettings.Type.REDIS ? read.redis.build() : null;
+    RedisSettings redis =
+        read.type == StoreSettings.Type.REDIS ? new RedisSettings(read.redis) : null;
     return new StoreSettings(
         read.type, redis, read.onFailure, read.refresh, read.maxMemory, read.cleanup);
   }
@@ -112,15 +103,13 @@ final class StoreReader {
       return;
     }
     if (type != StoreSettings.Type.REDIS) {
-      REDIS_KEYS
-          .keys()
-          .forEach(
-              key ->
-                  refuse(
-                      block,
-                      key,
-                      true,
-                      "only Redis has a use for " + key + "; remove it, or set type: redis"));
+      for (String key : REDIS_KEYS.keys()) {
+        refuse(
+            block,
+            key,
+            true,
+            "only Redis has a use for " + key + "; remove it, or set type: redis");
+      }
       refuse(
           block,
           "on-failure",
@@ -131,17 +120,14 @@ final class StoreReader {
     if (addresses != 1) {
       throw block.problem("Redis needs one address; give exactly one of url, sentinel and cluster");
     }
-    RedisSettings settings = redis.build();
+
     for (String key : Arrays.asList("ca-file", "cert-file")) {
-      refuse(block, key, !settings.tls(), key + " is for TLS; add tls: true, or use rediss://");
+      refuse(block, key, !redis.tls, key + " is for TLS; add tls: true, or use rediss://");
     }
-    refuse(block, "key-file", settings.certFile() == null, "key-file needs a cert-file; add one");
-    refuse(block, "username", settings.password() == null, "a username needs a password; add one");
+    refuse(block, "key-file", redis.certFile == null, "key-file needs a cert-file; add one");
+    refuse(block, "username", redis.password == null, "a username needs a password; add one");
     boolean secureUrl =
-        block
-            .find("url")
-            .filter(url -> Spelling.normal(url.text()).startsWith("rediss"))
-            .isPresent();
+        Spelling.normal(block.find("url").map(YamlNode::text).orElse("")).startsWith("rediss");
     refuse(
         block,
         "tls",
@@ -149,11 +135,11 @@ final class StoreReader {
         "the URL asks for TLS; remove tls, or use redis://");
   }
 
+  /** Notes a problem at the key, if the block has that key and it is {@code wrong}. */
   private static void refuse(YamlNode block, String key, boolean wrong, String problem) {
-    block
-        .find(key)
-        .filter(value -> wrong)
-        .ifPresent(value -> block.problems.add(value.problem(problem)));
+    if (wrong && block.find(key).isPresent()) {
+      block.addProblem(key, problem);
+    }
   }
 
   private void sentinel(YamlNode node) {
@@ -171,8 +157,9 @@ final class StoreReader {
         "a username needs a password; add one");
   }
 
-  private static List<String> nodes(YamlNode list, int defaultPort) {
-    return list.oneOrMore(item -> item.parse(text -> RedisAddresses.node(text, defaultPort)));
+  private void nodes(YamlNode list, Mode mode, int defaultPort) {
+    redis.nodes = list.parseOneOrMore(text -> RedisAddresses.node(text, defaultPort));
+    redis.mode = mode;
   }
 
   private static String prefix(String text) {

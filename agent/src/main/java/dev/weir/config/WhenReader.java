@@ -3,7 +3,6 @@ package dev.weir.config;
 import dev.weir.config.yaml.Mapping;
 import dev.weir.config.yaml.Scalar;
 import dev.weir.config.yaml.Section;
-import dev.weir.config.yaml.Spelling;
 import dev.weir.config.yaml.YamlNode;
 import dev.weir.rule.When;
 import java.util.Collections;
@@ -14,14 +13,10 @@ import java.util.Locale;
 final class WhenReader {
   static final Section<WhenReader> KEYS =
       new Section<WhenReader>("in an outcome")
-          .key(
-              "status",
-              (to, node) -> to.statuses = node.oneOrMore(item -> item.parse(WhenReader::status)))
+          .key("status", (to, node) -> to.statuses = node.parseOneOrMore(WhenReader::status))
           .key("redirect", (to, node) -> to.redirects = node.oneOrMore(YamlNode::text))
           .key(
-              "exception",
-              (to, node) ->
-                  to.exceptions = node.oneOrMore(item -> item.parse(WhenReader::className)))
+              "exception", (to, node) -> to.exceptions = node.parseOneOrMore(WhenReader::className))
           .key("returns", (to, node) -> to.returns = returns(node));
 
   private List<String> statuses = Collections.emptyList();
@@ -64,8 +59,6 @@ final class WhenReader {
   }
 
   private static When.Returned returned(YamlNode node) {
-    return node.literal().text() == null
-        ? When.Returned.NULL
-        : node.parse(text -> Spelling.oneOf(When.Returned.class, text));
+    return node.literal().text() == null ? When.Returned.NULL : node.oneOf(When.Returned.class);
   }
 }

@@ -37,10 +37,6 @@ public final class Network {
     return bits > IpAddress.BITS ? null : new Network(address, bits);
   }
 
-  public boolean contains(IpAddress address) {
-    return base.isV4() == address.isV4() && base.sharesPrefix(address.high, address.low, bits);
-  }
-
   /** Its lowest address. */
   public IpAddress first() {
     return base;

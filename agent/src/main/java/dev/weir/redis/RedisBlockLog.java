@@ -20,8 +20,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The fleet's block log, in the sorted set {@code <prefix><app>:blocks}. A member is one batch of
@@ -52,7 +50,7 @@ public final class RedisBlockLog extends LineLog {
   @Override
   public void append(List<BlockRow> rows) throws IOException {
     long newest = rows.stream().mapToLong(BlockRow::time).max().orElse(0);
-    List<?> gaveWay =
+    List<?> dropped =
         run(
             write,
             limits.oldest(),
@@ -61,14 +59,14 @@ public final class RedisBlockLog extends LineLog {
             newest,
             lines(rows),
             sizeIsChosen ? 1 : 0);
-    if (!gaveWay.isEmpty() && reasonsSaid.add(gaveWay.get(1))) {
+    if (!dropped.isEmpty() && reasonsSaid.add(dropped.get(1))) {
       log.warn(
           "block log: the oldest rows go, to keep "
               + key
               + " within "
-              + (Long) gaveWay.get(0) / 1024
+              + (Long) dropped.get(0) / 1024
               + "KB, as "
-              + reason(gaveWay.get(1)));
+              + reason(dropped.get(1)));
     }
   }
 
@@ -89,34 +87,32 @@ public final class RedisBlockLog extends LineLog {
 
   @Override
   protected void scan(LineScan scan) throws IOException {
-    Page page = new Page();
-    page.load(FROM_NEWEST);
-    while (!page.batches.isEmpty()) {
-      for (Map.Entry<Long, String> batch : page.batches.descendingMap().entrySet()) {
+    Fetched fetched = new Fetched();
+    fetched.load(FROM_NEWEST);
+    while (!fetched.batches.isEmpty()) {
+      for (Map.Entry<Long, String> batch : fetched.batches.descendingMap().entrySet()) {
         long score = batch.getKey();
         String text = batch.getValue();
         if (scan.wants(Long.MIN_VALUE, Long.parseLong(text.substring(0, text.indexOf(' '))))
-            && !scan.read(() -> page.linesOf(score))) {
+            && !scan.read(() -> fetched.linesOf(score))) {
           throw new IOException(key + " holds a line that is not a version 1 row");
         }
       }
-      page.load("(" + page.batches.firstKey());
+      fetched.load("(" + fetched.batches.firstKey());
     }
   }
 
   private List<?> run(Script script, Object... args) throws IOException {
-    List<String> texts = Stream.of(args).map(String::valueOf).collect(Collectors.toList());
+
     try {
-      return (List<?>)
-          redis.control(
-              client -> client.eval(script.source(), Collections.singletonList(key), texts));
+      return (List<?>) redis.runScript(script, key, args);
     } catch (StoreException e) {
       throw new IOException(key + ": " + e, e);
     }
   }
 
   /** The batches that one report fetched last, by their scores. */
-  private final class Page {
+  private final class Fetched {
     final NavigableMap<Long, String> batches = new TreeMap<>();
 
     void load(String fromScore) throws IOException {

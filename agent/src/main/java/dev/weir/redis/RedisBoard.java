@@ -5,7 +5,6 @@ import dev.weir.blocked.BlockedKey;
 import dev.weir.blocked.Board;
 import dev.weir.redis.client.Redis;
 import dev.weir.redis.client.Script;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.params.SetParams;
@@ -35,9 +34,7 @@ public final class RedisBoard implements Board {
 
   @Override
   public @Nullable Text get(String name) {
-    List<String> key = Collections.singletonList(start + name);
-    List<String> most = Collections.singletonList(Integer.toString(MOST_BYTES));
-    List<?> found = (List<?>) redis.control(client -> client.eval(text.source(), key, most));
+    List<?> found = (List<?>) redis.runScript(text, start + name, MOST_BYTES);
     return found.isEmpty() ? null : new Text((String) found.get(1), (Long) found.get(0));
   }
 

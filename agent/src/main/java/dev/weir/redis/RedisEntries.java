@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class RedisEntries implements DynamicEntries {
   private static final List<String> SWITCHES =
       Arrays.asList(DynamicEntry.ENABLED, DynamicEntry.LOG_ENABLED);
-  private static final String CUT_AT = String.valueOf(MOST_VALUE_BYTES + 1);
+  private static final int CUT_AT = MOST_VALUE_BYTES + 1;
 
   private final Script read = Script.load("entries-read");
   private final Script write = Script.load("entries-write");
@@ -68,9 +68,9 @@ public final class RedisEntries implements DynamicEntries {
   }
 
   private void fetch() throws IOException {
-    String mostFields = String.valueOf(MOST_ENTRIES + SWITCHES.size());
+    int mostFields = MOST_ENTRIES + SWITCHES.size();
     long asked = Clock.SYSTEM.millis();
-    List<?> answer = (List<?>) run(read, digest, mostFields, String.valueOf(MOST_BYTES), CUT_AT);
+    List<?> answer = (List<?>) run(read, digest, mostFields, MOST_BYTES, CUT_AT);
     Object status = answer.get(0);
     if (status.equals("type")) {
       throw new IOException(key + " is a " + answer.get(1) + ", not a hash; delete that key");
@@ -106,11 +106,9 @@ public final class RedisEntries implements DynamicEntries {
     }
   }
 
-  private Object run(Script script, String... args) throws IOException {
+  private Object run(Script script, Object... args) throws IOException {
     try {
-      return redis.control(
-          client ->
-              client.eval(script.source(), Collections.singletonList(key), Arrays.asList(args)));
+      return redis.runScript(script, key, args);
     } catch (StoreException e) {
       throw new IOException(key + ": " + e, e);
     }

@@ -1,5 +1,10 @@
 package dev.weir.redis;
 
+import static dev.weir.redis.FleetKeys.LAST_REPORT_MILLIS;
+import static dev.weir.redis.FleetKeys.MOST_BYTES;
+import static dev.weir.redis.FleetKeys.MOST_NODES;
+import static dev.weir.redis.FleetKeys.REPORT_MILLIS;
+import static dev.weir.redis.FleetKeys.SILENCE_MILLIS;
 import static java.util.stream.Collectors.toList;
 
 import dev.weir.base.Clock;
@@ -10,14 +15,18 @@ import dev.weir.fleet.Fleet;
 import dev.weir.fleet.FleetJson;
 import dev.weir.fleet.LocalNode;
 import dev.weir.fleet.Member;
+import dev.weir.fleet.NodeReport;
 import dev.weir.fleet.Roster;
 import dev.weir.fleet.UnsavedChanges;
 import dev.weir.inventory.Endpoint;
 import dev.weir.redis.client.Redis;
+import dev.weir.redis.client.Script;
 import dev.weir.store.StoreException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
@@ -31,9 +40,15 @@ public final class RedisFleet implements Fleet {
   private static final long KEEP_ENDPOINTS_MILLIS = 30_000;
   private static final long HISTORY_MILLIS = TimeUnit.DAYS.toMillis(366);
 
+  // Anyone may have written to Redis, so every read has a bound.
+  private static final int MOST_MEMBER_BYTES = 512;
+  private static final int MOST_CHANGE_BYTES = 20_000;
+  private static final int MOST_BYTES_IN_ALL = 32 << 20;
+
+  private final Script readLast = Script.load("fleet-last");
+  private final Script readText = Script.load("fleet-text");
   private final Redis redis;
   private final FleetKeys keys;
-  private final FleetReader reader;
   private final @Nullable LocalNode node;
   private final Layer reading;
   private final UnsavedChanges unsaved;
@@ -52,7 +67,6 @@ public final class RedisFleet implements Fleet {
       Clock clock) {
     this.redis = redis;
     this.keys = new FleetKeys(prefix, app);
-    this.reader = new FleetReader(redis, keys);
     this.node = node;
     this.reading = health.layer("fleet view");
     this.unsaved =
@@ -97,7 +111,8 @@ public final class RedisFleet implements Fleet {
   @Override
   public List<Change> history() throws IOException {
     try {
-      return reader.history();
+      return FleetJson.readChanges(
+          newestFirst("LRANGE", keys.history(), Change.MOST_KEPT, MOST_CHANGE_BYTES));
     } catch (StoreException e) {
       throw new IOException(keys.history() + ": " + e, e);
     }
@@ -141,8 +156,7 @@ public final class RedisFleet implements Fleet {
 
   private void readPeers() {
     try {
-      List<Member> peers = reader.peers(node == null ? "" : node.member());
-      last = new Reading(peers, OptionalLong.of(clock.millis()));
+      last = new Reading(fetchPeers(), OptionalLong.of(clock.millis()));
       reading.recovered();
     } catch (StoreException e) {
       cannotRead(e);
@@ -154,7 +168,7 @@ public final class RedisFleet implements Fleet {
     if (!reading.failing() && passed(endpointsAt, REUSE_MILLIS)) {
       try {
         peerEndpoints =
-            reader.endpoints(
+            fetchEndpoints(
                 last.peers.stream().filter(Member::live).map(Member::report).collect(toList()));
         endpointsAt = clock.millis();
       } catch (StoreException e) {
@@ -180,5 +194,63 @@ public final class RedisFleet implements Fleet {
       this.peers = peers;
       this.at = at;
     }
+  }
+
+  /** The reports of all JVMs but this member. Past the bound, the stalest are left out. */
+  private List<Member> fetchPeers() {
+    String self = node == null ? "" : node.member();
+    List<Member> peers = new ArrayList<>();
+    long bytes = 0;
+    for (String member : newestFirst("ZRANGE", keys.members(), MOST_NODES, MOST_MEMBER_BYTES)) {
+      if (member.equals(self) || bytes > MOST_BYTES_IN_ALL) {
+        continue;
+      }
+      List<?> found = (List<?>) redis.runScript(readText, keys.report(member), MOST_BYTES);
+      if (found.isEmpty()) {
+        redis.control(client -> client.zrem(keys.members(), member));
+        continue;
+      }
+      long left = (Long) found.get(0);
+      String json = (String) found.get(1);
+      bytes += json.length();
+      FleetJson.read(json, NodeReport.class)
+          .filter(report -> report.member().equals(member))
+          .ifPresent(report -> peers.add(member(report, left)));
+    }
+    peers.sort(
+        Comparator.comparing((Member peer) -> peer.gone() ? peer.ageMillis() : -1)
+            .thenComparing(peer -> peer.report().id()));
+    return peers;
+  }
+
+  private static Member member(NodeReport report, long millisToLive) {
+    long age = Math.max(0, (report.stopped() ? LAST_REPORT_MILLIS : REPORT_MILLIS) - millisToLive);
+    return new Member(report, age < SILENCE_MILLIS, age);
+  }
+
+  /** Merged as they arrive, so that many JVMs take little more memory than one. */
+  private List<Endpoint> fetchEndpoints(List<NodeReport> nodes) {
+    List<Endpoint> merged = new ArrayList<>();
+    long bytes = 0;
+    for (int i = 0; i < nodes.size() && bytes <= MOST_BYTES_IN_ALL; i++) {
+      List<?> found =
+          (List<?>) redis.runScript(readText, keys.endpoints(nodes.get(i).member()), MOST_BYTES);
+      if (!found.isEmpty()) {
+        String json = (String) found.get(1);
+        bytes += json.length();
+        Endpoint[] listed = FleetJson.read(json, Endpoint[].class).orElse(new Endpoint[0]);
+        Arrays.stream(listed).filter(endpoint -> !endpoint.name().isEmpty()).forEach(merged::add);
+        merged = Endpoint.mergeByName(merged);
+      }
+    }
+    return merged;
+  }
+
+  private List<String> newestFirst(String command, String key, int count, int bytesEach) {
+    List<String> items = new ArrayList<>();
+    List<?> found = (List<?>) redis.runScript(readLast, key, command, count, bytesEach);
+    found.forEach(item -> items.add((String) item));
+    Collections.reverse(items);
+    return items;
   }
 }

@@ -47,18 +47,17 @@ final class LogFormat {
     if (status < 0 || verbEnd < 0 || callerEnd <= 0) {
       return null;
     }
-    int hostEnd = hostEnd(text, callerEnd);
-    return new LogLine(
-        text,
-        time,
-        status,
-        hostStart(text, hostEnd),
-        hostEnd,
-        text.indexOf(' ', callerEnd + 1) + 1,
-        stampStart,
-        requestStart,
-        hostNames.pathStart(text, verbEnd + 1, requestEnd),
-        requestEnd);
+    LogLine line = new LogLine(text);
+    line.time = time;
+    line.status = status;
+    line.hostEnd = hostEnd(text, callerEnd);
+    line.hostStart = hostStart(text, line.hostEnd);
+    line.userStart = text.indexOf(' ', callerEnd + 1) + 1;
+    line.userEnd = stampStart;
+    line.requestStart = requestStart;
+    line.targetStart = hostNames.pathStart(text, verbEnd + 1, requestEnd);
+    line.requestEnd = requestEnd;
+    return line;
   }
 
   private @Nullable Long time(String stamp) {

@@ -6,39 +6,21 @@ import org.jspecify.annotations.Nullable;
 final class LogLine {
   private static final int OVERHEAD_BYTES = 112;
 
-  final long time;
-  final int status;
-
   private final String text;
-  private final int hostStart;
-  private final int hostEnd;
-  private final int userStart;
-  private final int userEnd;
-  private final int requestStart;
-  private final int targetStart;
-  private final int requestEnd;
 
-  LogLine(
-      String text,
-      long time,
-      int status,
-      int hostStart,
-      int hostEnd,
-      int userStart,
-      int userEnd,
-      int requestStart,
-      int targetStart,
-      int requestEnd) {
+  // LogFormat sets these as it parses the text.
+  long time;
+  int status;
+  int hostStart;
+  int hostEnd;
+  int userStart;
+  int userEnd;
+  int requestStart;
+  int targetStart;
+  int requestEnd;
+
+  LogLine(String text) {
     this.text = text;
-    this.time = time;
-    this.status = status;
-    this.hostStart = hostStart;
-    this.hostEnd = hostEnd;
-    this.userStart = userStart;
-    this.userEnd = userEnd;
-    this.requestStart = requestStart;
-    this.targetStart = targetStart;
-    this.requestEnd = requestEnd;
   }
 
   /** The heap that it holds, at two bytes a character as on Java 8. */

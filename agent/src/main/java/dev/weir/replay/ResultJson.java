@@ -1,16 +1,19 @@
 package dev.weir.replay;
 
+import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.weir.base.Durations;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 /** A replay's result, for a script. Built by hand, so that renaming a field renames no member. */
 final class ResultJson {
+  private static final Gson GSON =
+      new GsonBuilder().setPrettyPrinting().serializeNulls().disableHtmlEscaping().create();
+
   private ResultJson() {}
 
   static String of(Result result) {
@@ -22,7 +25,7 @@ final class ResultJson {
     json.addProperty("to", Instant.ofEpochMilli(result.to).toString());
     json.addProperty("first_unreadable", result.skipped.firstUnreadable);
     json.addProperty("out_of_order", result.skipped.late);
-    json.add("notes", strings(result.notes));
+    json.add("notes", GSON.toJsonTree(result.notes));
     JsonArray rules = new JsonArray();
     JsonArray notReplayed = new JsonArray();
     for (RuleResult rule : result.rules.values()) {
@@ -38,12 +41,7 @@ final class ResultJson {
     }
     json.add("rules", rules);
     json.add("not_replayed", notReplayed);
-    return new GsonBuilder()
-        .setPrettyPrinting()
-        .serializeNulls()
-        .disableHtmlEscaping()
-        .create()
-        .toJson(json);
+    return GSON.toJson(json);
   }
 
   private static void addFindings(RuleResult rule, JsonObject json) {
@@ -60,7 +58,7 @@ final class ResultJson {
     JsonArray peaks = new JsonArray();
     rule.peaks.forEach(window -> peaks.add(peaks(window)));
     json.add("peaks", peaks);
-    json.add("notes", strings(rule.notes));
+    json.add("notes", GSON.toJsonTree(rule.notes));
   }
 
   private static JsonObject peaks(Peaks peaks) {
@@ -73,11 +71,5 @@ final class ResultJson {
     json.addProperty("highest", peaks.highest);
     json.addProperty("safe_limit", Objects.toString(peaks.safeLimit(), null));
     return json;
-  }
-
-  private static JsonArray strings(List<String> texts) {
-    JsonArray array = new JsonArray();
-    texts.forEach(array::add);
-    return array;
   }
 }

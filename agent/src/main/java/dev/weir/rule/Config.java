@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that a valid rules file says. */
 public final class Config {
-  public static final String DEFAULT_DATA_DIR = "weir-data";
-  public static final Config EMPTY = new Builder().build();
 
-  private final Builder values;
+  public static final Config EMPTY = new Config(new Draft());
 
-  private Config(Builder values) {
+  private final Draft values;
+
+  public Config(Draft values) {
     this.values = values;
   }
 
@@ -88,89 +88,20 @@ public final class Config {
     return values.warnings;
   }
 
-  /** Starts from the defaults. Not to be used after {@link #build}. */
-  public static final class Builder {
-    private String app = "default";
-    private boolean enabled = true;
-    private List<RuleSpec> rules = Collections.emptyList();
-    private Map<String, String> modules = Collections.emptyMap();
-    private Identity identity = Identity.DEFAULT;
-    private Exempt exempt = Exempt.NONE;
-    private ResponseSpec response = ResponseSpec.UNSET;
-    private StoreSettings store = StoreSettings.DEFAULT;
-    private Path dataDir = Paths.get(DEFAULT_DATA_DIR);
-    private BlockLogSettings blockLog = BlockLogSettings.DEFAULT;
-    private @Nullable ConsoleSettings console;
-    private ZoneId timezone = ZoneOffset.UTC;
-    private List<String> warnings = Collections.emptyList();
-
-    public Builder app(String app) {
-      this.app = app;
-      return this;
-    }
-
-    public Builder enabled(boolean enabled) {
-      this.enabled = enabled;
-      return this;
-    }
-
-    public Builder rules(List<RuleSpec> rules) {
-      this.rules = rules;
-      return this;
-    }
-
-    public Builder modules(Map<String, String> modules) {
-      this.modules = modules;
-      return this;
-    }
-
-    public Builder identity(Identity identity) {
-      this.identity = identity;
-      return this;
-    }
-
-    public Builder exempt(Exempt exempt) {
-      this.exempt = exempt;
-      return this;
-    }
-
-    public Builder response(ResponseSpec response) {
-      this.response = response;
-      return this;
-    }
-
-    public Builder store(StoreSettings store) {
-      this.store = store;
-      return this;
-    }
-
-    public Builder timezone(ZoneId timezone) {
-      this.timezone = timezone;
-      return this;
-    }
-
-    public Builder dataDir(Path dataDir) {
-      this.dataDir = dataDir;
-      return this;
-    }
-
-    public Builder blockLog(BlockLogSettings blockLog) {
-      this.blockLog = blockLog;
-      return this;
-    }
-
-    public Builder console(ConsoleSettings console) {
-      this.console = console;
-      return this;
-    }
-
-    public Builder warnings(List<String> warnings) {
-      this.warnings = warnings;
-      return this;
-    }
-
-    public Config build() {
-      return new Config(this);
-    }
+  /** The defaults, for a reader to overwrite. It must not change once it is handed over. */
+  public static final class Draft {
+    public String app = "default";
+    public boolean enabled = true;
+    public List<RuleSpec> rules = Collections.emptyList();
+    public Map<String, String> modules = Collections.emptyMap();
+    public Identity identity = Identity.DEFAULT;
+    public Exempt exempt = Exempt.NONE;
+    public ResponseSpec response = ResponseSpec.UNSET;
+    public StoreSettings store = StoreSettings.DEFAULT;
+    public Path dataDir = Paths.get("weir-data");
+    public BlockLogSettings blockLog = BlockLogSettings.DEFAULT;
+    public @Nullable ConsoleSettings console;
+    public ZoneId timezone = ZoneOffset.UTC;
+    public List<String> warnings = Collections.emptyList();
   }
 }

@@ -118,7 +118,7 @@ class ParserFuzzTest {
   void redisUrls() {
     fuzz(
         List.of("redis://localhost", "rediss://user:p%40ss@[::1]:6380/2", "redis://pw@localhost/"),
-        text -> RedisAddresses.url(text, new RedisSettings.Builder()).build(),
+        text -> new RedisSettings(RedisAddresses.url(text, new RedisSettings.Draft())),
         settings -> assertThat(settings.nodes()).singleElement().asString().matches(".+:\\d+"));
   }
 

@@ -2,6 +2,7 @@ package dev.weir.net;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,6 +55,7 @@ class AddressTest {
     "10.1.2.3, ::ffff:10.1.2.3, true"
   })
   void networksHoldTheirAddresses(String network, String address, boolean held) {
-    assertThat(Network.parse(network).contains(IpAddress.parse(address))).isEqualTo(held);
+    assertThat(Networks.of(List.of(Network.parse(network))).contains(IpAddress.parse(address)))
+        .isEqualTo(held);
   }
 }

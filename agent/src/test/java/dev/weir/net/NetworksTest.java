@@ -25,7 +25,7 @@ class NetworksTest {
         IpAddress address = IpAddress.parse(address());
         int expected =
             IntStream.rangeClosed(1, groups.size())
-                .filter(group -> groups.get(group - 1).stream().anyMatch(n -> n.contains(address)))
+                .filter(group -> groups.get(group - 1).stream().anyMatch(n -> holds(n, address)))
                 .findFirst()
                 .orElse(0);
         assertThat(networks.firstGroupWith(address))
@@ -49,5 +49,10 @@ class NetworksTest {
     return List.of("%d.%d.%d.%d", "%d:%d::%d:%d", "::ffff:%d.%d.%d.%d")
         .get(random.nextInt(3))
         .formatted(parts);
+  }
+
+  private static boolean holds(Network network, IpAddress address) {
+    return network.base.isV4() == address.isV4()
+        && network.base.sharesPrefix(address.high, address.low, network.bits);
   }
 }

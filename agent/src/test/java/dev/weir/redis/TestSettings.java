@@ -7,69 +7,70 @@ import java.util.List;
 
 /** Builds the settings of a Redis under test in one expression. */
 public final class TestSettings {
-  private final RedisSettings.Builder draft = new RedisSettings.Builder();
+  private final RedisSettings.Draft draft = new RedisSettings.Draft();
 
   public TestSettings nodes(Mode mode, List<String> nodes) {
-    draft.nodes(mode, nodes);
+    draft.mode = mode;
+    draft.nodes = nodes;
     return this;
   }
 
   public TestSettings master(String master) {
-    draft.master(master);
+    draft.master = master;
     return this;
   }
 
   public TestSettings username(String username) {
-    draft.username(username);
+    draft.username = username;
     return this;
   }
 
   public TestSettings password(String password) {
-    draft.password(password);
+    draft.password = password;
     return this;
   }
 
   public TestSettings sentinelUsername(String sentinelUsername) {
-    draft.sentinelUsername(sentinelUsername);
+    draft.sentinelUsername = sentinelUsername;
     return this;
   }
 
   public TestSettings sentinelPassword(String sentinelPassword) {
-    draft.sentinelPassword(sentinelPassword);
+    draft.sentinelPassword = sentinelPassword;
     return this;
   }
 
   public TestSettings database(int database) {
-    draft.database(database);
+    draft.database = database;
     return this;
   }
 
   public TestSettings tls(boolean tls) {
-    draft.tls(tls);
+    draft.tls = tls;
     return this;
   }
 
   public TestSettings caFile(Path caFile) {
-    draft.caFile(caFile);
+    draft.caFile = caFile;
     return this;
   }
 
   public TestSettings certFile(Path certFile) {
-    draft.certFile(certFile);
+    draft.certFile = certFile;
     return this;
   }
 
   public TestSettings keyFile(Path keyFile) {
-    draft.keyFile(keyFile);
+    draft.keyFile = keyFile;
     return this;
   }
 
   public TestSettings timeoutMillis(long timeoutMillis) {
-    draft.timeoutMillis(timeoutMillis);
+    draft.timeoutMillis = timeoutMillis;
     return this;
   }
 
   public RedisSettings build() {
-    return draft.build();
+    return new RedisSettings(draft);
   }
 }

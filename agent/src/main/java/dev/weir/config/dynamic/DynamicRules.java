@@ -14,10 +14,13 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Lists and changes the dynamic entries, and keeps the rules in force in step with them. */
+/**
+ * Lists and changes the dynamic entries, and keeps the rules in force in step with them. Its lock
+ * is held from a read until those entries are in force, so an older read never replaces a newer
+ * one.
+ */
 public final class DynamicRules {
   /** The layers that the entries are laid over. */
   public interface Merge {
@@ -43,9 +46,6 @@ public final class DynamicRules {
   private final Layer health;
   private final Layer writes;
 
-  /** Held from a read to its publication, so that an older read never replaces a newer one. */
-  private final ReentrantLock lock = new ReentrantLock();
-
   private volatile DynamicState state = DynamicState.EMPTY;
 
   public DynamicRules(DynamicEntries source, Merge merge, Clock clock, Health health) {
@@ -57,8 +57,8 @@ public final class DynamicRules {
   }
 
   /** Reads the entries, and puts them in force if they changed. False if they cannot be read. */
-  public boolean refresh() {
-    lock.lock();
+  public synchronized boolean refresh() {
+
     try {
       load();
       retryWriting();
@@ -66,8 +66,6 @@ public final class DynamicRules {
     } catch (IOException e) {
       health.failed("cannot be read, so the last ones stay: " + e.getMessage());
       return false;
-    } finally {
-      lock.unlock();
     }
   }
 
@@ -96,37 +94,27 @@ public final class DynamicRules {
    * @throws IllegalArgumentException saying "cause; fix", if the entry would be skipped
    * @throws IOException if the entries cannot be read or written
    */
-  public Entry put(String field, String value, @Nullable String expectedTag)
+  public synchronized Entry put(String field, String value, @Nullable String expectedTag)
       throws IOException, StaleTagException {
-    lock.lock();
-    try {
-      load();
-      String expected = valueTagged(field, expectedTag);
-      Map<String, String> values = new HashMap<>(state.values);
-      values.put(field, value);
-      requireValid(field, values);
-      write(field, value, expected, values);
-      return new Entry(requireNonNull(state.parsed.get(field)), value, null, clock.millis());
-    } finally {
-      lock.unlock();
-    }
+    load();
+    String expected = valueTagged(field, expectedTag);
+    Map<String, String> values = new HashMap<>(state.values);
+    values.put(field, value);
+    requireValid(field, values);
+    write(field, value, expected, values);
+    return new Entry(requireNonNull(state.parsed.get(field)), value, null, clock.millis());
   }
 
   /** Removes an entry, if it is there. Otherwise as {@link #put}. */
-  public void delete(String field, @Nullable String expectedTag)
+  public synchronized void delete(String field, @Nullable String expectedTag)
       throws IOException, StaleTagException {
-    lock.lock();
-    try {
-      // With no tag nothing is read first, so that too many entries can be made fewer.
-      if (expectedTag != null) {
-        load();
-      }
-      Map<String, String> values = new HashMap<>(state.values);
-      values.remove(field);
-      write(field, null, valueTagged(field, expectedTag), values);
-    } finally {
-      lock.unlock();
+    // With no tag nothing is read first, so that too many entries can be made fewer.
+    if (expectedTag != null) {
+      load();
     }
+    Map<String, String> values = new HashMap<>(state.values);
+    values.remove(field);
+    write(field, null, valueTagged(field, expectedTag), values);
   }
 
   /**
@@ -220,22 +208,20 @@ public final class DynamicRules {
 
   /** An entry as it is stored, and what became of it. */
   public static final class Entry {
-    private final String field;
+    private final DynamicEntry parsed;
     private final String value;
     private final @Nullable String problem;
-    private final long expiresAt;
     private final boolean expired;
 
     private Entry(DynamicEntry parsed, String value, @Nullable String problem, long now) {
-      this.field = parsed.field();
+      this.parsed = parsed;
       this.value = value;
       this.problem = problem;
-      this.expiresAt = parsed.expiresAt();
       this.expired = parsed.expired(now);
     }
 
     public String field() {
-      return field;
+      return parsed.field();
     }
 
     /** As written, so the keys of {@code overrides} in it may be secrets. */
@@ -259,7 +245,7 @@ public final class DynamicRules {
 
     /** In epoch milliseconds, or {@link DynamicEntry#NEVER}. */
     public long expiresAt() {
-      return expiresAt;
+      return parsed.expiresAt();
     }
 
     public boolean inForce() {

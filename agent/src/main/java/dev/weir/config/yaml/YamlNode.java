@@ -66,6 +66,11 @@ public abstract class YamlNode {
     return value;
   }
 
+  /** The value as the word for one of an enum's constants. */
+  public final <E extends Enum<E>> E oneOf(Class<E> type) {
+    return parse(text -> Spelling.oneOf(type, text));
+  }
+
   /** The value as a duration. */
   public final long millis() {
     return parseTime(Quantities::millis);
@@ -107,6 +112,11 @@ public abstract class YamlNode {
     return each(reader);
   }
 
+  /** As {@link #parseEach}, for a list that means nothing when it is empty. */
+  public final <T> List<T> parseOneOrMore(Function<String, T> parser) {
+    return oneOrMore(item -> item.parse(parser));
+  }
+
   /** Reads a block whose keys are the user's own, noting the problems of each entry. */
   public final Map<String, String> pairs(
       UnaryOperator<String> keyParser, Function<YamlNode, String> reader) {
@@ -127,5 +137,10 @@ public abstract class YamlNode {
 
   public final Problem problem(String message) {
     return new Problem(line, column, message);
+  }
+
+  /** Notes a problem at the value of this key, or at the block itself if it lacks the key. */
+  public final void addProblem(String key, String message) {
+    problems.add(find(key).orElse(this).problem(message));
   }
 }

@@ -21,12 +21,12 @@ public final class Control implements CommandExecutor {
   private static final int MAX_REDIRECTIONS = 3;
   private static final int SCAN_PAGE = 1_000;
 
-  private final SlotMap routes;
+  private final SlotMap slots;
   private final Links links;
   private final UnifiedJedis client;
 
-  Control(RedisSettings settings, SlotMap routes) {
-    this.routes = routes;
+  Control(RedisSettings settings, SlotMap slots) {
+    this.slots = slots;
     links = new Links(address -> Link.open(address, settings));
     client = new UnifiedJedis(this, null, RedisProtocol.RESP2, null) {};
   }
@@ -38,22 +38,17 @@ public final class Control implements CommandExecutor {
   @Override
   public <T> T executeCommand(CommandObject<T> command) {
     int slot =
-        routes.isCluster()
+        slots.isCluster()
             ? command.getArguments().getKeyHashSlots().stream().findFirst().orElse(0)
             : 0;
-    return run(routes.owner(slot).address, command, false, MAX_REDIRECTIONS);
-  }
-
-  void scan(String pattern, Consumer<String> keys) {
-    Scan scan = new Scan(pattern);
-    while (scanPage(scan, keys)) {}
+    return run(slots.owner(slot).address, command, false, MAX_REDIRECTIONS);
   }
 
   /** Reads the scan's next page, and tells whether there is another. */
   boolean scanPage(Scan scan, Consumer<String> keys) {
-    List<Master> masters = routes.masters();
+    List<Master> masters = slots.masters();
     if (masters.isEmpty()) {
-      throw new StoreException(String.valueOf(routes.fault()));
+      throw new StoreException(String.valueOf(slots.fault()));
     }
     if (scan.master < masters.size()) {
       CommandObjects commands = new CommandObjects(RedisProtocol.RESP2);
@@ -94,8 +89,8 @@ public final class Control implements CommandExecutor {
             return link.executeCommand(command);
           });
     } catch (JedisException e) {
-      if (e instanceof JedisRedirectionException && routes.isCluster() && redirections > 0) {
-        Master target = routes.follow(address, (JedisRedirectionException) e);
+      if (e instanceof JedisRedirectionException && slots.isCluster() && redirections > 0) {
+        Master target = slots.follow(address, (JedisRedirectionException) e);
         return run(target.address, command, e instanceof JedisAskDataException, redirections - 1);
       }
       throw new StoreException(Failures.describe(address, e));

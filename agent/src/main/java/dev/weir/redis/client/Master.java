@@ -27,7 +27,7 @@ final class Master {
   final Refusals refusals = new Refusals();
   final CallQueue queue = new CallQueue();
   private final RedisSettings settings;
-  private final SlotMap routes;
+  private final SlotMap slots;
   private final Thread thread = Threads.daemon("redis-node", this::run);
   private volatile @Nullable Link link;
   private volatile @Nullable Pipeline pipeline;
@@ -37,10 +37,10 @@ final class Master {
   private volatile boolean tried;
   private volatile boolean stopping;
 
-  Master(String address, RedisSettings settings, SlotMap routes) {
+  Master(String address, RedisSettings settings, SlotMap slots) {
     this.address = address;
     this.settings = settings;
-    this.routes = routes;
+    this.slots = slots;
     roundTrips = new RoundTrips(settings.timeoutMillis(), System.nanoTime());
   }
 
@@ -144,10 +144,10 @@ final class Master {
     pipeline = null;
     Link opened = Link.open(address, settings);
     link = opened;
-    Pipeline fresh = new Pipeline(opened, this, routes);
+    Pipeline fresh = new Pipeline(opened, this, slots);
     fresh.probeNow();
     if (settings.mode() == RedisSettings.Mode.SINGLE) {
-      routes.found(Sharding.behind(opened, settings.prefix()));
+      slots.found(Sharding.behind(opened, settings.prefix()));
     }
     return fresh;
   }

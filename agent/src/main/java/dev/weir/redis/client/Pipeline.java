@@ -28,9 +28,9 @@ import redis.clients.jedis.util.RedisOutputStream;
 import redis.clients.jedis.util.SafeEncoder;
 
 /**
- * One connection's traffic. The node's thread writes calls as they come, and a second thread reads
- * the replies, so a call costs one round trip however many are in flight. A call is sent again only
- * where Redis says that the script did not run.
+ * One connection's traffic. The master's thread writes calls as they come, and a second thread
+ * reads the replies, so a call costs one round trip however many are in flight. A call is sent
+ * again only where Redis says that the script did not run.
  */
 final class Pipeline {
   /** What {@link #waitingSince} says while no reply is due. */
@@ -43,8 +43,8 @@ final class Pipeline {
   private static final long TICK_NANOS = MILLISECONDS.toNanos(250);
 
   private final Link link;
-  private final Master node;
-  private final SlotMap routes;
+  private final Master master;
+  private final SlotMap slots;
   private final Thread writer = Thread.currentThread();
   private final Thread reader = Threads.daemon("redis-reader", this::readAll);
   private final Map<Script, byte[]> digests = new HashMap<>();
@@ -58,10 +58,10 @@ final class Pipeline {
   private long probedAt = wroteAt;
 
   /** For the thread that will {@link #serve}. */
-  Pipeline(Link link, Master node, SlotMap routes) {
+  Pipeline(Link link, Master master, SlotMap slots) {
     this.link = link;
-    this.node = node;
-    this.routes = routes;
+    this.master = master;
+    this.slots = slots;
     // Loads the JDK's digests now, which takes longer than a call may wait.
     new Script("").sha1();
   }
@@ -75,7 +75,7 @@ final class Pipeline {
     } catch (JedisDataException error) {
       throwIfGeneral(error);
     }
-    node.roundTrips.measured(System.nanoTime() - start, System.nanoTime());
+    master.roundTrips.measured(System.nanoTime() - start, System.nanoTime());
   }
 
   /** When the oldest unanswered command was written. */
@@ -84,12 +84,14 @@ final class Pipeline {
     return oldest == null ? IDLE : oldest.at;
   }
 
-  /** Sends the node's queue until the node stops. Throws what ended the connection before that. */
+  /**
+   * Sends the master's queue until the master stops. Throws what ended the connection before that.
+   */
   void serve() throws Throwable {
     try {
       RedisOutputStream out = new RedisOutputStream(link.output());
       reader.start();
-      while (failure == null && !(node.stopping() && isDrained())) {
+      while (failure == null && !(master.stopping() && isDrained())) {
         // An app may interrupt every thread, and an interrupted one cannot park.
         Thread.interrupted();
         writeOrWait(out, System.nanoTime());
@@ -122,31 +124,31 @@ final class Pipeline {
   }
 
   private boolean isDrained() {
-    return unanswered.isEmpty() && again.isEmpty() && node.queue.isEmpty();
+    return unanswered.isEmpty() && again.isEmpty() && master.queue.isEmpty();
   }
 
   private void writeOrWait(RedisOutputStream out, long now) throws IOException {
     long sinceWrite = now - wroteAt;
-    if (now - probedAt >= node.roundTrips.nanosBetweenProbes(now)) {
+    if (now - probedAt >= master.roundTrips.nanosBetweenProbes(now)) {
       // Under traffic too: a full Redis lets a script write on if its first write is a removal.
       probedAt = now;
       CommandArguments probe = probe();
       expect(null);
       Protocol.sendCommand(out, probe);
       out.flush();
-      QueuedCall trial = node.refusals.trial(now);
+      QueuedCall trial = master.refusals.trial(now);
       if (trial != null) {
-        node.queue.offer(trial);
+        master.queue.offer(trial);
       }
-    } else if (node.queue.isEmpty() && (again.isEmpty() || sinceWrite < RESEND_NANOS)) {
-      node.queue.await(again.isEmpty() && !node.stopping() ? TICK_NANOS : RESEND_NANOS);
+    } else if (master.queue.isEmpty() && (again.isEmpty() || sinceWrite < RESEND_NANOS)) {
+      master.queue.await(again.isEmpty() && !master.stopping() ? TICK_NANOS : RESEND_NANOS);
     } else if (callsInFlight.get() >= CallQueue.CAPACITY) {
       LockSupport.parkNanos(RESEND_NANOS);
     } else if (sinceWrite < GATHER_NANOS && !unanswered.isEmpty()) {
       LockSupport.parkNanos(GATHER_NANOS - sinceWrite);
     } else {
       again.drainTo(batch);
-      node.queue.drainTo(batch);
+      master.queue.drainTo(batch);
       write(out);
     }
   }
@@ -173,7 +175,7 @@ final class Pipeline {
   /** Only neighbours share a run, which keeps the order, and only where one server has all keys. */
   private List<Run> runs() {
     List<Run> runs = new ArrayList<>();
-    boolean mayShare = routes.sharding() == Sharding.NONE;
+    boolean mayShare = slots.sharding() == Sharding.NONE;
     long now = System.nanoTime();
     for (QueuedCall call : batch) {
       if (now - call.deadline >= 0) {
@@ -193,7 +195,7 @@ final class Pipeline {
 
   /** The key never exists, so nothing is written. */
   private CommandArguments probe() {
-    return new CommandArguments(Command.SET).addObjects(routes.probeKey(node), "", "XX");
+    return new CommandArguments(Command.SET).addObjects(slots.probeKey(master), "", "XX");
   }
 
   private void readAll() {
@@ -207,7 +209,7 @@ final class Pipeline {
         } else {
           read(in, oldest);
           unanswered.poll();
-          if (!again.isEmpty() || (unanswered.isEmpty() && !node.queue.isEmpty())) {
+          if (!again.isEmpty() || (unanswered.isEmpty() && !master.queue.isEmpty())) {
             LockSupport.unpark(writer);
           }
         }
@@ -228,7 +230,7 @@ final class Pipeline {
       Object reply = Protocol.read(in);
       if (run != null) {
         run.succeed(SafeEncoder.encodeObject(reply));
-        node.refusals.served(run.first);
+        master.refusals.served(run.first);
       }
     } catch (JedisDataException error) {
       throwIfGeneral(error);
@@ -239,12 +241,12 @@ final class Pipeline {
     if (run != null) {
       callsInFlight.addAndGet(-run.calls.size());
     } else {
-      node.roundTrips.measured(System.nanoTime() - sent.at, System.nanoTime());
+      master.roundTrips.measured(System.nanoTime() - sent.at, System.nanoTime());
     }
   }
 
   private void throwIfGeneral(JedisDataException error) {
-    if (Failures.concernsServer(error) || routes.isStray(error)) {
+    if (Failures.concernsServer(error) || slots.isStray(error)) {
       throw error;
     }
   }
@@ -252,18 +254,18 @@ final class Pipeline {
   private void refused(QueuedCall call, JedisDataException error) {
     if (error instanceof JedisRedirectionException) {
       call.asking = error instanceof JedisAskDataException;
-      routes.follow(node.address, (JedisRedirectionException) error).submit(call);
+      slots.follow(master.address, (JedisRedirectionException) error).submit(call);
       return;
     }
-    if (Failures.spansSlots(error) && routes.sharding() == Sharding.NONE) {
-      routes.found(Sharding.BY_SLOT);
+    if (Failures.spansSlots(error) && slots.sharding() == Sharding.NONE) {
+      slots.found(Sharding.BY_SLOT);
     }
     boolean unknownScript = error instanceof JedisNoScriptException;
     call.needsSource |= unknownScript;
     boolean worthRepeating = unknownScript || Failures.isMidMigration(error);
     if (!worthRepeating || !again.offer(call)) {
-      node.refusals.refused(call, System.nanoTime());
-      call.fail(Failures.describe(node.address, error));
+      master.refusals.refused(call, System.nanoTime());
+      call.fail(Failures.describe(master.address, error));
     }
   }
 

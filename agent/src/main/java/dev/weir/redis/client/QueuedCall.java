@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a script, on its way through a {@link Master}. */
-abstract class QueuedCall {
+class QueuedCall {
   final Script script;
   final List<String> keys;
   final List<String> args;
@@ -27,9 +27,9 @@ abstract class QueuedCall {
     this.deadline = System.nanoTime() + timeoutNanos;
   }
 
-  abstract void succeed(Object answer);
+  void succeed(Object answer) {}
 
-  abstract void fail(String cause);
+  void fail(String cause) {}
 
   /** Tells the node that a caller gave up on it, and returns the cause. */
   final String timedOut() {

@@ -6,10 +6,13 @@ import dev.weir.base.Health;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.StoreException;
 import java.io.Closeable;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.UnifiedJedis;
 
@@ -23,7 +26,7 @@ public final class Redis implements Closeable {
   private static final long SEND_NANOS = SECONDS.toNanos(2);
 
   private final RedisSettings settings;
-  private final SlotMap routes;
+  private final SlotMap slots;
   private final Watcher watcher;
   private final Latencies latencies = new Latencies();
   private final AtomicReference<@Nullable Control> control = new AtomicReference<>();
@@ -31,8 +34,8 @@ public final class Redis implements Closeable {
 
   private Redis(RedisSettings settings, String meanwhile, Health health) {
     this.settings = settings;
-    routes = new SlotMap(settings);
-    watcher = new Watcher(settings, routes, meanwhile, health);
+    slots = new SlotMap(settings);
+    watcher = new Watcher(settings, slots, meanwhile, health);
   }
 
   /** As {@link #open(RedisSettings, String, Health)}, for a command that limits no calls. */
@@ -76,8 +79,6 @@ public final class Redis implements Closeable {
   public void send(Script script, List<String> keys, List<String> args) {
     submit(
         new QueuedCall(script, keys, args, SEND_NANOS) {
-          @Override
-          void succeed(Object answer) {}
 
           @Override
           void fail(String cause) {
@@ -94,27 +95,36 @@ public final class Redis implements Closeable {
     return commands.apply(connectedControl().client());
   }
 
+  /** Runs a script on one key, for a background thread. Each argument is sent as its text. */
+  public Object runScript(Script script, String key, Object... args) {
+    List<String> texts = Stream.of(args).map(String::valueOf).collect(Collectors.toList());
+    return control(client -> client.eval(script.source(), Collections.singletonList(key), texts));
+  }
+
   /** Gives each key that matches, on every master, once or more. For a background thread. */
   public void scan(String pattern, Consumer<String> keys) {
     try {
-      connectedControl().scan(pattern, keys);
+      Control commands = connectedControl();
+      Control.Scan scan = new Control.Scan(pattern);
+      while (commands.scanPage(scan, keys)) {}
     } catch (StoreException e) {
-      boolean proxy = routes.fault() == null && sharding() == Sharding.BY_KEY;
+      boolean proxy = slots.fault() == null && sharding() == Sharding.BY_KEY;
       throw proxy ? new StoreException("a sharding proxy does not list its keys: " + e) : e;
     }
   }
 
+  /** Reads the next page of a scan, and tells whether there is another. */
   public boolean scanPage(Control.Scan scan, Consumer<String> keys) {
     return connectedControl().scanPage(scan, keys);
   }
 
   public Sharding sharding() {
-    return routes.sharding();
+    return slots.sharding();
   }
 
   /** The key's hash slot; outside a cluster, 0. */
   public int slot(String key) {
-    return routes.slot(key);
+    return slots.slot(key);
   }
 
   public Latencies latencies() {
@@ -131,7 +141,7 @@ public final class Redis implements Closeable {
     boolean interrupted = Thread.interrupted();
     try {
       watcher.stop();
-      routes.close();
+      slots.close();
     } catch (InterruptedException e) {
       interrupted = true;
     }
@@ -142,7 +152,7 @@ public final class Redis implements Closeable {
 
   void submit(QueuedCall call) {
     try {
-      routes.owner(call.keys.isEmpty() ? 0 : slot(call.keys.get(0))).submit(call);
+      slots.owner(call.keys.isEmpty() ? 0 : slot(call.keys.get(0))).submit(call);
     } catch (StoreException e) {
       call.fail(e.toString());
     }
@@ -151,7 +161,7 @@ public final class Redis implements Closeable {
   /** Made on first use, as it loads most of Jedis. */
   private Control connectedControl() {
     awaitFirstTry();
-    Control used = control.updateAndGet(old -> old == null ? new Control(settings, routes) : old);
+    Control used = control.updateAndGet(old -> old == null ? new Control(settings, slots) : old);
     if (used == null || closed) {
       throw new StoreException(Master.STOPPED);
     }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -49,16 +50,7 @@ final class Refusals {
     if (key == null || !mayRecur(now)) {
       return null;
     }
-    return new QueuedCall(
-        TRIAL,
-        Collections.singletonList(key + unusedEnding),
-        Collections.emptyList(),
-        TRIAL_NANOS) {
-      @Override
-      void succeed(Object answer) {}
-
-      @Override
-      void fail(String cause) {}
-    };
+    List<String> keys = Collections.singletonList(key + unusedEnding);
+    return new QueuedCall(TRIAL, keys, Collections.emptyList(), TRIAL_NANOS);
   }
 }

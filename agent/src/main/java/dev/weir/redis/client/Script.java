@@ -56,7 +56,7 @@ public final class Script {
     return answersEachKey;
   }
 
-  public String source() {
+  String source() {
     return source;
   }
 

@@ -22,19 +22,19 @@ import redis.clients.jedis.exceptions.JedisMovedDataException;
 import redis.clients.jedis.exceptions.JedisRedirectionException;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
-/** Which node has which slot. Outside a cluster there is one slot. */
+/** Which master has which slot. Outside a cluster there is one slot. */
 final class SlotMap {
-  private static final long GUEST_NANOS = SECONDS.toNanos(30);
+  private static final long KEEP_UNLISTED_NANOS = SECONDS.toNanos(30);
   private static final int PROBE_KEYS = 1_000;
 
   private final RedisSettings settings;
   private final AtomicReferenceArray<Master> owners;
-  private final Map<String, Master> nodes = new ConcurrentHashMap<>();
+  private final Map<String, Master> started = new ConcurrentHashMap<>();
   private final AtomicBoolean moved = new AtomicBoolean();
   private volatile List<Master> masters = Collections.emptyList();
   private volatile Sharding sharding;
   private volatile String whyUnknown;
-  private volatile long keepGuestsUntil = System.nanoTime();
+  private volatile long keepUnlistedUntil = System.nanoTime();
   private volatile boolean closed;
 
   SlotMap(RedisSettings settings) {
@@ -93,17 +93,17 @@ final class SlotMap {
     return moved.getAndSet(false);
   }
 
-  /** Takes the address of each slot's owner, and stops the nodes that are left with none. */
+  /** Takes the address of each slot's owner, and stops the started that are left with none. */
   void update(@Nullable String[] addresses) throws InterruptedException {
     Set<String> listed = new HashSet<>(Arrays.asList(addresses));
     listed.remove(null);
     for (int slot = 0; slot < addresses.length; slot++) {
       String address = addresses[slot];
-      owners.set(slot, address == null ? null : node(address));
+      owners.set(slot, address == null ? null : master(address));
     }
-    masters = listed.stream().sorted().map(this::node).collect(Collectors.toList());
-    // A node that imports its first slot is not listed yet, but is being redirected to.
-    if (System.nanoTime() - keepGuestsUntil >= 0) {
+    masters = listed.stream().sorted().map(this::master).collect(Collectors.toList());
+    // A master that imports its first slot is not listed yet, but is being redirected to.
+    if (System.nanoTime() - keepUnlistedUntil >= 0) {
       stopAllBut(listed);
     }
   }
@@ -114,9 +114,9 @@ final class SlotMap {
   }
 
   Master follow(String from, JedisRedirectionException redirection) {
-    keepGuestsUntil = System.nanoTime() + GUEST_NANOS;
+    keepUnlistedUntil = System.nanoTime() + KEEP_UNLISTED_NANOS;
     Master target =
-        node(
+        master(
             MasterFinder.address(
                 redirection.getTargetNode().getHost(),
                 redirection.getTargetNode().getPort(),
@@ -128,10 +128,10 @@ final class SlotMap {
     return target;
   }
 
-  /** A key that never exists, in one of the node's own slots if it has enough of them. */
-  String probeKey(Master node) {
+  /** A key that never exists, in one of the master's own slots if it has enough of them. */
+  String probeKey(Master master) {
     String key = settings.prefix() + "probe";
-    for (int n = 0; n < PROBE_KEYS && isCluster() && !node.equals(owners.get(slot(key))); n++) {
+    for (int n = 0; n < PROBE_KEYS && isCluster() && !master.equals(owners.get(slot(key))); n++) {
       key = settings.prefix() + "probe" + n;
     }
     return key;
@@ -142,17 +142,17 @@ final class SlotMap {
     stopAllBut(Collections.emptySet());
   }
 
-  private Master node(String address) {
+  private Master master(String address) {
     if (closed) {
       throw new StoreException(Master.STOPPED);
     }
-    return nodes.computeIfAbsent(address, key -> new Master(key, settings, this).start());
+    return started.computeIfAbsent(address, key -> new Master(key, settings, this).start());
   }
 
   private void stopAllBut(Set<String> kept) throws InterruptedException {
-    for (Master node : new ArrayList<>(nodes.values())) {
-      if (!kept.contains(node.address) && nodes.remove(node.address, node)) {
-        node.stop();
+    for (Master master : new ArrayList<>(started.values())) {
+      if (!kept.contains(master.address) && started.remove(master.address, master)) {
+        master.stop();
       }
     }
   }

@@ -23,11 +23,11 @@ final class Watcher {
   private static final int QUIET_TICKS = 8;
 
   private final RedisSettings settings;
-  private final SlotMap routes;
+  private final SlotMap slots;
   private final String meanwhile;
   private final Health health;
   private final Layer layer;
-  private final MasterFinder discovery;
+  private final MasterFinder finder;
   private final CountDownLatch tried = new CountDownLatch(1);
   private final Thread thread = Threads.daemon("redis", this::run);
   private volatile boolean stopping;
@@ -38,13 +38,13 @@ final class Watcher {
   private boolean neverFitLogged;
 
   /** {@code meanwhile} starts every alarm, and says what a failure means for calls. */
-  Watcher(RedisSettings settings, SlotMap routes, String meanwhile, Health health) {
+  Watcher(RedisSettings settings, SlotMap slots, String meanwhile, Health health) {
     this.settings = settings;
-    this.routes = routes;
+    this.slots = slots;
     this.meanwhile = meanwhile;
     this.health = health;
     layer = health.layer("redis");
-    discovery = new MasterFinder(settings);
+    finder = new MasterFinder(settings);
   }
 
   void start() {
@@ -83,24 +83,24 @@ final class Watcher {
       }
       rest(TICK_MILLIS);
     }
-    discovery.close();
+    finder.close();
   }
 
   private void tick() throws InterruptedException {
     if (ticks++ == 0) {
       refresh();
-      while (!stopping && !routes.masters().stream().allMatch(Master::tried)) {
+      while (!stopping && !slots.masters().stream().allMatch(Master::tried)) {
         rest(STARTING_TICK_MILLIS);
       }
     }
     boolean failing = !stopping && report();
     tried.countDown();
     if (failing) {
-      discovery.askAnother();
+      finder.askAnother();
     }
     // With one known node, a replica has to be learned of before that node dies.
-    int period = routes.isCluster() && discovery.hasSpare() ? CLUSTER_TICKS : SENTINEL_TICKS;
-    if (routes.takeMoved() || failing || ticks % period == 0) {
+    int period = slots.isCluster() && finder.hasSpare() ? CLUSTER_TICKS : SENTINEL_TICKS;
+    if (slots.takeMoved() || failing || ticks % period == 0) {
       refresh();
     }
   }
@@ -115,11 +115,11 @@ final class Watcher {
 
   private void refresh() throws InterruptedException {
     try {
-      routes.update(discovery.owners());
+      slots.update(finder.owners());
       health.withdraw(NO_SOURCE);
     } catch (StoreException e) {
-      routes.notFound(e.toString());
-      if (routes.fault() == null) {
+      slots.notFound(e.toString());
+      if (slots.fault() == null) {
         health.warn(
             NO_SOURCE,
             "redis: calls are still limited, but a failover would go unnoticed, as " + e);
@@ -132,9 +132,9 @@ final class Watcher {
   /** Returns whether some calls fail at once. */
   private boolean report() {
     long now = System.nanoTime();
-    String fault = routes.fault();
+    String fault = slots.fault();
     Master far =
-        routes.masters().stream()
+        slots.masters().stream()
             .filter(master -> master.roundTrips.mayMissAgain(now))
             .findFirst()
             .orElse(null);
@@ -146,7 +146,7 @@ final class Watcher {
     if (fault != null) {
       failed(fault);
     }
-    boolean refusing = routes.masters().stream().anyMatch(master -> master.refusals.mayRecur(now));
+    boolean refusing = slots.masters().stream().anyMatch(master -> master.refusals.mayRecur(now));
     if (layer.failures() != failuresSeen || far != null || refusing) {
       failuresSeen = layer.failures();
       quietTicksDue = QUIET_TICKS;

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Whether rejections are recorded, where, and how many are kept. */
-public final class BlockLogSettings {
+public final class BlockLogSettings extends Settings {
   public static final BlockLogSettings DEFAULT =
       new BlockLogSettings(true, 30 * Durations.DAY, 0, null);
 
@@ -49,17 +49,8 @@ public final class BlockLogSettings {
     return jdbc;
   }
 
-  private List<?> all() {
+  @Override
+  List<?> all() {
     return Arrays.asList(enabled, retentionMillis, maxBytes, jdbc);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof BlockLogSettings && ((BlockLogSettings) other).all().equals(all());
-  }
-
-  @Override
-  public int hashCode() {
-    return all().hashCode();
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where the console listens, and who may use it. */
-public final class ConsoleSettings {
+public final class ConsoleSettings extends Settings {
   public static final String DEFAULT_HOST = "127.0.0.1";
   public static final int DEFAULT_PORT = 7070;
   public static final ConsoleSettings DEFAULT =
@@ -51,17 +51,8 @@ public final class ConsoleSettings {
     return viewerToken;
   }
 
-  private List<?> all() {
+  @Override
+  List<?> all() {
     return Arrays.asList(host, port, token, viewerToken);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof ConsoleSettings && ((ConsoleSettings) other).all().equals(all());
-  }
-
-  @Override
-  public int hashCode() {
-    return all().hashCode();
   }
 }

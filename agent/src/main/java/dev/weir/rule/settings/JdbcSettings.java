@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The database that holds the block log. The URL and the password are never to be shown. */
-public final class JdbcSettings {
+public final class JdbcSettings extends Settings {
   private final String url;
   private final @Nullable String user;
   private final @Nullable String password;
@@ -37,17 +37,8 @@ public final class JdbcSettings {
     return driver;
   }
 
-  private List<?> all() {
+  @Override
+  List<?> all() {
     return Arrays.asList(url, user, password, driver);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof JdbcSettings && ((JdbcSettings) other).all().equals(all());
-  }
-
-  @Override
-  public int hashCode() {
-    return all().hashCode();
   }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How to reach Redis. Nothing here has been looked up or connected to. */
-public final class RedisSettings {
+public final class RedisSettings extends Settings {
   /** What the nodes are. */
   public enum Mode {
     SINGLE,
@@ -16,9 +16,9 @@ public final class RedisSettings {
     CLUSTER
   }
 
-  private final Builder values;
+  private final Draft values;
 
-  private RedisSettings(Builder values) {
+  public RedisSettings(Draft values) {
     this.values = values;
   }
 
@@ -89,7 +89,8 @@ public final class RedisSettings {
     return values.timeoutMillis;
   }
 
-  private List<?> all() {
+  @Override
+  List<?> all() {
     return Arrays.asList(
         toString(),
         username(),
@@ -101,16 +102,6 @@ public final class RedisSettings {
         keyFile(),
         prefix(),
         timeoutMillis());
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof RedisSettings && ((RedisSettings) other).all().equals(all());
-  }
-
-  @Override
-  public int hashCode() {
-    return all().hashCode();
   }
 
   /** Where Redis is, with no credentials. */
@@ -125,91 +116,21 @@ public final class RedisSettings {
         : (Words.of(mode()) + " " + master()).trim() + " at " + where;
   }
 
-  /** Starts from the defaults. Not to be used after {@link #build}. */
-  public static final class Builder {
-    private Mode mode = Mode.SINGLE;
-    private List<String> nodes = Collections.emptyList();
-    private String master = "";
-    private @Nullable String username;
-    private @Nullable String password;
-    private @Nullable String sentinelUsername;
-    private @Nullable String sentinelPassword;
-    private int database;
-    private boolean tls;
-    private @Nullable Path caFile;
-    private @Nullable Path certFile;
-    private @Nullable Path keyFile;
-    private String prefix = "rl:";
-    private long timeoutMillis = 50;
-
-    public Builder nodes(Mode mode, List<String> nodes) {
-      this.mode = mode;
-      this.nodes = nodes;
-      return this;
-    }
-
-    public Builder master(String master) {
-      this.master = master;
-      return this;
-    }
-
-    public Builder username(String username) {
-      this.username = username;
-      return this;
-    }
-
-    public Builder password(String password) {
-      this.password = password;
-      return this;
-    }
-
-    public Builder sentinelUsername(String sentinelUsername) {
-      this.sentinelUsername = sentinelUsername;
-      return this;
-    }
-
-    public Builder sentinelPassword(String sentinelPassword) {
-      this.sentinelPassword = sentinelPassword;
-      return this;
-    }
-
-    public Builder database(int database) {
-      this.database = database;
-      return this;
-    }
-
-    public Builder tls(boolean tls) {
-      this.tls = tls;
-      return this;
-    }
-
-    public Builder caFile(Path caFile) {
-      this.caFile = caFile;
-      return this;
-    }
-
-    public Builder certFile(Path certFile) {
-      this.certFile = certFile;
-      return this;
-    }
-
-    public Builder keyFile(Path keyFile) {
-      this.keyFile = keyFile;
-      return this;
-    }
-
-    public Builder prefix(String prefix) {
-      this.prefix = prefix;
-      return this;
-    }
-
-    public Builder timeoutMillis(long timeoutMillis) {
-      this.timeoutMillis = timeoutMillis;
-      return this;
-    }
-
-    public RedisSettings build() {
-      return new RedisSettings(this);
-    }
+  /** The defaults, for a reader to overwrite. It must not change once it is handed over. */
+  public static final class Draft {
+    public Mode mode = Mode.SINGLE;
+    public List<String> nodes = Collections.emptyList();
+    public String master = "";
+    public @Nullable String username;
+    public @Nullable String password;
+    public @Nullable String sentinelUsername;
+    public @Nullable String sentinelPassword;
+    public int database;
+    public boolean tls;
+    public @Nullable Path caFile;
+    public @Nullable Path certFile;
+    public @Nullable Path keyFile;
+    public String prefix = "rl:";
+    public long timeoutMillis = 50;
   }
 }

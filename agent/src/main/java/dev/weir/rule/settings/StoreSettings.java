@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where counts are kept. */
-public final class StoreSettings {
+public final class StoreSettings extends Settings {
   /** The kind of store. */
   public enum Type {
     MEMORY("JVM"),
@@ -80,18 +80,9 @@ public final class StoreSettings {
     return cleanupMillis;
   }
 
-  private List<?> all() {
+  @Override
+  List<?> all() {
     return Arrays.asList(type, redis, onFailure, refreshMillis, maxMemoryBytes, cleanupMillis);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof StoreSettings && ((StoreSettings) other).all().equals(all());
-  }
-
-  @Override
-  public int hashCode() {
-    return all().hashCode();
   }
 
   @Override

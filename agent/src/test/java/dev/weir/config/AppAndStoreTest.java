@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class SalvageTest {
+class AppAndStoreTest {
   @TempDir private Path folder;
 
   @Test
@@ -32,11 +32,11 @@ class SalvageTest {
 
   @Test
   void findsNoneWhereTheStoreIsBadOrTheFileIsGone() throws IOException {
-    assertThat(Salvage.appAndStore(folder.resolve("none.yaml"))).isNull();
+    assertThat(RulesFile.appAndStore(folder.resolve("none.yaml"))).isNull();
     assertThat(salvage("store: {url: redis://127.0.0.1:1, prefx: a}")).isNull();
   }
 
   private Config salvage(String yaml) throws IOException {
-    return Salvage.appAndStore(Files.writeString(folder.resolve("rules.yaml"), yaml));
+    return RulesFile.appAndStore(Files.writeString(folder.resolve("rules.yaml"), yaml));
   }
 }
