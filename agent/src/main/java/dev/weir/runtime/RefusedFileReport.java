@@ -3,7 +3,7 @@ package dev.weir.runtime;
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.base.Log;
-import dev.weir.config.Salvage;
+import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
 import dev.weir.fleet.LocalNode;
 import dev.weir.redis.FleetPublisher;
@@ -42,7 +42,7 @@ final class RefusedFileReport {
    *     now
    */
   static Runnable signal(Path file, long started, Health health) {
-    Config config = Salvage.appAndStore(file);
+    Config config = RulesFile.appAndStore(file);
     RedisSettings server = config == null ? null : config.store().redis();
     return config == null || server == null
         ? () -> {}
