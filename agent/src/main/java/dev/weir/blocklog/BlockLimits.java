@@ -13,7 +13,7 @@ public final class BlockLimits {
   private final Supplier<ZoneId> zone;
   private final Clock clock;
 
-  /** The zone is asked for each time, as a reload may change it. */
+  /** The time zone is a supplier, as a reload may change it. */
   public BlockLimits(long retentionMillis, long maxBytes, Supplier<ZoneId> zone, Clock clock) {
     this.retentionMillis = retentionMillis;
     this.maxBytes = maxBytes;

@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A home for rejections. One thread writes and any may read. Every wait is bounded, and a failure's
- * message is fit to show.
+ * Where rejections are stored: in files, a table or Redis. One thread writes and any may read.
+ * Every wait is bounded, and a failure's message can be shown to an operator.
  */
 public interface BlockLog extends Closeable {
-  /** Adds a few hundred rows at most. With none, it only checks that the home can be written. */
+  /** Adds a few hundred rows at most. With none, it only checks that writing would work. */
   void append(List<BlockRow> rows) throws IOException;
 
   /** Drops what is past the retention or the size cap. Call every few seconds. */
@@ -19,7 +19,7 @@ public interface BlockLog extends Closeable {
   /** One page of the matching rows, newest first. */
   BlockRows read(BlockQuery query) throws IOException;
 
-  /** The same all at once, for a page that is known to be small. */
+  /** Reads the whole page into one list. For a page that is known to be small. */
   default List<BlockRow> rows(BlockQuery query) throws IOException {
     List<BlockRow> all = new ArrayList<>();
     BlockRows rows = read(query);

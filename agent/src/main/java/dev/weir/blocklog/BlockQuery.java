@@ -12,7 +12,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which rows a report covers. It starts as all of them, and a null or empty filter is none. */
+/**
+ * Which rows a report covers: all of them, until a filter is set. A null or empty filter is
+ * ignored.
+ */
 public final class BlockQuery {
   /** The most rows that paging reaches: the bound on {@code offset + limit}. */
   public static final int MAX_ROWS = 100_000;
@@ -106,7 +109,7 @@ public final class BlockQuery {
     return search;
   }
 
-  /** The same filters, without the rows that are later than this. */
+  /** A copy of the filters that also leaves out the rows after {@code latest}. */
   BlockQuery upTo(long latest) {
     BlockQuery part = new BlockQuery().from(from).to(Math.min(to, latest + 1));
     part.filters.putAll(filters);

@@ -23,7 +23,7 @@ public final class BlockRecorder {
   private static final long TIDY_MILLIS = 10_000;
   private static final long LAST_WRITE_MILLIS = 3_000;
 
-  /** Lets the stragglers of a second arrive before it is written. */
+  /** How long after a second ends its rows are written, so that late ones are included. */
   private static final long GRACE_MILLIS = 20;
 
   private final PendingRows pending = new PendingRows();
@@ -63,7 +63,10 @@ public final class BlockRecorder {
     Runtime.getRuntime().addShutdownHook(atExit);
   }
 
-  /** For the request thread. A call that several rules refused is recorded with the first. */
+  /**
+   * Queues a rejection, on the request's thread. If several rules refused one call, this is called
+   * for each, and the first call records them all.
+   */
   public void record(Blocked blocked) {
     List<Blocked> together = blocked.together();
     if (!together.get(0).equals(blocked)) {

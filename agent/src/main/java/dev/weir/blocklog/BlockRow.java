@@ -47,7 +47,10 @@ public final class BlockRow {
   private final boolean shadow;
   private final long count;
 
-  /** Takes one text for each {@link Field}, and until it is stored, for each rule that refused. */
+  /**
+   * {@code texts} has one text for each {@link Field}. If several rules refused the call, it has
+   * such a set for each rule, until {@link #perRule} splits the row for storing.
+   */
   public BlockRow(long time, List<String> texts, boolean shadow, long count) {
     this.time = time;
     this.texts = texts.stream().map(BlockRow::storable).collect(Collectors.toList());
@@ -55,12 +58,12 @@ public final class BlockRow {
     this.count = count;
   }
 
-  /** PostgreSQL cannot hold NUL, so every home keeps its symbol instead. */
+  /** Cuts a text to length and replaces NUL, which PostgreSQL cannot hold, with its symbol. */
   static String storable(String text) {
     return text.substring(0, Math.min(text.length(), MAX_TEXT)).replace('\0', '␀');
   }
 
-  /** Of the first of the rejections, in epoch milliseconds. */
+  /** When the first of the rejections happened, in epoch milliseconds. */
   public long time() {
     return time;
   }
@@ -73,7 +76,7 @@ public final class BlockRow {
     return texts;
   }
 
-  /** The rows that are stored for this one. */
+  /** Splits this row into one for each rule that refused the call. */
   List<BlockRow> perRule() {
     List<BlockRow> rows = new ArrayList<>();
     for (int first = 0; first < texts.size(); first += FIELDS) {

@@ -11,11 +11,14 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The forms in which a typed text may stand in a row: as its user, its address or a key's part. */
+/**
+ * A search for a typed text in a row's user, address and key. It holds each form in which that text
+ * may have been stored.
+ */
 public final class BlockSearch {
   final Set<String> digests = new TreeSet<>();
 
-  /** Each between bars, as the parts of a key are. Their case does not count. */
+  /** Each word is wrapped in | signs, as the parts of a key are. Case is ignored. */
   final Set<String> words = new TreeSet<>();
 
   /** {@code otherForms} are those in which rules that ignore case keep the text. */
@@ -23,7 +26,7 @@ public final class BlockSearch {
     String lower = typed.toLowerCase(Locale.ROOT);
     int second = lower.offsetByCodePoints(0, 1);
     String capital = lower.substring(0, second).toUpperCase(Locale.ROOT) + lower.substring(second);
-    // A digest hides its value's case, so the usual ones are tried.
+    // A digest cannot be compared ignoring case, so the usual spellings are tried.
     for (String spelling : Arrays.asList(typed, lower, capital, typed.toUpperCase(Locale.ROOT))) {
       add(spelling);
       add(KeyFormat.join(new String[] {spelling}));

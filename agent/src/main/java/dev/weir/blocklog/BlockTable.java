@@ -9,9 +9,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The shape of the table {@code weir_blocks}. */
+/** The columns of the table {@code weir_blocks}, and how it is created and upgraded. */
 final class BlockTable {
-  /** One for each {@link BlockRow.Field}, clear of the words that SQL reserves. */
+  /** The column of each {@link BlockRow.Field}. Some differ, to avoid SQL's reserved words. */
   private static final List<String> TEXTS =
       Arrays.asList(
           "node",
@@ -32,7 +32,7 @@ final class BlockTable {
           + ROW
           + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
-  /** Fails where {@link #INSERT} would for want of a right, or in a read-only database. */
+  /** Inserts no row, but fails as {@link #INSERT} would if the account may not write. */
   static final String INSERT_NOTHING =
       "INSERT INTO weir_blocks (app, bytes, "
           + ROW
@@ -40,7 +40,7 @@ final class BlockTable {
           + ROW
           + " FROM weir_blocks WHERE 1 = 0";
 
-  /** A key that all callers share is known by its rule's id, as it is among the busiest keys. */
+  /** A row's key, or its rule's id where all callers share one quota. */
   static final String KEY = "COALESCE(NULLIF(rule_key, ''), rule_id)";
 
   private static final String POSTGRESQL = "PostgreSQL";
@@ -68,7 +68,7 @@ final class BlockTable {
         : TEXTS.get(field.index());
   }
 
-  /** Looks first, so that an account without the right to create can use a table made for it. */
+  /** Checks before it creates, so that an account that may not create tables still works. */
   static boolean createIfAbsent(Connection connection) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       if (exists(statement)) {
@@ -108,7 +108,7 @@ final class BlockTable {
         + collation(product);
   }
 
-  /** By default these two take "Ann", "ann" and "ann " for one user. */
+  /** By default, MariaDB and MySQL treat "Ann", "ann" and "ann " as the same text. */
   private static String collation(String product) {
     if (product.equals("MariaDB")) {
       return " CHARACTER SET utf8mb4 COLLATE utf8mb4_nopad_bin";
@@ -116,7 +116,7 @@ final class BlockTable {
     return product.equals("MySQL") ? " CHARACTER SET utf8mb4 COLLATE utf8mb4_bin" : "";
   }
 
-  /** The key's definition, or nothing for a database whose dialect is unknown. */
+  /** The primary key's definition, or nothing for a database whose dialect is unknown. */
   private static String keyColumn(String product) {
     if (product.equals(POSTGRESQL)) {
       // Unlike a serial, an identity asks no further right of those who insert.
@@ -127,7 +127,11 @@ final class BlockTable {
         : "";
   }
 
-  /** Does what it can. A table that stays as it was serves as it did, so no failure is one here. */
+  /**
+   * Adds the primary key that a table made by 1.0 lacks, as PostgreSQL refuses to delete from a
+   * replicated table without one. 1.0 names its columns in every statement, so the new column does
+   * not disturb it. A failure is ignored, since the table still works as it did.
+   */
   static void migrate(Database database) {
     attempt(database, BlockTable::addKey);
     attempt(database, BlockTable::identifyByWholeRow);
@@ -137,11 +141,11 @@ final class BlockTable {
     try {
       database.run(step);
     } catch (IOException notOursOrTooLarge) {
-      // If deleting then fails, the database's own words say what its owner must do.
+      // If a later DELETE fails, the database's message tells its owner what to do.
     }
   }
 
-  /** Not in a published table, whose subscribers would stop at a column that they lack. */
+  /** Skips a replicated (published) table, whose subscribers would stop at a new column. */
   private static boolean addKey(Connection connection) throws SQLException {
     String product = connection.getMetaData().getDatabaseProductName();
     boolean wanted =

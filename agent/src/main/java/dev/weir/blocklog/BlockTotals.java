@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Adds rows up by group in bounded memory: the smallest groups merge, so the sum stays exact. */
+/** Adds rows up by group. To bound memory, the smallest groups are merged into "(others)". */
 final class BlockTotals {
   /** Every time zone's days begin on a quarter of an hour. */
   static final long QUARTER_HOUR = 15 * Durations.MINUTE;

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * bounded whatever the driver does. DriverManager is the app's, and is never asked.
  */
 final class Database {
-  /** One transaction. */
+  /** What to do in one transaction. */
   interface Work<T> {
     T run(Connection connection) throws SQLException;
   }
@@ -132,7 +132,7 @@ final class Database {
       if (connection == null || !connection.isValid(CHECK_SECONDS)) {
         discard(connection);
         connection = connect();
-        // A second less than the caller waits, so that the driver's own words reach it.
+        // The driver gives up a second before the caller, so that its message is the one shown.
         connection.setNetworkTimeout(Runnable::run, (WAIT_SECONDS - 1) * 1_000);
         prepare.run(connection);
         connection.setAutoCommit(false);

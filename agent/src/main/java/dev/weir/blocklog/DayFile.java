@@ -61,7 +61,7 @@ final class DayFile {
     }
   }
 
-  /** The day's start in any time zone, as the writer's may not be today's. */
+  /** The earliest that this day starts in any time zone, as the zone may have changed since. */
   long earliest() {
     return day.atStartOfDay(ZoneOffset.MAX).toInstant().toEpochMilli();
   }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * All the rows of a query, however many: each page goes on from the time at which the last ended.
+ * All the rows of a query, read page by page. Each page starts at the time where the last ended.
  */
 public final class EveryRow implements BlockRows {
   private final BlockLog log;

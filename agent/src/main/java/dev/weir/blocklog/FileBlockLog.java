@@ -32,7 +32,10 @@ public final class FileBlockLog extends LineLog {
   private final Health health;
   private final Set<Path> torn = ConcurrentHashMap.newKeySet();
 
-  /** The files with an alarm, and the {@link #stamp} that each had when it was last read. */
+  /**
+   * The files that hold a line which Weir did not write, each with its {@link #stamp} when it was
+   * last read. Their alarms stand until they are mended.
+   */
   private final Map<Path, Long> foreign = new ConcurrentHashMap<>();
 
   public FileBlockLog(Path dataDir, String app, BlockLimits limits, Health health) {
@@ -112,7 +115,7 @@ public final class FileBlockLog extends LineLog {
     return 31 * path.toFile().lastModified() + path.toFile().length();
   }
 
-  /** Unlike Java 8's channels, this stream skips without reading. */
+  /** Uses a FileInputStream, which can skip without reading. A deleted file reads as empty. */
   private static InputStream open(Path path) throws IOException {
     try {
       return new FileInputStream(path.toFile());
@@ -133,7 +136,7 @@ public final class FileBlockLog extends LineLog {
     if (file.size() >= limits.maxBytes() / PARTS) {
       file = new DayFile(folder, day, file.part + 1);
     }
-    // A torn line is ended first, or it would take the next row with it.
+    // An unfinished line is ended first, or the next row would become part of it.
     byte[] bytes = (checkEnd(file) ? "\n" + lines : lines).getBytes(UTF_8);
     // Files.write would cut this into several writes, between which another JVM could append.
     try (OutputStream out = new FileOutputStream(file.path.toFile(), true)) {
@@ -164,7 +167,7 @@ public final class FileBlockLog extends LineLog {
     return unfinished;
   }
 
-  /** It is a loss in the past, with nothing left to mend, and so raises no alarm. */
+  /** Warns once for each file. It raises no alarm, as there is nothing left to mend. */
   private void torn(Path path, String line) {
     if (torn.add(path)) {
       health

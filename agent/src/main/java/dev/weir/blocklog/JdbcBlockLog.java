@@ -34,7 +34,7 @@ public final class JdbcBlockLog implements BlockLog {
   private long bytesSinceMeasure;
   private long measured;
 
-  /** The table gets its key before the first tidy, and is looked at again after one that fails. */
+  /** False until a tidy has worked, and after one fails. The next then tries the migration. */
   private boolean tidied;
 
   private long migrated;
@@ -182,8 +182,8 @@ public final class JdbcBlockLog implements BlockLog {
   }
 
   /**
-   * Turns a FROM clause of the table's rows into one that counts each call once. It is no join,
-   * which PostgreSQL would plan badly just after a flood, when its statistics are out of date.
+   * Wraps a FROM clause so that a call which several rules refused counts once. It avoids a join,
+   * which PostgreSQL plans badly just after a flood, when its statistics are out of date.
    */
   private static String eachCallOnce(String rows) {
     return " FROM (SELECT time_ms, user_name, ip, shadow,"

@@ -13,7 +13,7 @@ public abstract class LineLog implements BlockLog {
     this.limits = limits;
   }
 
-  /** Feeds the scan every chunk of lines that it wants. Newest first spares it the most. */
+  /** Passes each chunk of lines that the scan wants to it. Newest first lets it skip the most. */
   protected abstract void scan(LineScan scan) throws IOException;
 
   protected static String lines(List<BlockRow> rows) {

@@ -8,12 +8,12 @@ import java.util.function.Supplier;
 
 /** One report's pass over stored lines. It hands on the rows that match the query. */
 public final class LineScan {
-  /** Some lines in a row, such as a file. Once they are dropped it is empty. */
+  /** Consecutive lines, such as one file. If they have been deleted, it reads as empty. */
   public interface Chunk {
     InputStream open() throws IOException;
   }
 
-  /** Hears of a row, and of where its line begins. */
+  /** Receives each matching row, and where its line begins. */
   interface Listener {
     void accept(RowLine line, Chunk chunk, long offset);
   }
@@ -37,7 +37,7 @@ public final class LineScan {
     return latest >= from.get() && earliest < query.to();
   }
 
-  /** Reads every line that is ended, and says whether all were rows. */
+  /** Reads every finished line of the chunk, and says whether all were valid rows. */
   public boolean read(Chunk chunk) throws IOException {
     firstTorn = 0;
     firstForeign = 0;
@@ -68,18 +68,19 @@ public final class LineScan {
         }
         start = end + 1;
       }
-      // No row fills the buffer. What is left of such a line is found damaged where it ends.
+      // A line that fills the buffer is too long for a row. Only its start is kept, so it
+      // is reported as damaged once its end is read.
       filled = filled - start == buffer.length ? 2 : filled - start;
       System.arraycopy(buffer, start, buffer, 0, filled);
     }
   }
 
-  /** The number of the first line in the last chunk that is part of a row, or 0. */
+  /** The number of the last chunk's first line that is a row cut short, or 0. */
   long firstTorn() {
     return firstTorn;
   }
 
-  /** The number of the first line in the last chunk that never was a row, or 0. */
+  /** The number of the last chunk's first line that Weir did not write, or 0. */
   long firstForeign() {
     return firstForeign;
   }

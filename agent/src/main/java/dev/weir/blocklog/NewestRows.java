@@ -13,8 +13,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * Remembers where the newest lines that it is shown lie, and then reads them again a few at a time.
- * Rows of one time keep the order in which they are stored, so pages agree.
+ * Finds one page of the newest rows. To spare memory it keeps only their positions during the scan,
+ * and then reads them again a few at a time. Rows with the same time keep their stored order, so
+ * that pages do not overlap.
  */
 final class NewestRows {
   private static final Comparator<Position> NEWEST_FIRST =

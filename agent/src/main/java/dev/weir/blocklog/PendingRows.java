@@ -12,18 +12,18 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rejections that wait to be written, folded by second.
+ * Rejections that wait to be written. Identical ones within a second are counted in one row.
  *
- * <p>The app's threads add to it, and an Error may end one at any step. So it has no lock: a row is
- * published by one compare-and-set, at the head of a chain whose links never change.
+ * <p>The app's threads add to it, and an Error may end one at any step. So it is a hash table with
+ * no lock: one compare-and-set adds a row at the head of a chain whose nodes never change.
  */
 final class PendingRows {
   static final int CAPACITY = 16_384;
 
-  /** Distinct rows of one client between two writes, past which its paths are left out. */
+  /** After this many different rows between two writes, a client's paths are left out. */
   static final int ROWS_WITH_PATH = 250;
 
-  /** The same, past which its users, keys and addresses are left out too. */
+  /** After this many, its users and keys are left out too, and its address is cut to a prefix. */
   private static final int ROWS_WITH_CALLER = 1_250;
 
   private static final int MOST_CHARACTERS = 3 << 20;
@@ -79,7 +79,7 @@ final class PendingRows {
     }
   }
 
-  /** Counts the row into its like, if the writer has not taken that one. */
+  /** Adds one to an identical row. False if there is none, or the writer has just taken it. */
   private static boolean repeat(@Nullable ChainNode head, Repeats row) {
     for (ChainNode node = head; node != null; node = node.next) {
       if (node.row.isLike(row)) {
@@ -107,7 +107,7 @@ final class PendingRows {
     return taken;
   }
 
-  /** Gives the chain as it was. */
+  /** Leaves only this second's rows in the chain, and returns the chain as it was before. */
   private @Nullable ChainNode unlinkAllBut(int chain, long second) {
     while (true) {
       ChainNode head = chains.get(chain);

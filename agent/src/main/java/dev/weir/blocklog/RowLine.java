@@ -75,7 +75,7 @@ final class RowLine {
     return end - start;
   }
 
-  /** Whether a line that is no row is what a full disk or a power cut leaves of one. */
+  /** Whether an invalid line starts like a row, as one cut short by a full disk would. */
   boolean isTorn() {
     for (int i = 0; i < Math.min(length(), TIME.length) && data[start + i] != 0; i++) {
       if (data[start + i] != TIME[i]) {

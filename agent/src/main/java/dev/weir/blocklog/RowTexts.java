@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.Random;
 
 /**
- * Tells whose row a list of texts is, and leaves out what a client can vary to flood the log. The
- * list holds all the fields once for each rule that refused the call.
+ * Works on a row's list of texts: finds who it belongs to, and blanks the texts that a client could
+ * vary to flood the log. The list holds all the fields once for each rule that refused the call.
  */
 final class RowTexts {
-  /** Stands for several values. */
+  /** Shown in place of a text where several different ones were merged. */
   static final String OTHERS = "(others)";
 
   /** One subscriber commonly has all the addresses under such a prefix. */
@@ -43,13 +43,13 @@ final class RowTexts {
     return product ^ (product >>> 32);
   }
 
-  /** The same for all rows from one address, or from one caller who has none. */
+  /** A hash of the row's address. If the row has none, it is the hash of its {@link #caller}. */
   static long client(List<String> texts) {
     String network = network(texts);
     return network.isEmpty() ? caller(texts) : hash(Arrays.asList(network));
   }
 
-  /** The same for all rows of one user and key at one address. */
+  /** A hash of the row's user, keys and address. */
   static long caller(List<String> texts) {
     List<String> who = ofEachRule(texts, KEY);
     who.add(network(texts));
@@ -69,7 +69,10 @@ final class RowTexts {
     return without(texts, PATH, "");
   }
 
-  /** It keeps the address, or its prefix, and a key that is just that. */
+  /**
+   * Blanks the user and keys, and cuts an IPv6 address to its prefix. A key that is the address is
+   * kept.
+   */
   static List<String> withoutCaller(List<String> texts) {
     String network = network(texts);
     List<String> fewer = without(without(texts, USER, ""), KEY, network);
@@ -89,7 +92,7 @@ final class RowTexts {
     return fewer;
   }
 
-  /** Keeps each text on which the two agree. The addresses are of one client. */
+  /** Merges two rows of one client, keeping only the texts on which they agree. */
   static List<String> common(List<String> one, List<String> other) {
     List<String> common = new ArrayList<>(one);
     for (int i = 0; i < common.size(); i++) {

@@ -8,12 +8,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Tells which rows stand for the same calls, as each rule that refused a call has a row of its own.
+ * Recognises the rows of one call, so that totals count it once. A call that several rules refused
+ * is stored as one row for each rule.
  *
- * <p>1.0 refuses a row with one more member, so the mark is in those that it has. Rows of different
- * rules are the same calls if they agree in all but the rule, its reason, its limit and its key.
- * The writer makes that exact: it folds only calls that the same rules refused, writes their rows
- * one after another, and gives a client's other calls another millisecond.
+ * <p>A row cannot carry a call's id, because 1.0 refuses a row with a new member. So rows are taken
+ * for the same calls if they differ only in the rule, its reason, its limit and its key. The writer
+ * makes that exact: it writes such rows one after another, and gives the client's other calls a
+ * different millisecond.
  */
 final class SameCalls {
 
@@ -24,7 +25,10 @@ final class SameCalls {
   private byte[] node = {};
   private byte[] caller = {};
 
-  /** Moves a row by a millisecond or so, within its second, where it could pass for another. */
+  /**
+   * Shifts a row's time slightly, within its second, if the same client has a row at that
+   * millisecond that other rules refused.
+   */
   static List<BlockRow> keptApart(List<BlockRow> rows) {
     Map<List<?>, List<String>> owners = new HashMap<>();
     List<BlockRow> apart = new ArrayList<>();

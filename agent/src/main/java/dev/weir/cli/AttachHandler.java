@@ -110,7 +110,7 @@ public final class AttachHandler {
         + (problems.isEmpty() ? "" : "\n" + section("Problems", problems));
   }
 
-  /** One line for each kind, since a container alone has dozens of filters. */
+  /** One line for each kind of hook, since a container alone has dozens of filters. */
   static List<String> hooks(Map<String, SortedSet<String>> byKind) {
     List<String> lines = new ArrayList<>();
     for (Map.Entry<String, SortedSet<String>> kind : byKind.entrySet()) {

@@ -8,7 +8,10 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A process as /proc shows it. Attach sends SIGQUIT, which ends whatever is not ready for it. */
+/**
+ * Checks in /proc that a process is safe to attach to. Attaching sends SIGQUIT, which kills a
+ * process that does not handle it.
+ */
 final class LinuxProcess {
   private static final long SIGQUIT_BIT = 1L << 2;
 
@@ -20,9 +23,9 @@ final class LinuxProcess {
     this.pid = Long.toString(pid);
   }
 
-  /** Passes only a JVM of this user's that will survive being attached to. */
+  /** Throws unless the process is a JVM of this user's that will survive being attached to. */
   void requireAttachable() throws CommandFailure, IOException {
-    // A thread's id has a folder too.
+    // /proc has a folder for each thread too, so check that this id is a process's.
     if (!Files.isDirectory(proc.resolve(pid)) || !status(pid, "Tgid:").equals(pid)) {
       throw new CommandFailure("There is no process " + pid + ". " + TargetJvm.HOW_TO_LIST);
     }

@@ -62,7 +62,10 @@ final class TargetJvm {
     }
   }
 
-  /** Returns the complaint, if any. Java 8 and later JVMs misread each other's "it worked". */
+  /**
+   * Loads the agent, and returns what to say if no answer comes. An error here does not prove
+   * failure, as Java 8 and later JVMs misread each other's status.
+   */
   private String load(File jar, Path file) {
     try {
       AttachApi.load(jar, pid, file.toString());

@@ -19,7 +19,7 @@ public final class LimitReader {
           .key("keys", (to, node) -> to.keys = node.parseOneOrMore(LimitReader::key))
           .key("limit", (to, node) -> to.rates = rates(node));
 
-  /** Each is a key that every call charges, and a shared store serves one call at a time. */
+  /** Each limit is one more count to update on every call, while other calls wait for the store. */
   private static final int MOST_RATES = 16;
 
   private static final Pattern LIKE_A_NETWORK = Pattern.compile("\\d+(\\.\\d+){1,3}/\\d+");

@@ -27,7 +27,7 @@ public final class RuleJson {
     return new Gson().toJsonTree(members(rule)).getAsJsonObject();
   }
 
-  /** The same as plain values. An override's keys are a view, made as they are read. */
+  /** The members as plain Java values. An override's keys are not copied, as they may be many. */
   public static Map<String, Object> members(Rule rule) {
     RuleSpec spec = rule.spec();
     Map<String, Object> json = new LinkedHashMap<>();

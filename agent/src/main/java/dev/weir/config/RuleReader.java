@@ -61,7 +61,7 @@ final class RuleReader {
   }
 
   private static RuleSpec checked(RuleSpec spec, YamlNode rule, int problemsBefore) {
-    // With a field unread, the checks across fields would report what is not so.
+    // If a field could not be read, the checks across fields would report false problems.
     if (rule.problems.count() == problemsBefore) {
       RuleCheck.check(spec, (field, message) -> rule.addProblem(field.name(), message));
     }

@@ -61,7 +61,7 @@ public final class RulesWatcher {
     guarded(
         () -> {
           Content content = look();
-          // A refused file is tried again: that repeats the ERROR, and finds a late secret file.
+          // A refused file is retried, to repeat the ERROR and to notice a new secret file.
           boolean due =
               !content.sameAs(tried) || (layer.failing() && passed(triedAt, RETRY_MILLIS));
           if (due && passed(seenAt, SETTLE_MILLIS)) {

@@ -26,7 +26,7 @@ public final class SettingsJson {
 
   private final Map<String, String> values = new LinkedHashMap<>();
 
-  /** Those that are read at start only are shown as they were then, since that is what holds. */
+  /** A setting that needs a restart shows its value at start, which is the one in force. */
   public static JsonArray of(Config now, Config atStart) {
     Map<String, String> defaults = new SettingsJson(Config.EMPTY, Config.EMPTY).values;
     JsonArray settings = new JsonArray();

@@ -52,7 +52,7 @@ final class WhenReader {
   }
 
   private static List<When.Returned> returns(YamlNode node) {
-    // To YAML a bare null is no value, and so no item.
+    // To YAML a bare null is an empty list, but here it is the value that a method returns.
     return node instanceof Scalar
         ? Collections.singletonList(returned(node))
         : node.oneOrMore(WhenReader::returned);

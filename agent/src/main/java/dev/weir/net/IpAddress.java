@@ -105,7 +105,7 @@ public final class IpAddress {
     return value;
   }
 
-  /** All sixteen, with IPv4 mapped into them. */
+  /** The address as sixteen bytes. IPv4 is in its IPv6-mapped form. */
   public byte[] bytes() {
     return ByteBuffer.allocate(16).putLong(high).putLong(low).array();
   }
@@ -119,7 +119,7 @@ public final class IpAddress {
     return new IpAddress(high & mask(bits), low & mask(bits - 64));
   }
 
-  /** The same for all addresses that share their first {@code bits}. */
+  /** A hash of the first {@code bits} bits. */
   int prefixHash(int bits) {
     long mixed = ((high & mask(bits)) + bits) * GOLDEN_RATIO;
     mixed = ((mixed ^ mixed >>> 32) + (low & mask(bits - 64))) * GOLDEN_RATIO;

@@ -9,7 +9,7 @@ public final class Network {
 
   final IpAddress base;
 
-  /** Of all 128, so at least 96 for IPv4. */
+  /** The prefix's length out of 128 bits, so at least 96 for IPv4. */
   final int bits;
 
   Network(IpAddress base, int bits) {

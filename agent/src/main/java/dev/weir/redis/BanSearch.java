@@ -13,7 +13,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds bans that no JVM has noted, such as those of 1.0. Each look reads a few more pages. */
+/**
+ * Scans Redis for bans that no JVM has listed, such as those that 1.0 made. Each call reads a few
+ * more pages of keys, and a new round starts when the last one has seen them all.
+ */
 final class BanSearch {
   private static final int PAGES_PER_LOOK = 5;
   private static final int MOST = 500;
@@ -29,13 +32,14 @@ final class BanSearch {
     this.names = names;
   }
 
-  /** What this round through the keys and the one before have found. */
+  /** Reads on, and returns the bans found in this round and the one before. */
   synchronized List<BlockedKey> more() {
     try {
       if (redis.sharding() != Sharding.BY_KEY) {
         readOn();
       }
-    } catch (StoreException toldByWhoeverReadsTheCounts) {
+    } catch (StoreException e) {
+      // The outage is reported elsewhere. The next call starts the scan again.
       scan = null;
     }
     return Stream.concat(thisRound.stream(), lastRound.stream())

@@ -17,7 +17,8 @@ final class FleetKeys {
   static final long REPORT_MILLIS = Timeline.SPAN_MILLIS;
 
   /**
-   * A last report starts out this much older, so that no console of 1.0 takes it for a live one.
+   * The time to live of a stopped JVM's last report. It is shorter, so that a 1.0 console sees the
+   * report as too old to be from a running JVM.
    */
   static final long LAST_REPORT_MILLIS = REPORT_MILLIS - SILENCE_MILLIS;
 

@@ -60,7 +60,7 @@ public final class FleetPublisher {
       }
       layer.recovered();
     } catch (StoreException e) {
-      // An outage is loud already.
+      // If Redis is down, its own alarm has said so.
       if (!cutOff()) {
         layer.failed("other consoles may not see this JVM; limits are not affected", e);
       }

@@ -11,7 +11,9 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** How many keys match a pattern. They are counted on a thread of its own, only when asked for. */
 final class KeyCount {
-  /** Counting walks the whole database, so a slow count earns Redis a longer rest. */
+  /**
+   * Counting scans the whole database, so the next count waits this many times as long as it took.
+   */
   private static final int REST_FACTOR = 20;
 
   private static final long MIN_REST_NANOS = TimeUnit.SECONDS.toNanos(5);

@@ -22,9 +22,9 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * The fleet's block log, in the sorted set {@code <prefix><app>:blocks}. A member is one batch of
- * lines under a heading, and its score is the bytes ever written up to its end. So one key holds
- * the order, the size and a cursor for readers.
+ * The fleet's block log, in the sorted set {@code <prefix><app>:blocks}. Each member is a heading
+ * and one batch of lines. Its score is the total of bytes written so far, so the scores give the
+ * order, the log's size and a position for readers to go on from.
  */
 public final class RedisBlockLog extends LineLog {
   private static final String FROM_NEWEST = "+inf";
@@ -37,7 +37,10 @@ public final class RedisBlockLog extends LineLog {
   private final Log log;
   private final Set<Object> reasonsSaid = new HashSet<>();
 
-  /** With {@code sizeIsChosen}, the log takes all of its cap unless Redis is nearly full. */
+  /**
+   * {@code sizeIsChosen} says that the operator set the cap. The log may then fill it, unless Redis
+   * is nearly full. Otherwise it also keeps within a share of Redis's memory.
+   */
   public RedisBlockLog(
       Redis redis, String prefix, String app, BlockLimits limits, boolean sizeIsChosen, Log log) {
     super(limits);

@@ -16,7 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dynamic entries in the hash {@code <prefix><app>:config}, which travels only when changed.
+ * The dynamic entries, in the hash {@code <prefix><app>:config}. A read sends the last digest, and
+ * Redis returns the entries only if they have changed.
  */
 public final class RedisEntries implements DynamicEntries {
   private static final List<String> SWITCHES =
@@ -78,7 +79,8 @@ public final class RedisEntries implements DynamicEntries {
     if (status.equals("large")) {
       throw new IOException(key + ": " + TOO_MANY);
     }
-    // Redis read its clock during the call, so a slow call leaves a good estimate as it is.
+    // Redis read its clock at some point during the call, which bounds the skew on both sides.
+    // The last estimate is kept if it lies within those bounds.
     long time = (Long) answer.get(answer.size() - 1);
     skewMillis = Math.max(time - Clock.SYSTEM.millis(), Math.min(skewMillis, time - asked));
     if (status.equals("new")) {
@@ -97,7 +99,7 @@ public final class RedisEntries implements DynamicEntries {
     }
   }
 
-  /** An absent switch is on, so a Redis that refuses this write is still fit to read. */
+  /** Writes the switches, so that operators see them. If that fails, they are on by default. */
   private void showSwitches() {
     try {
       SWITCHES.forEach(name -> redis.control(client -> client.hsetnx(key, name, "true")));

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The JVMs that report to one Redis; or what they last said, while Redis is down. */
 public final class RedisFleet implements Fleet {
-  /** One view of the page asks several times. */
+  /** How long a reading is reused, as one view of the console asks several times. */
   private static final long REUSE_MILLIS = 1_000;
 
   private static final long KEEP_ENDPOINTS_MILLIS = 30_000;
@@ -79,7 +79,7 @@ public final class RedisFleet implements Fleet {
 
   @Override
   public Roster roster() {
-    // Only the background waits for a Redis that is known to fail.
+    // While Redis is failing, only retry() reads it, so that the console does not wait.
     if (!reading.failing()) {
       readPeersOnce();
     }
@@ -196,7 +196,7 @@ public final class RedisFleet implements Fleet {
     }
   }
 
-  /** The reports of all JVMs but this member. Past the bound, the stalest are left out. */
+  /** The other JVMs' reports. If they are too large in all, the oldest are left out. */
   private List<Member> fetchPeers() {
     String self = node == null ? "" : node.member();
     List<Member> peers = new ArrayList<>();

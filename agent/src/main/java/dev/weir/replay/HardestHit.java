@@ -23,7 +23,7 @@ final class HardestHit {
     }
   }
 
-  /** Whether no key was forgotten. Otherwise the counts are the least that they can have been. */
+  /** Whether no key was forgotten. If some were, the counts are lower bounds. */
   boolean complete() {
     return complete;
   }

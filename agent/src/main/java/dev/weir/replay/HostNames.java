@@ -13,7 +13,7 @@ final class HostNames {
   private static final Pattern FILE =
       Pattern.compile("(?i).*\\.(php\\d?|aspx?|jspx?|jsf|do|action|x?html?|cgi|svc|js|json|xml)");
 
-  /** The targets that began with a host, less those that did not. */
+  /** How many targets so far began with a host, minus how many did not. */
   private long balance;
 
   static boolean isDomain(String text) {
@@ -21,9 +21,9 @@ final class HostNames {
   }
 
   /**
-   * Where the path begins, in the target that starts at {@code from}. Jetty 9.3 writes {@code
-   * //host:port} before it. Without a port that looks like a client's doubled slash, so the lines
-   * before it have a say.
+   * Where the path begins, in the target that starts at {@code from}. Jetty 9.3 logs {@code
+   * //host:port} before the path. Without a port, that could also be a path with a doubled slash,
+   * so it counts as a host only if at least half of the earlier lines had one.
    */
   int pathStart(String line, int from, int to) {
     int slash = line.startsWith("//", from) ? line.indexOf('/', from + 2) : -1;

@@ -73,7 +73,8 @@ final class LogFormat {
   }
 
   /**
-   * The space before the identd field. That is nearly always a dash, and a user may hold spaces.
+   * Where the client's fields end: at the space before the identd field. That field is nearly
+   * always a dash, which is searched for first because the user's name may hold spaces.
    */
   private static int callerEnd(String text, int stampStart) {
     int dash = text.indexOf(" - ");
@@ -98,7 +99,7 @@ final class LogFormat {
     return callerEnd;
   }
 
-  /** It takes in all the hops of a forwarding header that is logged in the client's place. */
+  /** Where the client's field starts. If it is a list of forwarded addresses, that is the first. */
   private static int hostStart(String text, int hostEnd) {
     int space = text.lastIndexOf(' ', hostEnd - 1);
     while (text.startsWith(",", space - 1)) {

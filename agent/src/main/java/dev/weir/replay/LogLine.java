@@ -2,7 +2,10 @@ package dev.weir.replay;
 
 import org.jspecify.annotations.Nullable;
 
-/** One request in a log. It keeps just the text and places in it, as many wait to be sorted. */
+/**
+ * One request in an access log. It keeps only the text and offsets into it, as many lines wait in
+ * memory to be sorted.
+ */
 final class LogLine {
   private static final int OVERHEAD_BYTES = 112;
 

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The requests of several logs, in order of time.
  *
- * <p>A server writes a request's line when it ends, but with the time when it began. So lines wait
- * in a queue until it is full. Its bound is a size and not a span of time, or one line with a wild
- * date would empty it.
+ * <p>A server writes a request's line when it ends, but with the time when it began. So lines are
+ * sorted in a queue, and leave it only when it is full. Its bound is a size and not a span of time,
+ * or one line with a wrong date would empty it.
  */
 final class MergedLogs implements Closeable {
   private static final long QUEUE_BYTES = 16 << 20;
@@ -89,7 +89,10 @@ final class MergedLogs implements Closeable {
     final LogFile file;
     final LogLine line;
 
-    /** No later than the line before, or a wild date would hold back the rest of its file. */
+    /**
+     * When its turn comes: the earlier of its time and the previous line's, so that one date far in
+     * the future cannot hold back the rest of its file.
+     */
     final long due;
 
     Head(LogFile file, LogLine line, long previousTime) {

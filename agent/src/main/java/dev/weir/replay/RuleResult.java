@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class RuleResult {
   final Rule rule;
 
-  /** Why a log cannot feed the rule, or null if it was replayed. */
+  /** Why the rule cannot be replayed from a log, or null if it was replayed. */
   final @Nullable String obstacle;
 
   final HardestHit hardestHit = new HardestHit();
@@ -17,7 +17,7 @@ final class RuleResult {
   final List<String> notes = new ArrayList<>();
   long matched;
 
-  /** A shadow rule's count as well. */
+  /** Includes the calls that a shadow rule would have rejected. */
   long rejected;
 
   RuleResult(Rule rule) {

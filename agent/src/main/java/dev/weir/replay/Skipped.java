@@ -17,7 +17,7 @@ final class Skipped {
   /** Readable, but too far out of order to sort. */
   long late;
 
-  /** With its file and number, and fit to print. */
+  /** The first unreadable line, with its file and number, and with secrets masked. */
   @Nullable String firstUnreadable;
 
   void unreadable(Path file, long number, String text) {

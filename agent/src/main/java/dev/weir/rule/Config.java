@@ -83,7 +83,7 @@ public final class Config {
     return timezone().equals(ZoneOffset.UTC) ? "UTC" : timezone().getId();
   }
 
-  /** What is doubtful in how the settings are written. Each rule has its own. */
+  /** Warnings about the settings. A rule's warnings are kept with that rule. */
   public List<String> warnings() {
     return values.warnings;
   }

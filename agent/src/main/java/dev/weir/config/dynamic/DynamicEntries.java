@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * message names the place and the cause, and is fit to show.
  */
 public interface DynamicEntries {
-  /** The two switches are not counted. */
+  /** The switches {@code enabled} and {@code log.enabled} do not count towards this. */
   int MOST_ENTRIES = 10_000;
 
   int MOST_VALUE_BYTES = 64 * 1024;
@@ -23,7 +23,7 @@ public interface DynamicEntries {
   /** As an expected value: the field must not be there. No valid value holds a NUL. */
   String ABSENT = "\0";
 
-  /** Every field with its value. A value that is over its limit may be cut, but stays over it. */
+  /** Every field with its value. An oversized value may be cut short, but is still oversized. */
   Map<String, String> read() throws IOException;
 
   /**
@@ -37,7 +37,7 @@ public interface DynamicEntries {
   /** Changes no entry, but fails where a write would. */
   void checkWritable() throws IOException;
 
-  /** How far the clock of the entries' place was ahead of this JVM's. Any thread may ask. */
+  /** How far the store's clock was ahead of this JVM's at the last read. Any thread may ask. */
   default long skewMillis() {
     return 0;
   }

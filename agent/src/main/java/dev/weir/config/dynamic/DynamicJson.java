@@ -38,7 +38,7 @@ final class DynamicJson {
     return text + "\n";
   }
 
-  /** Throws a {@link Problem} for anything that the next write would lose. */
+  /** Throws a {@link Problem} for anything unknown, since the next write would drop it. */
   static Map<String, String> parse(String text) {
     JsonReader json = new JsonReader(new StringReader(text));
     json.setStrictness(Strictness.STRICT);
@@ -80,7 +80,7 @@ final class DynamicJson {
     json.beginObject();
     while (json.hasNext()) {
       String field = json.nextName();
-      // By hand, people write 15, false or an object with no quotes around it.
+      // Someone who edits the file may write 15, false or an object without quotes.
       JsonElement value = JsonParser.parseReader(json);
       String text = value.isJsonPrimitive() ? value.getAsString() : value.toString();
       if (entries.put(field, text) != null) {

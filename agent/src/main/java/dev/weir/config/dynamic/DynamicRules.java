@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * one.
  */
 public final class DynamicRules {
-  /** The layers that the entries are laid over. */
+  /** Merges the entries with the rules from the file and from annotations. */
   public interface Merge {
     /** Puts these entries in force, in place of the last ones. */
     void dynamic(Collection<DynamicEntry> entries);
@@ -30,14 +30,14 @@ public final class DynamicRules {
     /** Why each entry that was last put in force is skipped, by its field. */
     Map<String, String> skippedEntries();
 
-    /** The same for these entries, if they were put in force. */
+    /** Why each of these entries would be skipped, if they were put in force. */
     Map<String, String> wouldSkip(Collection<DynamicEntry> entries);
 
     /** The rules that these entries would put in force, {@link Snapshot#toRead only to read}. */
     Snapshot wouldMake(Collection<DynamicEntry> entries);
   }
 
-  /** In place of a tag: there must be no such entry. */
+  /** The expected tag that means "there must be no such entry". */
   public static final String NO_ENTRY = "none";
 
   private final DynamicEntries source;
@@ -108,7 +108,7 @@ public final class DynamicRules {
   /** Removes an entry, if it is there. Otherwise as {@link #put}. */
   public synchronized void delete(String field, @Nullable String expectedTag)
       throws IOException, StaleTagException {
-    // With no tag nothing is read first, so that too many entries can be made fewer.
+    // Without a tag nothing is read first, so a delete works even when there are too many to read.
     if (expectedTag != null) {
       load();
     }
@@ -161,7 +161,7 @@ public final class DynamicRules {
     }
   }
 
-  /** The next change may be months away, and the alarm must not wait for it. */
+  /** After a failed write, tests whether writing works again, so that the alarm can clear. */
   private void retryWriting() {
     try {
       if (writes.failing()) {
@@ -169,7 +169,7 @@ public final class DynamicRules {
         writes.recovered();
       }
     } catch (IOException stillSo) {
-      // The alarm stands, with the cause that the operator met.
+      // The alarm stays, with the cause of the write that failed.
     }
   }
 

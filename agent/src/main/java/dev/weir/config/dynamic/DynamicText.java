@@ -35,7 +35,7 @@ public final class DynamicText {
     return Spelling.plainSpaces(field).toLowerCase(Locale.ROOT);
   }
 
-  /** Whether the field only changes a rule, and so is laid after those that can make one. */
+  /** Whether the field only changes a rule, and so is applied after those that can make one. */
   public static boolean onlyChanges(String field) {
     return Spelling.normal(field).startsWith("rule.");
   }

@@ -9,13 +9,13 @@ public final class Scalar extends YamlNode {
   /** Where the text came from, which decides what may be said about it. */
   public enum Origin {
     WRITTEN,
-    /** Unquoted in brackets with a comma hard behind it, so perhaps half of a value. */
+    /** Unquoted in brackets and directly before a comma, so perhaps only half of a value. */
     BEFORE_COMMA,
     /** Holds the value of a variable or a file. */
     SUBSTITUTED,
     /** Nothing, {@code ~} or {@code null}. */
     ABSENT,
-    /** Its problem is noted already. */
+    /** Could not be read. The text is the problem's message, which has been noted. */
     BROKEN
   }
 
@@ -75,7 +75,7 @@ public final class Scalar extends YamlNode {
     return message;
   }
 
-  /** Throws the very problem again: it stops this value's reader, and is listed once. */
+  /** Throws the noted problem again, to stop this value's reader. Duplicates are listed once. */
   private void requireUnbroken() {
     if (origin == Origin.BROKEN) {
       throw problem(text);

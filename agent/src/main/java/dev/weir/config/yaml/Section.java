@@ -10,7 +10,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** The keys that one kind of block may hold, each with the reader that puts it into a draft. */
+/**
+ * The keys that one kind of block may hold. Each has a reader that stores its value in the draft,
+ * which is the object of type {@code D} that is being filled in.
+ */
 public final class Section<D> {
   private final String where;
   private final Map<String, BiConsumer<D, YamlNode>> readers = new LinkedHashMap<>();
@@ -43,7 +46,7 @@ public final class Section<D> {
     return both;
   }
 
-  /** Refuses every other key that it reads, with the message for that key. */
+  /** Keeps only these keys. Each of the others is refused with the message made for it. */
   public Section<D> only(Collection<String> names, UnaryOperator<String> message) {
     for (String name : readers.keySet()) {
       if (!names.contains(name)) {

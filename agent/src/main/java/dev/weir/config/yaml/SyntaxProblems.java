@@ -7,12 +7,15 @@ import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.reader.StreamReader;
 
-/** Puts YAML's syntax errors in Weir's words. SnakeYAML's own quote the line, secrets and all. */
+/** Rewords YAML's syntax errors. SnakeYAML's messages quote the line, which may hold a secret. */
 final class SyntaxProblems {
   static final String BAD_ESCAPE =
       "a backslash in double quotes starts an escape; use single quotes";
 
-  /** In an indent, or for a key's colon or its space. YAML trips over it only lines later. */
+  /**
+   * An unusual space or a full-width colon in an indent or after a key. SnakeYAML would report it
+   * only some lines later.
+   */
   private static final Pattern LOOK_ALIKE_AT_KEY =
       Pattern.compile("(?m)^[ -]*+(?:[a-z0-9-]++:?)?[\\p{Zs}\\uFF1A&&[^ ]]");
 

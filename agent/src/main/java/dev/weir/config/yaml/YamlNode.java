@@ -85,7 +85,7 @@ public abstract class YamlNode {
     }
   }
 
-  /** Adds what the way the value was written may have to do with its problem. */
+  /** Adds a hint to a problem's message, if the way the value was written may be the cause. */
   public String withHint(String message) {
     return message;
   }

@@ -57,7 +57,7 @@ public final class YamlTree {
     return parse(text, substitution, true, problems);
   }
 
-  /** With no {@code ${...}} and no aliases, so that it reads nothing else and cannot swell. */
+  /** Allows no {@code ${...}} and no aliases, so the text cannot read secrets or expand. */
   public static YamlNode parseUntrusted(String text, Problems problems) {
     return parse(text, UnaryOperator.identity(), false, problems);
   }

@@ -101,7 +101,7 @@ final class ClientCertificate {
     }
   }
 
-  /** A key of another kind is left to the handshake. */
+  /** Checks an RSA or EC key by signing with it. Other kinds are left to the handshake. */
   private static boolean arePair(PrivateKey key, PublicKey certified)
       throws GeneralSecurityException {
     boolean elliptic = key.getAlgorithm().equals("EC");

@@ -16,7 +16,10 @@ import redis.clients.jedis.executors.CommandExecutor;
 import redis.clients.jedis.params.ScanParams;
 import redis.clients.jedis.resps.ScanResult;
 
-/** Runs background work's commands, on connections that no request waits behind. */
+/**
+ * Runs the commands of background threads, on connections of their own, so no request waits for
+ * them.
+ */
 public final class Control implements CommandExecutor {
   private static final int MAX_REDIRECTIONS = 3;
   private static final int SCAN_PAGE = 1_000;

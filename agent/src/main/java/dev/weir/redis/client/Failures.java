@@ -15,7 +15,7 @@ final class Failures {
 
   private Failures() {}
 
-  /** Whether this error reply would meet any call, and not only those with one key. */
+  /** Whether this error reply is about the whole server, and not only about one call's keys. */
   static boolean concernsServer(Throwable error) {
     return OF_THE_SERVER.matcher(String.valueOf(error.getMessage())).find();
   }

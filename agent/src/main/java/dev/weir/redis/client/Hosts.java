@@ -47,7 +47,7 @@ final class Hosts {
     }
   }
 
-  /** Null where the choice is made already, or this JVM has none or does not let Weir see it. */
+  /** Null if the resolver has been chosen already, or this JVM has no built-in one to reach. */
   private static InetAddress @Nullable [] withoutChoosingResolver(String host)
       throws UnknownHostException {
     try {

@@ -33,7 +33,10 @@ final class Link extends Connection {
   private final Socket socket;
   private final RedisSettings settings;
 
-  /** Kept until the first reply, as TLS 1.3 refuses a client only after the handshake. */
+  /**
+   * Kept until the first reply, to explain a failure: TLS 1.3 refuses a client's certificate only
+   * after the handshake.
+   */
   private @Nullable Tls unconfirmed;
 
   private Link(Socket plain, Socket socket, @Nullable Tls tls, RedisSettings settings) {

@@ -10,11 +10,11 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One master: a bounded queue, and a thread that keeps a {@link Pipeline} to send it down.
+ * One Redis master: its queue of calls, and a thread that connects and sends them through a {@link
+ * Pipeline}.
  *
- * <p>It is also the breaker. Calls fail at once while there is no working connection, and from the
- * moment that a caller gives up until the oldest command is answered. So a slow reply costs only as
- * long as it is slow.
+ * <p>It is also the circuit breaker. Calls fail at once while there is no working connection. They
+ * also do so after a caller has timed out, until the oldest command is answered.
  */
 final class Master {
   static final String STOPPED = "the connection to Redis has been shut down";
@@ -50,7 +50,7 @@ final class Master {
   }
 
   void submit(QueuedCall call) {
-    // A call that nobody waits for, such as a refund, can sit out a slow reply.
+    // A call that nobody waits for, such as a refund, is queued even while a reply is overdue.
     String cause = call instanceof ScriptCall ? fault() : fault;
     call.node = this;
     if (cause != null) {
@@ -81,7 +81,7 @@ final class Master {
     long now = System.nanoTime();
     long timeout = MILLISECONDS.toNanos(settings.timeoutMillis());
     long since = waitingSince();
-    // A caller that had little of its time left says nothing of how the others will fare.
+    // A caller that had little of its time left would have timed out on a healthy server too.
     if (since != Pipeline.IDLE && Math.min(now - since, patienceNanos) > timeout / 2) {
       overdueSince = since;
     }

@@ -36,7 +36,7 @@ final class MasterFinder implements Closeable {
         .greet(settings.sentinelUsername(), settings.sentinelPassword(), 0);
   }
 
-  /** A node that leaves out a host means its own. */
+  /** Joins a host and port. If {@code source} gave no host, it means its own. */
   static String address(@Nullable Object host, Object port, String source) {
     boolean own = host == null || host.toString().isEmpty();
     return (own ? source.substring(0, source.lastIndexOf(':')) : host) + ":" + port;
@@ -61,9 +61,7 @@ final class MasterFinder implements Closeable {
         (sentinel ? "no sentinel" : "no cluster node") + " names a master: " + cause);
   }
 
-  /**
-   * Puts the present source last: one that is cut off from the rest goes on naming a dead master.
-   */
+  /** Moves on to the next node to ask, as one that is cut off from the rest names a dead master. */
   void askAnother() {
     Collections.rotate(sources, -1);
   }
@@ -99,7 +97,10 @@ final class MasterFinder implements Closeable {
     return new String[] {address(master.get(0), master.get(1), source)};
   }
 
-  /** Only on demand: sentinels often have no password where their master has, and refuse AUTH. */
+  /**
+   * Tries the master's password at a sentinel that refused a command. It is not sent at first,
+   * since a sentinel that has no password refuses AUTH.
+   */
   private void signInAsAtTheMaster(Link link, JedisDataException refused) {
     String advice = "; for the sentinels' own, set store.sentinel.password";
     if (settings.password() == null) {

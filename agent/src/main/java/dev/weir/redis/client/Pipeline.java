@@ -36,7 +36,7 @@ final class Pipeline {
   /** What {@link #waitingSince} says while no reply is due. */
   static final long IDLE = Long.MIN_VALUE;
 
-  /** A near Redis answers within this time, and calls that gather meanwhile share a {@link Run}. */
+  /** While a reply is due, calls gather for this long so that they can share a {@link Run}. */
   private static final long GATHER_NANOS = MICROSECONDS.toNanos(250);
 
   private static final long RESEND_NANOS = MILLISECONDS.toNanos(1);
@@ -130,7 +130,7 @@ final class Pipeline {
   private void writeOrWait(RedisOutputStream out, long now) throws IOException {
     long sinceWrite = now - wroteAt;
     if (now - probedAt >= master.roundTrips.nanosBetweenProbes(now)) {
-      // Under traffic too: a full Redis lets a script write on if its first write is a removal.
+      // Probe under traffic too: scripts can go on working in a Redis that is out of memory.
       probedAt = now;
       CommandArguments probe = probe();
       expect(null);
@@ -172,7 +172,10 @@ final class Pipeline {
     wroteAt = System.nanoTime();
   }
 
-  /** Only neighbours share a run, which keeps the order, and only where one server has all keys. */
+  /**
+   * Groups the batch into commands. Only consecutive calls share one, to keep their order, and only
+   * where one server has all the keys.
+   */
   private List<Run> runs() {
     List<Run> runs = new ArrayList<>();
     boolean mayShare = slots.sharding() == Sharding.NONE;
@@ -187,13 +190,13 @@ final class Pipeline {
     return runs;
   }
 
-  /** Comes before the write, so that the reader's time-out also frees a writer that is stuck. */
+  /** Call before the write, so that the reader's time-out also frees a writer that is stuck. */
   private void expect(@Nullable Run run) {
     unanswered.add(new Sent(run));
     LockSupport.unpark(reader);
   }
 
-  /** The key never exists, so nothing is written. */
+  /** A write that changes nothing, as its key never exists. It shows that Redis takes writes. */
   private CommandArguments probe() {
     return new CommandArguments(Command.SET).addObjects(slots.probeKey(master), "", "XX");
   }

@@ -3,7 +3,7 @@ package dev.weir.redis.client;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a script, on its way through a {@link Master}. */
+/** A call of a script, queued at a {@link Master}. It ignores its result unless overridden. */
 class QueuedCall {
   final Script script;
   final List<String> keys;
@@ -11,7 +11,7 @@ class QueuedCall {
   final long deadline;
   private final long timeoutNanos;
 
-  /** Whether the call was sent here by an ASK. */
+  /** Whether a cluster's ASK reply redirected the call here. */
   boolean asking;
 
   /** Whether Redis has answered NOSCRIPT. */
@@ -31,7 +31,7 @@ class QueuedCall {
 
   void fail(String cause) {}
 
-  /** Tells the node that a caller gave up on it, and returns the cause. */
+  /** Tells the master that the caller has timed out, and returns the cause. */
   final String timedOut() {
     Master last = node;
     return last == null ? "no reply from Redis" : last.missedDeadline(timeoutNanos);

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.UnifiedJedis;
 
 /**
- * The way to a single Redis, a Sentinel's master or a Cluster. It connects and reconnects in the
- * background, and every failure is a {@link StoreException}. The keys of one call share a slot, and
- * its lists must not change once they are handed over.
+ * The client for a single Redis, a Sentinel's master or a Cluster. It connects and reconnects in
+ * the background, and every failure is a {@link StoreException}. The keys of one call must share a
+ * slot, and its lists must not change once they are handed over.
  */
 public final class Redis implements Closeable {
   private static final long START_MILLIS = 1_500;

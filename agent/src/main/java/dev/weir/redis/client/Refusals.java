@@ -9,14 +9,15 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether one master still answers calls with an error that the usual probe cannot see, as under
- * too narrow an ACL. After such an error, a trial does what a count does, beside the refused key.
+ * Tracks whether a master still answers scripts with errors, as under too narrow an ACL, so that
+ * the alarm is not cleared too soon. The usual probe cannot see such errors. So after one, a trial
+ * script runs the commands of a count on an unused key in the same slot.
  */
 final class Refusals {
   private static final Script TRIAL = Script.load("counters-probe");
   private static final long TRIAL_NANOS = SECONDS.toNanos(2);
 
-  /** How long an error stands that no trial has met again. */
+  /** How long an error is expected to recur, if no trial has repeated it. */
   private static final long UNEXPLAINED_NANOS = MINUTES.toNanos(1);
 
   private final String unusedEnding = ":probe-" + UUID.randomUUID();
@@ -32,7 +33,7 @@ final class Refusals {
     refusedAt = now;
   }
 
-  /** A trial that works shows a cure only if the one before it failed. */
+  /** Clears the error. A trial that works proves a cure only if the trial before it failed. */
   void served(QueuedCall call) {
     if (call.script != TRIAL || trialRefused) {
       refusedAt = Pipeline.IDLE;

@@ -8,18 +8,20 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.util.Arrays;
 
 /**
- * How long a round trip to one master takes, and whether that fits in {@code store.timeout}. It
- * goes by the quickest of the last few probes, so that one pause is not taken for distance.
+ * Measures the round trip to one master, and judges whether it fits in {@code store.timeout}. It
+ * uses the quickest of the last few probes, so that one pause is not mistaken for a distant server.
  */
 final class RoundTrips {
   private static final int SAMPLES = 3;
   private static final long CALM_PROBE_NANOS = SECONDS.toNanos(2);
   private static final long DOUBTFUL_PROBE_NANOS = MILLISECONDS.toNanos(250);
 
-  /** How long after a time-out more are expected, where the round trips only just fit. */
+  /** How long after a time-out more are expected, if a round trip only just fits the timeout. */
   private static final long TIGHT_NANOS = MINUTES.toNanos(1);
 
-  /** The same where they do not fit. It has an end, as a reload may remove a checkpoint's rules. */
+  /**
+   * The same, if it does not fit. This ends too, as a reload may remove the rules that timed out.
+   */
   private static final long UNFIT_NANOS = MINUTES.toNanos(10);
 
   private final long timeoutNanos;
@@ -45,7 +47,10 @@ final class RoundTrips {
     }
   }
 
-  /** Notes a time-out. A request's {@code second} checkpoint has only what its first one left. */
+  /**
+   * Notes a time-out. {@code second} says that it came at a request's second checkpoint, which has
+   * only the time that the first one left.
+   */
   void missed(boolean second, long now) {
     missedAt = now;
     if (second) {
@@ -58,7 +63,7 @@ final class RoundTrips {
     return latest.length == SAMPLES && quickest() >= timeoutNanos;
   }
 
-  /** Whether calls have timed out for a cause that is still there, so that a lull is no cure. */
+  /** Whether calls have timed out because Redis is too far away, and are likely to again. */
   boolean mayMissAgain(long now) {
     return recurs(1, now - missedAt) || recurs(2, now - missedSecondAt);
   }

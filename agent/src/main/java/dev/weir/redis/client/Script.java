@@ -45,8 +45,8 @@ public final class Script {
   }
 
   /**
-   * For a script that does the same to each of its keys in turn, and replies with a list of the
-   * answers. A call names one key and gets one answer, and may share a {@link Run} with others.
+   * Marks a script that does the same to each of its keys, and replies with a list of answers.
+   * Calls that each name one key can then share a {@link Run}.
    */
   public Script forEachKey() {
     return new Script(source, true);

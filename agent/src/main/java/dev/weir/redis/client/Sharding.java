@@ -29,9 +29,9 @@ public enum Sharding {
   private static final String DELETE_ALL = "return redis.call('DEL', unpack(KEYS))";
 
   /**
-   * Finds out what lies behind one address, in one round trip: it writes some keys one by one, and
-   * sees whether one script can delete them all. No command that names the server is in the least
-   * ACL, and a proxy may hang up on one.
+   * Finds out how the server at one address is sharded, in one round trip: it writes some keys one
+   * by one, and sees whether one script can delete them all. It cannot simply ask, as the least ACL
+   * forbids such commands and a proxy may hang up on them.
    */
   static Sharding behind(Link link, String prefix) {
     List<String> keys = new ArrayList<>();
@@ -59,7 +59,7 @@ public enum Sharding {
     if (Failures.spansSlots(error)) {
       return BY_SLOT;
     }
-    // An ACL that hides the trial keys is no sign of a proxy. Any other doubt gets the safe answer.
+    // An ACL that forbids the trial keys is no sign of a proxy. Otherwise BY_KEY is always safe.
     return Failures.lacksPermission(error) ? NONE : BY_KEY;
   }
 }

@@ -22,7 +22,7 @@ import redis.clients.jedis.exceptions.JedisMovedDataException;
 import redis.clients.jedis.exceptions.JedisRedirectionException;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
-/** Which master has which slot. Outside a cluster there is one slot. */
+/** Which master owns each hash slot. Outside a cluster there is one slot. */
 final class SlotMap {
   private static final long KEEP_UNLISTED_NANOS = SECONDS.toNanos(30);
   private static final int PROBE_KEYS = 1_000;
@@ -41,7 +41,7 @@ final class SlotMap {
     this.settings = settings;
     owners = new AtomicReferenceArray<>(isCluster() ? Protocol.CLUSTER_HASHSLOTS : 1);
     whyUnknown = "not yet connected to " + settings;
-    // What a URL names is known only once it answers, and until then the safe guess holds.
+    // A URL may name a proxy. Until Sharding.behind has found out, assume that it does.
     sharding =
         settings.mode() == RedisSettings.Mode.SINGLE
             ? Sharding.BY_KEY
@@ -93,7 +93,7 @@ final class SlotMap {
     return moved.getAndSet(false);
   }
 
-  /** Takes the address of each slot's owner, and stops the started that are left with none. */
+  /** Takes the address of each slot's owner, and disconnects from masters that own none. */
   void update(@Nullable String[] addresses) throws InterruptedException {
     Set<String> listed = new HashSet<>(Arrays.asList(addresses));
     listed.remove(null);
@@ -102,7 +102,7 @@ final class SlotMap {
       owners.set(slot, address == null ? null : master(address));
     }
     masters = listed.stream().sorted().map(this::master).collect(Collectors.toList());
-    // A master that imports its first slot is not listed yet, but is being redirected to.
+    // After a redirection, keep unlisted masters: one may be importing its first slot.
     if (System.nanoTime() - keepUnlistedUntil >= 0) {
       stopAllBut(listed);
     }

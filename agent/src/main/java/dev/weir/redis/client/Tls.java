@@ -50,8 +50,8 @@ final class Tls {
   }
 
   /**
-   * The names of which a server's certificate must have one. Sentinels and cluster nodes announce
-   * addresses, which certificates seldom list, so there a name from the rules file will do too.
+   * The host names that a server's certificate may have. Sentinels and cluster nodes announce IP
+   * addresses, which certificates seldom list, so for those a name from the rules file will do too.
    */
   static List<String> namesFor(String host, RedisSettings settings) {
     List<String> listed =

@@ -11,7 +11,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the routes current and reports Redis's health, with or without traffic. */
+/** A thread that keeps the {@link SlotMap} current and reports Redis's health, even when idle. */
 final class Watcher {
   private static final String NO_SOURCE = "redis-discovery";
   private static final long TICK_MILLIS = 250;
@@ -19,7 +19,7 @@ final class Watcher {
   private static final int SENTINEL_TICKS = 2;
   private static final int CLUSTER_TICKS = 40;
 
-  /** A pause between two failures is no recovery, so one takes this many ticks with none. */
+  /** Redis counts as recovered only after this many ticks with no failure. */
   private static final int QUIET_TICKS = 8;
 
   private final RedisSettings settings;
@@ -159,8 +159,8 @@ final class Watcher {
   }
 
   /**
-   * The first time-out comes before the measurement, so the ERROR that it caused may lack the time.
-   * This logs it once for an outage, and once more if it grows until no call fits.
+   * Logs the round trip's time, which the outage's first ERROR may lack because it had not been
+   * measured yet. It is logged once for an outage, and once more if it grows until no call fits.
    */
   private void reportDistance(Master far) {
     boolean neverFit = far.roundTrips.neverFit();

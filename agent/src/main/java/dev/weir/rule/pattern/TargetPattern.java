@@ -5,7 +5,7 @@ import java.util.List;
 
 /** A wildcard pattern over paths or endpoint names. */
 public abstract class TargetPattern {
-  /** In a glob: a slash and any run of whole segments, or nothing. */
+  /** The character that stands for {@code /**} in a glob: any number of path segments. */
   public static final char SEGMENTS = '\n';
 
   /** Most specific first: exact, then the most literal characters, then one with a verb. */
@@ -53,7 +53,9 @@ public abstract class TargetPattern {
     return text;
   }
 
-  /** With only {@code ?}, {@code *} and {@link #SEGMENTS} as wildcards. */
+  /**
+   * The pattern in normal form, with only {@code ?}, {@code *} and {@link #SEGMENTS} as wildcards.
+   */
   public final String glob() {
     return glob;
   }
@@ -63,7 +65,7 @@ public abstract class TargetPattern {
     return verbs;
   }
 
-  /** The same for two spellings of one pattern. */
+  /** A text that is equal for all spellings of one pattern. */
   public final String canonical() {
     String path = glob.replace(String.valueOf(SEGMENTS), "/**");
     return verbs.isEmpty() ? path : String.join(",", verbs) + " " + path;

@@ -15,7 +15,7 @@ public final class BlockLogSettings extends Settings {
   private final long maxBytes;
   private final @Nullable JdbcSettings jdbc;
 
-  /** A {@code maxBytes} of 0 leaves the cap to the log's home. */
+  /** A {@code maxBytes} of 0 means the default, which depends on where the log is kept. */
   public BlockLogSettings(
       boolean enabled, long retentionMillis, long maxBytes, @Nullable JdbcSettings jdbc) {
     this.enabled = enabled;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How to reach Redis. Nothing here has been looked up or connected to. */
 public final class RedisSettings extends Settings {
-  /** What the nodes are. */
+  /** Whether the nodes are one server, sentinels or part of a cluster. */
   public enum Mode {
     SINGLE,
     SENTINEL,

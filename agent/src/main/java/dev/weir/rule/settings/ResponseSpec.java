@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How a rejection is answered. A field that is not set falls to the layer below. */
+/** How a rejection is answered. What a rule does not set comes from the top-level response. */
 public final class ResponseSpec {
   public static final ResponseSpec UNSET = new ResponseSpec(null, null, null, null, null, null);
 

@@ -19,7 +19,7 @@ public final class StoreSettings extends Settings {
       this.scope = scope;
     }
 
-    /** What shares one count. */
+    /** Who shares one count: a JVM, a host or the fleet. */
     public String scope() {
       return scope;
     }
