@@ -237,7 +237,7 @@
                   <ignoreSignaturesOfMissingClasses>true</ignoreSignaturesOfMissingClasses>
                   <excludes>
                     <!-- The one place that looks a name up: Redis's, leaving the resolver to the app. -->
-                    <exclude>dev/weir/redis/client/Hosts.class</exclude>
+                    <exclude>dev/weir/redis/link/Hosts.class</exclude>
                   </excludes>
                 </configuration>
               </execution>

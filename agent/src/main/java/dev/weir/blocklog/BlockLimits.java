@@ -34,7 +34,7 @@ public final class BlockLimits {
     return now() - retentionMillis;
   }
 
-  long now() {
+  public long now() {
     return clock.millis();
   }
 

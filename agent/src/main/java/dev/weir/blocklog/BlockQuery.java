@@ -34,7 +34,7 @@ public final class BlockQuery {
     return this;
   }
 
-  long from(BlockLimits limits) {
+  public long from(BlockLimits limits) {
     return Math.max(from, limits.oldest());
   }
 
@@ -44,7 +44,7 @@ public final class BlockQuery {
     return this;
   }
 
-  long to() {
+  public long to() {
     return to;
   }
 
@@ -96,7 +96,7 @@ public final class BlockQuery {
     return this;
   }
 
-  @Nullable Boolean shadow() {
+  public @Nullable Boolean shadow() {
     return shadow;
   }
 
@@ -105,27 +105,27 @@ public final class BlockQuery {
     return this;
   }
 
-  @Nullable BlockSearch search() {
+  public @Nullable BlockSearch search() {
     return search;
   }
 
   /** A copy of the filters that also leaves out the rows after {@code latest}. */
-  BlockQuery upTo(long latest) {
+  public BlockQuery upTo(long latest) {
     BlockQuery part = new BlockQuery().from(from).to(Math.min(to, latest + 1));
     part.filters.putAll(filters);
     return part.shadow(shadow).search(search);
   }
 
-  int offset() {
+  public int offset() {
     return offset;
   }
 
-  int limit() {
+  public int limit() {
     return limit;
   }
 
   /** For each filtered field, the texts that match. */
-  Map<BlockRow.Field, List<String>> filters() {
+  public Map<BlockRow.Field, List<String>> filters() {
     return filters;
   }
 

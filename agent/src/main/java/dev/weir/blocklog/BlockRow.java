@@ -30,7 +30,7 @@ public final class BlockRow {
 
     /** Its place in a list of all the fields' texts. */
     @SuppressWarnings("EnumOrdinal") // Such lists are built from values(), and never stored.
-    int index() {
+    public int index() {
       return ordinal();
     }
   }
@@ -108,5 +108,10 @@ public final class BlockRow {
   @Override
   public String toString() {
     return toJson().toString();
+  }
+
+  /** The row as a file stores it, with its line break. */
+  public String toLine() {
+    return RowLine.VERSION + toString().substring(1) + "\n";
   }
 }

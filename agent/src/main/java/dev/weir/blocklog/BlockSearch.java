@@ -16,10 +16,10 @@ import java.util.TreeSet;
  * may have been stored.
  */
 public final class BlockSearch {
-  final Set<String> digests = new TreeSet<>();
+  public final Set<String> digests = new TreeSet<>();
 
   /** Each word is wrapped in | signs, as the parts of a key are. Case is ignored. */
-  final Set<String> words = new TreeSet<>();
+  public final Set<String> words = new TreeSet<>();
 
   /** {@code otherForms} are those in which rules that ignore case keep the text. */
   public BlockSearch(String typed, Collection<String> otherForms, Identity identity) {

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 
 /** Adds rows up by group. To bound memory, the smallest groups are merged into "(others)". */
-final class BlockTotals {
+public final class BlockTotals {
   /** Every time zone's days begin on a quarter of an hour. */
-  static final long QUARTER_HOUR = 15 * Durations.MINUTE;
+  public static final long QUARTER_HOUR = 15 * Durations.MINUTE;
 
   private static final int MOST_SHOWN = 10_000;
 
@@ -28,16 +28,16 @@ final class BlockTotals {
   private final BlockLimits limits;
   private long bytes;
 
-  BlockTotals(BlockGroup.By by, BlockLimits limits) {
+  public BlockTotals(BlockGroup.By by, BlockLimits limits) {
     this.by = by;
     this.limits = limits;
   }
 
-  String day(long time) {
+  public String day(long time) {
     return days.computeIfAbsent(time / QUARTER_HOUR, quarter -> limits.day(time).toString());
   }
 
-  void add(String group, boolean shadow, long count) {
+  public void add(String group, boolean shadow, long count) {
     BlockGroup sum =
         group.equals(RowTexts.OTHERS) ? others : groups.computeIfAbsent(group, this::newGroup);
     sum.add(shadow ? 0 : count, shadow ? count : 0);
@@ -51,7 +51,7 @@ final class BlockTotals {
     return new BlockGroup(name);
   }
 
-  List<BlockGroup> result() {
+  public List<BlockGroup> result() {
     mergeSmallest();
     List<BlockGroup> result = new ArrayList<>(groups.values());
     Comparator<BlockGroup> byName = Comparator.comparing(BlockGroup::group);

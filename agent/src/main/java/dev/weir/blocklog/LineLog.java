@@ -17,7 +17,7 @@ public abstract class LineLog implements BlockLog {
   protected abstract void scan(LineScan scan) throws IOException;
 
   protected static String lines(List<BlockRow> rows) {
-    return rows.stream().map(RowLine::of).collect(Collectors.joining());
+    return rows.stream().map(BlockRow::toLine).collect(Collectors.joining());
   }
 
   @Override

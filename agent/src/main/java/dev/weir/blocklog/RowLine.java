@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * that it needs in place and decodes no others.
  */
 final class RowLine {
-  private static final String VERSION = "{\"v\":1,";
+  static final String VERSION = "{\"v\":1,";
   private static final BlockRow.Field[] FIELDS = BlockRow.Field.values();
   private static final byte[] TIME = bytes(VERSION + "\"time\":\"");
   private static final byte[][] NAMES =
@@ -41,10 +41,6 @@ final class RowLine {
   private long time;
   private boolean shadow;
   private long count;
-
-  static String of(BlockRow row) {
-    return VERSION + row.toString().substring(1) + "\n";
-  }
 
   /** Moves to the line in this range, and says whether it is a whole row. */
   boolean read(byte[] data, int start, int end) {

@@ -36,22 +36,22 @@ public final class AttachHandler {
   public static void serve(
       Path file, Instrumentation instrumentation, AtomicReference<@Nullable Runnable> stopper)
       throws IOException {
-    Properties request = Exchange.read(file);
-    String rules = request.getProperty(Exchange.RULES);
-    String jar = request.getProperty(Exchange.JAR);
+    Properties request = AttachFile.read(file);
+    String rules = request.getProperty(AttachFile.RULES);
+    String jar = request.getProperty(AttachFile.JAR);
     Properties answer = new Properties();
     try {
       answer.setProperty(
-          Exchange.REPORT,
+          AttachFile.REPORT,
           rules == null ? detach(stopper) : attach(rules, jar, instrumentation, stopper));
     } catch (CommandFailure e) {
-      answer.setProperty(Exchange.FAILURE, e.getMessage());
+      answer.setProperty(AttachFile.FAILURE, e.getMessage());
     } catch (InvalidRulesException e) {
-      answer.setProperty(Exchange.FAILURE, e.getMessage() + "\nThe JVM is left as it was.");
+      answer.setProperty(AttachFile.FAILURE, e.getMessage() + "\nThe JVM is left as it was.");
     } catch (Throwable e) {
-      answer.setProperty(Exchange.FAILURE, "Weir failed in that JVM: " + e);
+      answer.setProperty(AttachFile.FAILURE, "Weir failed in that JVM: " + e);
     }
-    Exchange.write(file, answer);
+    AttachFile.write(file, answer);
   }
 
   private static String detach(AtomicReference<@Nullable Runnable> stopper) throws CommandFailure {

@@ -38,15 +38,15 @@ final class TargetJvm {
     requireAttachable();
     File jar = new File(getClass().getProtectionDomain().getCodeSource().getLocation().toURI());
     Properties request = new Properties();
-    request.setProperty(Exchange.JAR, jar.getPath());
+    request.setProperty(AttachFile.JAR, jar.getPath());
     if (rules != null) {
-      request.setProperty(Exchange.RULES, rules.toAbsolutePath().toString());
+      request.setProperty(AttachFile.RULES, rules.toAbsolutePath().toString());
     }
     Path file = Files.createTempFile("weir-attach-", ".properties").toAbsolutePath();
     try {
-      Exchange.write(file, request);
+      AttachFile.write(file, request);
       String trouble = load(jar, file);
-      return report(Exchange.read(file), trouble);
+      return report(AttachFile.read(file), trouble);
     } finally {
       Files.delete(file);
     }
@@ -80,13 +80,13 @@ final class TargetJvm {
   }
 
   private String report(Properties answer, String trouble) throws CommandFailure {
-    String report = answer.getProperty(Exchange.REPORT);
+    String report = answer.getProperty(AttachFile.REPORT);
     if (report != null) {
       return report;
     }
     throw new CommandFailure(
         answer.getProperty(
-            Exchange.FAILURE,
+            AttachFile.FAILURE,
             String.join(
                 System.lineSeparator(),
                 "JVM " + pid + " did not load Weir: " + trouble,

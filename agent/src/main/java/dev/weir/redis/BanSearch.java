@@ -1,7 +1,7 @@
 package dev.weir.redis;
 
 import dev.weir.blocked.BlockedKey;
-import dev.weir.redis.client.Control;
+import dev.weir.redis.client.BackgroundCommands;
 import dev.weir.redis.client.Redis;
 import dev.weir.redis.client.Sharding;
 import dev.weir.store.StoreException;
@@ -23,7 +23,7 @@ final class BanSearch {
 
   private final Redis redis;
   private final CounterKeys names;
-  private Control.@Nullable Scan scan;
+  private BackgroundCommands.@Nullable Scan scan;
   private Set<String> lastRound = new LinkedHashSet<>();
   private Set<String> thisRound = new LinkedHashSet<>();
 
@@ -50,7 +50,8 @@ final class BanSearch {
   }
 
   private void readOn() {
-    Control.Scan current = scan != null ? scan : new Control.Scan(names.allBans());
+    BackgroundCommands.Scan current =
+        scan != null ? scan : new BackgroundCommands.Scan(names.allBans());
     scan = current;
     for (int page = 0; page < PAGES_PER_LOOK; page++) {
       if (!redis.scanPage(current, this::found)) {

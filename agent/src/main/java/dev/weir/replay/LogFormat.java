@@ -32,11 +32,11 @@ final class LogFormat {
   private final HostNames hostNames = new HostNames();
 
   /** Null for a line in another format, or one that holds no request. */
-  @Nullable LogLine parse(String text) {
+  @Nullable AccessLine parse(String text) {
     int stampEnd = text.indexOf("] \"");
     int stampStart = text.lastIndexOf(" [", stampEnd);
     int requestStart = stampEnd + "] \"".length();
-    int requestEnd = stampStart < 0 ? -1 : Quoted.end(text, requestStart);
+    int requestEnd = stampStart < 0 ? -1 : QuotedFields.end(text, requestStart);
     Long time = requestEnd < 0 ? null : time(text.substring(stampStart + " [".length(), stampEnd));
     if (time == null) {
       return null;
@@ -47,7 +47,7 @@ final class LogFormat {
     if (status < 0 || verbEnd < 0 || callerEnd <= 0) {
       return null;
     }
-    LogLine line = new LogLine(text);
+    AccessLine line = new AccessLine(text);
     line.time = time;
     line.status = status;
     line.hostEnd = hostEnd(text, callerEnd);

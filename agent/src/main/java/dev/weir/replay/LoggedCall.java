@@ -30,14 +30,14 @@ final class LoggedCall extends Call {
   /** What nginx logs where the client left before the answer. */
   private static final int CLIENT_LEFT = 499;
 
-  private final LogLine line;
+  private final AccessLine line;
   private final Networks proxies;
   private final String verb;
   private final String target;
   private final String path;
   private @Nullable String address;
 
-  private LoggedCall(LogLine line, Networks proxies, String verb, String target, String path) {
+  private LoggedCall(AccessLine line, Networks proxies, String verb, String target, String path) {
     this.line = line;
     this.proxies = proxies;
     this.verb = verb;
@@ -46,7 +46,7 @@ final class LoggedCall extends Call {
   }
 
   /** Null for a request that no rule would count: a preflight, or one that a server refuses. */
-  static @Nullable LoggedCall of(LogLine line, Networks trustedProxies) {
+  static @Nullable LoggedCall of(AccessLine line, Networks trustedProxies) {
     String verb = line.verb().toUpperCase(Locale.ROOT);
     String target = line.target();
     try {

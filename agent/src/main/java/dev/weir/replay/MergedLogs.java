@@ -23,15 +23,15 @@ import org.jspecify.annotations.Nullable;
 final class MergedLogs implements Closeable {
   private static final long QUEUE_BYTES = 16 << 20;
 
-  private final Map<Path, LogFile> files = new HashMap<>();
+  private final Map<Path, AccessLog> files = new HashMap<>();
   private final PriorityQueue<Head> heads =
       new PriorityQueue<>(Comparator.comparingLong(head -> head.due));
-  private final NavigableMap<Long, Queue<LogLine>> waiting = new TreeMap<>();
-  private final Skipped skipped;
+  private final NavigableMap<Long, Queue<AccessLine>> waiting = new TreeMap<>();
+  private final SkippedLines skipped;
   private long waitingBytes;
   private long latest = Long.MIN_VALUE;
 
-  MergedLogs(Skipped skipped) {
+  MergedLogs(SkippedLines skipped) {
     this.skipped = skipped;
   }
 
@@ -39,14 +39,14 @@ final class MergedLogs implements Closeable {
   void add(Path path) throws UnreadableLogException {
     Path name = path.toAbsolutePath().normalize();
     if (!files.containsKey(name)) {
-      LogFile file = LogFile.open(path, skipped);
+      AccessLog file = AccessLog.open(path, skipped);
       files.put(name, file);
       readOn(file, Long.MIN_VALUE);
     }
   }
 
   /** Null at the end. */
-  @Nullable LogLine next() throws UnreadableLogException {
+  @Nullable AccessLine next() throws UnreadableLogException {
     while (waitingBytes < QUEUE_BYTES && !heads.isEmpty()) {
       Head earliest = heads.remove();
       if (earliest.line.time < latest) {
@@ -60,9 +60,9 @@ final class MergedLogs implements Closeable {
     return waiting.isEmpty() ? null : takeEarliest();
   }
 
-  private LogLine takeEarliest() {
-    Queue<LogLine> sameTime = waiting.firstEntry().getValue();
-    LogLine line = sameTime.remove();
+  private AccessLine takeEarliest() {
+    Queue<AccessLine> sameTime = waiting.firstEntry().getValue();
+    AccessLine line = sameTime.remove();
     if (sameTime.isEmpty()) {
       waiting.pollFirstEntry();
     }
@@ -71,8 +71,8 @@ final class MergedLogs implements Closeable {
     return line;
   }
 
-  private void readOn(LogFile file, long previousTime) throws UnreadableLogException {
-    LogLine line = file.next();
+  private void readOn(AccessLog file, long previousTime) throws UnreadableLogException {
+    AccessLine line = file.next();
     if (line != null) {
       heads.add(new Head(file, line, previousTime));
     }
@@ -80,14 +80,14 @@ final class MergedLogs implements Closeable {
 
   @Override
   public void close() throws IOException {
-    for (LogFile file : files.values()) {
+    for (AccessLog file : files.values()) {
       file.close();
     }
   }
 
   private static final class Head {
-    final LogFile file;
-    final LogLine line;
+    final AccessLog file;
+    final AccessLine line;
 
     /**
      * When its turn comes: the earlier of its time and the previous line's, so that one date far in
@@ -95,7 +95,7 @@ final class MergedLogs implements Closeable {
      */
     final long due;
 
-    Head(LogFile file, LogLine line, long previousTime) {
+    Head(AccessLog file, AccessLine line, long previousTime) {
       this.due = Math.min(line.time, previousTime);
       this.file = file;
       this.line = line;

@@ -62,7 +62,7 @@ public final class Replay {
     Replay replay = new Replay(rules);
     replay.playAll(logs, progress);
     if (replay.result.requests == 0) {
-      throw LogFile.inAnotherFormat(logs.get(0) + ": the file is empty");
+      throw AccessLog.inAnotherFormat(logs.get(0) + ": the file is empty");
     }
     replay.conclude();
     return replay.result;
@@ -74,7 +74,7 @@ public final class Replay {
       for (Path log : logs) {
         lines.add(log);
       }
-      for (LogLine line = lines.next(); line != null; line = lines.next()) {
+      for (AccessLine line = lines.next(); line != null; line = lines.next()) {
         result.from = result.requests++ == 0 ? line.time : result.from;
         result.to = line.time;
         play(line);
@@ -87,7 +87,7 @@ public final class Replay {
     }
   }
 
-  private void play(LogLine line) {
+  private void play(AccessLine line) {
     LoggedCall call = LoggedCall.of(line, config.identity().trustedProxies());
     if (call != null && call.runThrough(measuring)) {
       anyRuleRejected = false;

@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** What a replay found. */
 public final class Result {
-  final Skipped skipped = new Skipped();
+  final SkippedLines skipped = new SkippedLines();
   final Map<String, RuleResult> rules = new LinkedHashMap<>();
   final List<String> notes = new ArrayList<>();
   final Config config;

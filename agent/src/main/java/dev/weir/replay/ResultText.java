@@ -46,7 +46,7 @@ final class ResultText {
     }
   }
 
-  private void printSkipped(Skipped skipped) {
+  private void printSkipped(SkippedLines skipped) {
     if (skipped.unreadable > 0) {
       line("Skipped %s. The first:", count(skipped.unreadable, "unreadable line"));
       line("  %s", skipped.firstUnreadable);

@@ -5,7 +5,7 @@ import dev.weir.base.Health;
 import dev.weir.blocklog.BlockLimits;
 import dev.weir.blocklog.BlockLog;
 import dev.weir.blocklog.FileBlockLog;
-import dev.weir.blocklog.JdbcBlockLog;
+import dev.weir.blocklog.table.JdbcBlockLog;
 import dev.weir.redis.RedisBlockLog;
 import dev.weir.redis.client.Redis;
 import dev.weir.rule.Config;

@@ -127,7 +127,7 @@ public abstract class BlockLogContract extends BlockSearchContract {
     }
     log.tidy();
     List<BlockRow> kept = log.rows(new BlockQuery().page(0, total));
-    assertThat(kept.stream().mapToLong(row -> RowLine.of(row).length()).sum())
+    assertThat(kept.stream().mapToLong(row -> row.toLine().length()).sum())
         .isBetween(CAP * 8 / 10, CAP);
     assertThat(kept.get(0).time()).isEqualTo(NOW + total - 1);
     assertThat(kept.get(kept.size() - 1).time()).isEqualTo(NOW + total - kept.size());

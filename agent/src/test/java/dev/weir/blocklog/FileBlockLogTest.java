@@ -46,7 +46,7 @@ class FileBlockLogTest extends BlockLogContract {
   void aLineTornAnywhereIsOneWarningAndNoAlarm() throws IOException {
     log.append(List.of(row(NOW, "ann")));
     String whole = Files.readString(today());
-    String next = RowLine.of(row(NOW + 1, "b\"\0\1"));
+    String next = row(NOW + 1, "b\"\0\1").toLine();
     for (int cut = 2; cut < next.length() - 1; cut++) {
       Files.writeString(today(), whole + next.substring(0, cut));
       today().toFile().setLastModified(NOW - 5_000);

@@ -66,7 +66,7 @@ class LogReadingTest extends ReplayFixture {
           Jan  1 01:00:05 10.0.0.5 nginx: 192.0.2.1 - bob | "GET /a HTTP/1.1" 200 1 | 192.0.2.1 | bob     | /a
           """)
   void readsWhatServersWrite(String caller, String rest, String address, String user, String path) {
-    LogLine line = new LogFormat().parse(caller + AT + rest);
+    AccessLine line = new LogFormat().parse(caller + AT + rest);
     LoggedCall call = LoggedCall.of(line, PROXIES);
 
     assertThat(Instant.ofEpochMilli(line.time)).isEqualTo("2026-01-01T00:00:05Z");
@@ -104,7 +104,7 @@ class LogReadingTest extends ReplayFixture {
             random.nextBoolean() ? "" : "" + pieces.charAt(random.nextInt(pieces.length()));
         text.replace(at, at + random.nextInt(random.nextInt(8) == 0 ? 60 : 2), piece);
       }
-      LogLine line = text.isEmpty() ? null : new LogFormat().parse(text.toString());
+      AccessLine line = text.isEmpty() ? null : new LogFormat().parse(text.toString());
       LoggedCall call = line == null ? null : LoggedCall.of(line, PROXIES);
       if (call != null) {
         read++;
@@ -200,13 +200,13 @@ class LogReadingTest extends ReplayFixture {
         log(
             good.replace("\n", "\r\n")
                 + "x\u001b[2J GET /a?token=s3cret cut\r\n"
-                + "\0".repeat(3 * Lines.MAX_BYTES)
+                + "\0".repeat(3 * LineReader.MAX_BYTES)
                 + good
                 + "192.0.2.1 - -"
                 + AT
                 + "\"-\" 408 0\n"
                 + good
-                + "x".repeat(Lines.MAX_BYTES + 1));
+                + "x".repeat(LineReader.MAX_BYTES + 1));
 
     Result result = replay(RULES, log);
 

@@ -3,6 +3,8 @@ package dev.weir.redis.client;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.weir.base.Threads;
+import dev.weir.redis.link.Link;
+import dev.weir.redis.link.LinkPool;
 import dev.weir.rule.settings.RedisSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * also do so after a caller has timed out, until the oldest command is answered.
  */
 final class Master {
-  static final String STOPPED = "the connection to Redis has been shut down";
 
   private static final long RECONNECT_NANOS = MILLISECONDS.toNanos(300);
   private static final long DRAIN_MILLIS = 200;
@@ -122,7 +123,7 @@ final class Master {
         LockSupport.parkNanos(nextTry - System.nanoTime());
       }
     }
-    failAll(STOPPED);
+    failAll(LinkPool.STOPPED);
   }
 
   private void serveUntilFailure() {

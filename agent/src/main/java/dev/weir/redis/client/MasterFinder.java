@@ -1,5 +1,7 @@
 package dev.weir.redis.client;
 
+import dev.weir.redis.link.Link;
+import dev.weir.redis.link.LinkPool;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.StoreException;
 import java.io.Closeable;
@@ -20,14 +22,14 @@ import redis.clients.jedis.util.SafeEncoder;
 final class MasterFinder implements Closeable {
   private final RedisSettings settings;
   private final boolean sentinel;
-  private final Links links;
+  private final LinkPool links;
   private final List<String> sources;
   private int clusterSize;
 
   MasterFinder(RedisSettings settings) {
     this.settings = settings;
     sentinel = settings.mode() == RedisSettings.Mode.SENTINEL;
-    links = new Links(at -> sentinel ? openSentinel(at, settings) : Link.open(at, settings));
+    links = new LinkPool(at -> sentinel ? openSentinel(at, settings) : Link.open(at, settings));
     sources = new ArrayList<>(settings.nodes());
   }
 

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.weir.base.Threads;
+import dev.weir.redis.link.Link;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,7 +37,10 @@ final class Pipeline {
   /** What {@link #waitingSince} says while no reply is due. */
   static final long IDLE = Long.MIN_VALUE;
 
-  /** While a reply is due, calls gather for this long so that they can share a {@link Run}. */
+  /**
+   * While a reply is due, calls gather for this long so that they can share a {@link
+   * ScriptCommand}.
+   */
   private static final long GATHER_NANOS = MICROSECONDS.toNanos(250);
 
   private static final long RESEND_NANOS = MILLISECONDS.toNanos(1);
@@ -154,7 +158,7 @@ final class Pipeline {
   }
 
   private void write(RedisOutputStream out) throws IOException {
-    for (Run run : runs()) {
+    for (ScriptCommand run : runs()) {
       if (!digests.containsKey(run.first.script)) {
         digests.put(run.first.script, run.first.script.sha1().getBytes(UTF_8));
         run.first.needsSource = true;
@@ -176,22 +180,22 @@ final class Pipeline {
    * Groups the batch into commands. Only consecutive calls share one, to keep their order, and only
    * where one server has all the keys.
    */
-  private List<Run> runs() {
-    List<Run> runs = new ArrayList<>();
+  private List<ScriptCommand> runs() {
+    List<ScriptCommand> runs = new ArrayList<>();
     boolean mayShare = slots.sharding() == Sharding.NONE;
     long now = System.nanoTime();
     for (QueuedCall call : batch) {
       if (now - call.deadline >= 0) {
         call.fail(call.timedOut());
       } else if (runs.isEmpty() || !mayShare || !runs.get(runs.size() - 1).join(call)) {
-        runs.add(new Run(call));
+        runs.add(new ScriptCommand(call));
       }
     }
     return runs;
   }
 
   /** Call before the write, so that the reader's time-out also frees a writer that is stuck. */
-  private void expect(@Nullable Run run) {
+  private void expect(@Nullable ScriptCommand run) {
     unanswered.add(new Sent(run));
     LockSupport.unpark(reader);
   }
@@ -225,7 +229,7 @@ final class Pipeline {
   }
 
   private void read(RedisInputStream in, Sent sent) {
-    Run run = sent.run;
+    ScriptCommand run = sent.run;
     if (run != null && run.first.asking) {
       Protocol.read(in);
     }
@@ -275,9 +279,9 @@ final class Pipeline {
   /** A command that awaits its reply: a run of a script, or else a probe. */
   private static final class Sent {
     final long at = System.nanoTime();
-    final @Nullable Run run;
+    final @Nullable ScriptCommand run;
 
-    Sent(@Nullable Run run) {
+    Sent(@Nullable ScriptCommand run) {
       this.run = run;
     }
   }

@@ -3,6 +3,7 @@ package dev.weir.redis.client;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.weir.base.Health;
+import dev.weir.redis.link.LinkPool;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.StoreException;
 import java.io.Closeable;
@@ -27,15 +28,15 @@ public final class Redis implements Closeable {
 
   private final RedisSettings settings;
   private final SlotMap slots;
-  private final Watcher watcher;
+  private final RedisWatcher watcher;
   private final Latencies latencies = new Latencies();
-  private final AtomicReference<@Nullable Control> control = new AtomicReference<>();
+  private final AtomicReference<@Nullable BackgroundCommands> background = new AtomicReference<>();
   private volatile boolean closed;
 
   private Redis(RedisSettings settings, String meanwhile, Health health) {
     this.settings = settings;
     slots = new SlotMap(settings);
-    watcher = new Watcher(settings, slots, meanwhile, health);
+    watcher = new RedisWatcher(settings, slots, meanwhile, health);
   }
 
   /** As {@link #open(RedisSettings, String, Health)}, for a command that limits no calls. */
@@ -92,7 +93,7 @@ public final class Redis implements Closeable {
    * wait. The client has no pipelines or transactions.
    */
   public <T extends @Nullable Object> T control(Function<UnifiedJedis, T> commands) {
-    return commands.apply(connectedControl().client());
+    return commands.apply(background().client());
   }
 
   /** Runs a script on one key, for a background thread. Each argument is sent as its text. */
@@ -104,8 +105,8 @@ public final class Redis implements Closeable {
   /** Gives each key that matches, on every master, once or more. For a background thread. */
   public void scan(String pattern, Consumer<String> keys) {
     try {
-      Control commands = connectedControl();
-      Control.Scan scan = new Control.Scan(pattern);
+      BackgroundCommands commands = background();
+      BackgroundCommands.Scan scan = new BackgroundCommands.Scan(pattern);
       while (commands.scanPage(scan, keys)) {}
     } catch (StoreException e) {
       boolean proxy = slots.fault() == null && sharding() == Sharding.BY_KEY;
@@ -114,8 +115,8 @@ public final class Redis implements Closeable {
   }
 
   /** Reads the next page of a scan, and tells whether there is another. */
-  public boolean scanPage(Control.Scan scan, Consumer<String> keys) {
-    return connectedControl().scanPage(scan, keys);
+  public boolean scanPage(BackgroundCommands.Scan scan, Consumer<String> keys) {
+    return background().scanPage(scan, keys);
   }
 
   public Sharding sharding() {
@@ -134,7 +135,7 @@ public final class Redis implements Closeable {
   @Override
   public void close() {
     closed = true;
-    Control used = control.get();
+    BackgroundCommands used = background.get();
     if (used != null) {
       used.close();
     }
@@ -159,11 +160,12 @@ public final class Redis implements Closeable {
   }
 
   /** Made on first use, as it loads most of Jedis. */
-  private Control connectedControl() {
+  private BackgroundCommands background() {
     awaitFirstTry();
-    Control used = control.updateAndGet(old -> old == null ? new Control(settings, slots) : old);
+    BackgroundCommands used =
+        background.updateAndGet(old -> old == null ? new BackgroundCommands(settings, slots) : old);
     if (used == null || closed) {
-      throw new StoreException(Master.STOPPED);
+      throw new StoreException(LinkPool.STOPPED);
     }
     return used;
   }

@@ -46,7 +46,7 @@ public final class Script {
 
   /**
    * Marks a script that does the same to each of its keys, and replies with a list of answers.
-   * Calls that each name one key can then share a {@link Run}.
+   * Calls that each name one key can then share a {@link ScriptCommand}.
    */
   public Script forEachKey() {
     return new Script(source, true);

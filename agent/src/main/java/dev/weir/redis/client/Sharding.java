@@ -1,5 +1,6 @@
 package dev.weir.redis.client;
 
+import dev.weir.redis.link.Link;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;

@@ -2,6 +2,7 @@ package dev.weir.redis.client;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.weir.redis.link.LinkPool;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.StoreException;
 import java.util.ArrayList;
@@ -144,7 +145,7 @@ final class SlotMap {
 
   private Master master(String address) {
     if (closed) {
-      throw new StoreException(Master.STOPPED);
+      throw new StoreException(LinkPool.STOPPED);
     }
     return started.computeIfAbsent(address, key -> new Master(key, settings, this).start());
   }

@@ -12,7 +12,7 @@ import java.util.Properties;
  * The file through which a command and a JVM talk: first the request, then the answer. The attach
  * protocol itself carries one short argument and no answer.
  */
-final class Exchange {
+final class AttachFile {
   /** The jar to load Weir from. The launcher reads it under this name. */
   static final String JAR = "jar";
 
@@ -22,7 +22,7 @@ final class Exchange {
   static final String REPORT = "report";
   static final String FAILURE = "failure";
 
-  private Exchange() {}
+  private AttachFile() {}
 
   static Properties read(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {

@@ -1,4 +1,4 @@
-package dev.weir.redis.client;
+package dev.weir.redis.link;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

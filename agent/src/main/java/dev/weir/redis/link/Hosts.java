@@ -1,4 +1,4 @@
-package dev.weir.redis.client;
+package dev.weir.redis.link;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;

@@ -1,10 +1,14 @@
-package dev.weir.blocklog;
+package dev.weir.blocklog.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.weir.base.Stored;
+import dev.weir.blocklog.BlockLog;
+import dev.weir.blocklog.BlockLogContract;
+import dev.weir.blocklog.BlockQuery;
+import dev.weir.blocklog.StoredReports;
 import dev.weir.it.harness.DatabaseServer;
 import dev.weir.rule.settings.JdbcSettings;
 import java.io.IOException;

@@ -7,12 +7,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The fields of a log, in which servers escape quotes and unusual bytes with a backslash. */
-final class Quoted {
+final class QuotedFields {
   /** A byte as nginx and Apache write it, a character as Tomcat does, or a quote or backslash. */
   private static final Pattern ESCAPE =
       Pattern.compile("\\\\(?:x(\\p{XDigit}{2})|u(\\p{XDigit}{4})|([\"\\\\]))");
 
-  private Quoted() {}
+  private QuotedFields() {}
 
   /** The index of the quote that closes a field whose text begins at {@code from}, or -1. */
   static int end(String text, int from) {

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The lines that a replay left out. */
-final class Skipped {
+final class SkippedLines {
   private static final int SHOWN_CHARACTERS = 200;
 
   /** Queries, path parameters and a URL's user, any of which may hold a secret. */

@@ -15,14 +15,14 @@ import redis.clients.jedis.CommandArguments;
  * <p>Starting a script and reading its arguments and the clock is a good part of what a count costs
  * Redis. So calls that are waiting side by side share them.
  */
-final class Run {
+final class ScriptCommand {
   /** Redis does nothing else while a script runs. */
   private static final int MAX_CALLS = 256;
 
   final QueuedCall first;
   final List<QueuedCall> calls = new ArrayList<>();
 
-  Run(QueuedCall first) {
+  ScriptCommand(QueuedCall first) {
     this.first = first;
     calls.add(first);
   }

@@ -1,4 +1,4 @@
-package dev.weir.redis.client;
+package dev.weir.redis.link;
 
 import dev.weir.rule.settings.RedisSettings;
 import java.io.IOException;
@@ -26,7 +26,7 @@ import redis.clients.jedis.util.IOUtils;
  * One connection on which no read waits for long. It skips Jedis's greeting and speaks RESP2, which
  * every Redis knows.
  */
-final class Link extends Connection {
+public final class Link extends Connection {
   private static final long MIN_PATIENCE_MILLIS = 1_000;
 
   private final Socket plain;
@@ -48,17 +48,17 @@ final class Link extends Connection {
   }
 
   /** How long silence lasts before a connection is given up. */
-  static int patienceMillis(RedisSettings settings) {
+  public static int patienceMillis(RedisSettings settings) {
     return (int)
         Math.min(Integer.MAX_VALUE, Math.max(MIN_PATIENCE_MILLIS, settings.timeoutMillis()));
   }
 
-  int patienceMillis() {
+  public int patienceMillis() {
     return patienceMillis(settings);
   }
 
   /** A connection that has sent nothing yet. */
-  static Link dial(String address, RedisSettings settings) {
+  public static Link dial(String address, RedisSettings settings) {
     HostAndPort server = HostAndPort.from(address);
     try {
       if (settings.tls()) {
@@ -72,13 +72,13 @@ final class Link extends Connection {
   }
 
   /** A connection that is signed in, on the right database. */
-  static Link open(String address, RedisSettings settings) {
+  public static Link open(String address, RedisSettings settings) {
     return dial(address, settings)
         .greet(settings.username(), settings.password(), settings.database());
   }
 
   /** Signs in if there is a user or password, and selects the database. A failure closes it. */
-  Link greet(@Nullable String username, @Nullable String password, int database) {
+  public Link greet(@Nullable String username, @Nullable String password, int database) {
     try {
       if (username != null || password != null) {
         CommandArguments auth = new CommandArguments(Command.AUTH);
@@ -98,12 +98,12 @@ final class Link extends Connection {
     }
   }
 
-  /** For a {@link Pipeline}: Jedis's own methods cannot read and write on two threads. */
-  InputStream input() throws IOException {
+  /** The raw stream, as Jedis's own methods cannot read and write on two threads. */
+  public InputStream input() throws IOException {
     return socket.getInputStream();
   }
 
-  OutputStream output() throws IOException {
+  public OutputStream output() throws IOException {
     return socket.getOutputStream();
   }
 

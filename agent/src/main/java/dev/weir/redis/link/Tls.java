@@ -1,4 +1,4 @@
-package dev.weir.redis.client;
+package dev.weir.redis.link;
 
 import dev.weir.rule.settings.RedisSettings;
 import java.io.IOException;

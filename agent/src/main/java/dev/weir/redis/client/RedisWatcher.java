@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
 import dev.weir.base.Threads;
+import dev.weir.redis.link.Link;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.StoreException;
 import java.util.concurrent.CountDownLatch;
@@ -12,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that keeps the {@link SlotMap} current and reports Redis's health, even when idle. */
-final class Watcher {
+final class RedisWatcher {
   private static final String NO_SOURCE = "redis-discovery";
   private static final long TICK_MILLIS = 250;
   private static final long STARTING_TICK_MILLIS = 2;
@@ -38,7 +39,7 @@ final class Watcher {
   private boolean neverFitLogged;
 
   /** {@code meanwhile} starts every alarm, and says what a failure means for calls. */
-  Watcher(RedisSettings settings, SlotMap slots, String meanwhile, Health health) {
+  RedisWatcher(RedisSettings settings, SlotMap slots, String meanwhile, Health health) {
     this.settings = settings;
     this.slots = slots;
     this.meanwhile = meanwhile;

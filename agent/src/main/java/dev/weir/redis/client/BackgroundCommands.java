@@ -1,5 +1,7 @@
 package dev.weir.redis.client;
 
+import dev.weir.redis.link.Link;
+import dev.weir.redis.link.LinkPool;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.store.StoreException;
 import java.util.List;
@@ -20,17 +22,17 @@ import redis.clients.jedis.resps.ScanResult;
  * Runs the commands of background threads, on connections of their own, so no request waits for
  * them.
  */
-public final class Control implements CommandExecutor {
+public final class BackgroundCommands implements CommandExecutor {
   private static final int MAX_REDIRECTIONS = 3;
   private static final int SCAN_PAGE = 1_000;
 
   private final SlotMap slots;
-  private final Links links;
+  private final LinkPool links;
   private final UnifiedJedis client;
 
-  Control(RedisSettings settings, SlotMap slots) {
+  BackgroundCommands(RedisSettings settings, SlotMap slots) {
     this.slots = slots;
-    links = new Links(address -> Link.open(address, settings));
+    links = new LinkPool(address -> Link.open(address, settings));
     client = new UnifiedJedis(this, null, RedisProtocol.RESP2, null) {};
   }
 

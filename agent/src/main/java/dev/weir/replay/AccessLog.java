@@ -12,7 +12,7 @@ import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The requests in one access log, plain or gzip, in the order written. */
-final class LogFile implements Closeable {
+final class AccessLog implements Closeable {
   /** A file that begins with this many unreadable lines is refused without reading the rest. */
   private static final int PATIENCE = 100_000;
 
@@ -20,27 +20,28 @@ final class LogFile implements Closeable {
 
   private final Path path;
   private final InputStream in;
-  private final Lines lines;
-  private final Skipped skipped;
+  private final LineReader lines;
+  private final SkippedLines skipped;
   private final LogFormat format = new LogFormat();
   private long number;
   private boolean anyReadable;
   private long unreadable;
 
-  private LogFile(Path path, InputStream in, Skipped skipped) {
+  private AccessLog(Path path, InputStream in, SkippedLines skipped) {
     this.path = path;
     this.in = in;
-    this.lines = new Lines(in);
+    this.lines = new LineReader(in);
     this.skipped = skipped;
   }
 
-  static LogFile open(Path path, Skipped skipped) throws UnreadableLogException {
+  static AccessLog open(Path path, SkippedLines skipped) throws UnreadableLogException {
     try {
       InputStream in = new BufferedInputStream(new FileInputStream(path.toFile()));
       in.mark(2);
       boolean gzip = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
       in.reset();
-      return new LogFile(path, gzip ? new GZIPInputStream(in, Lines.MAX_BYTES) : in, skipped);
+      return new AccessLog(
+          path, gzip ? new GZIPInputStream(in, LineReader.MAX_BYTES) : in, skipped);
     } catch (FileNotFoundException e) {
       throw new UnreadableLogException("Cannot open the access log " + e.getMessage() + ".");
     } catch (IOException e) {
@@ -49,12 +50,12 @@ final class LogFile implements Closeable {
   }
 
   /** Null at the end. */
-  @Nullable LogLine next() throws UnreadableLogException {
+  @Nullable AccessLine next() throws UnreadableLogException {
     try {
       for (String raw = lines.next(); raw != null && !hopeless(); raw = lines.next()) {
         number++;
         String text = (raw.startsWith(BYTE_ORDER_MARK) ? raw.substring(1) : raw).trim();
-        LogLine line = text.isEmpty() ? null : format.parse(text);
+        AccessLine line = text.isEmpty() ? null : format.parse(text);
         if (line != null) {
           anyReadable = true;
           return line;

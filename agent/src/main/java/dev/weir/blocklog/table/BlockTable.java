@@ -1,5 +1,6 @@
-package dev.weir.blocklog;
+package dev.weir.blocklog.table;
 
+import dev.weir.blocklog.BlockRow;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,4 +1,4 @@
-package dev.weir.blocklog;
+package dev.weir.blocklog.table;
 
 import dev.weir.it.harness.DatabaseServer;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * One request in an access log. It keeps only the text and offsets into it, as many lines wait in
  * memory to be sorted.
  */
-final class LogLine {
+final class AccessLine {
   private static final int OVERHEAD_BYTES = 112;
 
   private final String text;
@@ -22,7 +22,7 @@ final class LogLine {
   int targetStart;
   int requestEnd;
 
-  LogLine(String text) {
+  AccessLine(String text) {
     this.text = text;
   }
 
@@ -48,7 +48,7 @@ final class LogLine {
   /** The path and query, still percent-encoded. */
   String target() {
     int protocol = text.lastIndexOf(" HTTP/", requestEnd);
-    return Quoted.unescape(
+    return QuotedFields.unescape(
         text.substring(targetStart, protocol < targetStart ? requestEnd : protocol));
   }
 
@@ -58,7 +58,7 @@ final class LogLine {
     int end = requestEnd;
     for (int i = 0; i <= index; i++) {
       start = text.indexOf('"', end + 1) + 1;
-      end = start == 0 ? -1 : Quoted.end(text, start);
+      end = start == 0 ? -1 : QuotedFields.end(text, start);
       if (end < 0) {
         return null;
       }
@@ -67,6 +67,6 @@ final class LogLine {
   }
 
   private static @Nullable String unlessAbsent(String field) {
-    return field.equals("-") ? null : Quoted.unescape(field);
+    return field.equals("-") ? null : QuotedFields.unescape(field);
   }
 }

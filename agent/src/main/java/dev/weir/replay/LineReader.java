@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The lines of a stream, in fixed memory. {@code readLine} has no bound, and a log that was
  * truncated under a running server begins with one line of NULs as long as the old log was.
  */
-final class Lines {
+final class LineReader {
   static final int MAX_BYTES = 64 * 1024;
 
   /** Stands for a line that is too long. */
@@ -22,7 +22,7 @@ final class Lines {
   private int end;
   private boolean afterReturn;
 
-  Lines(InputStream in) {
+  LineReader(InputStream in) {
     this.in = in;
   }
 

@@ -1,4 +1,4 @@
-package dev.weir.blocklog;
+package dev.weir.blocklog.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;

@@ -1,8 +1,16 @@
-package dev.weir.blocklog;
+package dev.weir.blocklog.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.base.Durations;
+import dev.weir.blocklog.BlockGroup;
+import dev.weir.blocklog.BlockLimits;
+import dev.weir.blocklog.BlockLog;
+import dev.weir.blocklog.BlockQuery;
+import dev.weir.blocklog.BlockRow;
+import dev.weir.blocklog.BlockRows;
+import dev.weir.blocklog.BlockSearch;
+import dev.weir.blocklog.BlockTotals;
 import dev.weir.rule.settings.JdbcSettings;
 import java.io.IOException;
 import java.sql.Connection;
@@ -130,7 +138,7 @@ public final class JdbcBlockLog implements BlockLog {
     long total = 0;
     try (PreparedStatement insert = connection.prepareStatement(BlockTable.INSERT)) {
       for (BlockRow row : rows) {
-        int bytes = RowLine.of(row).getBytes(UTF_8).length;
+        int bytes = row.toLine().getBytes(UTF_8).length;
         List<Object> values = new ArrayList<>(Arrays.asList(app, bytes, row.time()));
         Stream.of(BlockRow.Field.values()).map(row::text).forEach(values::add);
         values.add(row.shadow());

@@ -1,4 +1,4 @@
-package dev.weir.redis.client;
+package dev.weir.redis.link;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -9,7 +9,9 @@ import java.util.function.Function;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 
 /** Lends connections to background work, and keeps one for each address between uses. */
-final class Links implements Closeable {
+public final class LinkPool implements Closeable {
+  public static final String STOPPED = "the connection to Redis has been shut down";
+
   /** A server or a firewall may have dropped a connection that lay idle for longer. */
   private static final long MAX_IDLE_NANOS = SECONDS.toNanos(15);
 
@@ -17,13 +19,13 @@ final class Links implements Closeable {
   private final Map<String, Idle> idle = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
-  Links(Function<String, Link> opener) {
+  public LinkPool(Function<String, Link> opener) {
     this.opener = opener;
   }
 
-  <T> T use(String address, Function<Link, T> work) {
+  public <T> T use(String address, Function<Link, T> work) {
     if (closed) {
-      throw new JedisConnectionException(Master.STOPPED);
+      throw new JedisConnectionException(STOPPED);
     }
     drop(MAX_IDLE_NANOS);
     Idle kept = idle.remove(address);
