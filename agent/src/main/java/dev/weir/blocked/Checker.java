@@ -143,8 +143,7 @@ final class Checker {
 
   private Quota on(String route, Quota quota) {
     Counter like = quota.counter();
-    Counter counter =
-        new Counter(like.ruleId(), route, like.by(), like.algorithm(), like.windowMillis());
+    Counter counter = new Counter(like.ruleId(), route, like.by(), like.algorithm(), like.window());
     return new Quota(counter, quota.limit(), quota.capacity(), snapshot.config().timezone());
   }
 }

@@ -5,6 +5,7 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Meter;
 import dev.weir.limit.Quota;
+import dev.weir.limit.Window;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -115,7 +116,8 @@ final class FloodGuard {
     private final Quota quota;
 
     Allowances(int burst, int perMinute) {
-      Counter counter = new Counter("", "", "", Algorithm.TOKEN_BUCKET, Durations.MINUTE);
+      Counter counter =
+          new Counter("", "", "", Algorithm.TOKEN_BUCKET, new Window(Durations.MINUTE));
       quota = new Quota(counter, perMinute, burst, ZoneOffset.UTC);
     }
 

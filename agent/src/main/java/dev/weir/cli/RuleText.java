@@ -12,7 +12,7 @@ import dev.weir.rule.Tier;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.settings.ResponseSpec;
 import dev.weir.rule.settings.StoreSettings;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -85,10 +85,10 @@ final class RuleText {
       lines.add("algorithm: " + rule.algorithm());
     }
     if (rule.algorithm() == Algorithm.TOKEN_BUCKET && rule.rates().size() == 1) {
-      lines.add("burst: " + rule.spec().get(Field.BURST, rule.rates().get(0).count()));
+      lines.add("burst: " + rule.burst(rule.rates().get(0)));
     }
     lines.add("by: " + list(rule.by()));
-    if (rule.keyParts().stream().anyMatch(part -> part.kind() != KeyPart.Kind.IP)) {
+    if (rule.keyParts().stream().anyMatch(part -> part.kind() != ValueSource.Kind.IP)) {
       lines.add("if-missing: " + (rule.skipsMissingKey() ? "skip" : "ip"));
     }
     for (Tier tier : rule.tiers()) {

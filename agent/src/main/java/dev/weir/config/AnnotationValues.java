@@ -7,7 +7,7 @@ import dev.weir.rule.Field;
 import dev.weir.rule.RuleCheck;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.pattern.Target;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class AnnotationValues {
     List<String> by = elements.getOrDefault("by", Collections.singletonList("user"));
     RuleSpec spec =
         RuleSpec.of(id, target)
-            .with(Field.BY, by.stream().map(KeyPart::parse).collect(Collectors.toList()));
+            .with(Field.BY, by.stream().map(ValueSource::parseKey).collect(Collectors.toList()));
     String interval = text(elements, "interval");
     if (!interval.isEmpty() && !interval.equals("0")) {
       long seconds = Quantities.count(interval, 1);

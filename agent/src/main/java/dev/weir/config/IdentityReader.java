@@ -5,7 +5,7 @@ import dev.weir.config.yaml.Section;
 import dev.weir.config.yaml.YamlNode;
 import dev.weir.net.Network;
 import dev.weir.rule.source.Identity;
-import dev.weir.rule.source.UserSource;
+import dev.weir.rule.source.ValueSource;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class IdentityReader {
   static final Section<IdentityReader> KEYS =
       new Section<IdentityReader>("in identity")
-          .key("user", (to, node) -> to.user = node.oneOrMore(n -> n.parse(UserSource::parse)))
+          .key("user", (to, node) -> to.user = node.oneOrMore(n -> n.parse(ValueSource::parseUser)))
           .key("trusted-proxies", (to, node) -> to.proxies = node.parseEach(Network::parse))
           .key("ip-header", (to, node) -> to.ipHeader = node.parse(HeaderText::name))
           .key("ipv6-prefix", (to, node) -> to.ipv6Prefix = node.parse(IdentityReader::prefix))
           .key("form-charset", (to, node) -> to.formCharset = node.parse(IdentityReader::charset));
 
-  private List<UserSource> user = Identity.DEFAULT.user();
+  private List<ValueSource> user = Identity.DEFAULT.user();
   private List<Network> proxies = Identity.DEFAULT.trustedProxies().all();
   private String ipHeader = Identity.DEFAULT.ipHeader();
   private int ipv6Prefix = Identity.DEFAULT.ipv6Prefix();

@@ -7,6 +7,7 @@ import dev.weir.config.dynamic.DynamicRules.Entry;
 import dev.weir.config.dynamic.DynamicText;
 import dev.weir.fleet.NodeReport;
 import dev.weir.limit.Rate;
+import dev.weir.limit.Window;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Tier;
@@ -15,7 +16,7 @@ import dev.weir.rule.pattern.TargetPattern;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Warnings;
 import dev.weir.rule.source.At;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -147,7 +148,7 @@ final class Cautions {
       told.add(
           "Counted this way, it limits only calls that reach an endpoint. To protect a login that a filter answers, count for each address.");
     }
-    if (rule.by().stream().anyMatch(part -> part.kind() == KeyPart.Kind.HEADER)) {
+    if (rule.by().stream().anyMatch(part -> part.kind() == ValueSource.Kind.HEADER)) {
       told.add(
           "A caller gets a new quota by sending another value, so use a header that the app checks. Weir keeps only each value's digest.");
     }
@@ -166,7 +167,7 @@ final class Cautions {
     return rule.spec().target().patterns().stream().map(TargetPattern::canonical).collect(toSet());
   }
 
-  private static Set<Long> windows(Rule rule) {
-    return rule.rates().stream().map(Rate::windowMillis).collect(toSet());
+  private static Set<Window> windows(Rule rule) {
+    return rule.rates().stream().map(Rate::window).collect(toSet());
   }
 }

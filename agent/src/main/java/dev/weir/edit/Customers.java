@@ -8,8 +8,7 @@ import dev.weir.rule.Field;
 import dev.weir.rule.Rule;
 import dev.weir.rule.RuleSource;
 import dev.weir.rule.source.Identity;
-import dev.weir.rule.source.KeyPart;
-import dev.weir.rule.source.UserSource;
+import dev.weir.rule.source.ValueSource;
 import java.util.Arrays;
 import java.util.List;
 
@@ -63,11 +62,10 @@ final class Customers {
 
   /** A digest stands only for a value that is kept as one, which a user's plain name is not. */
   static boolean matchesByDigest(Rule rule, Identity identity) {
-    boolean secretUsers =
-        identity.user().stream().allMatch(source -> source.kind() == UserSource.Kind.COOKIE);
+    boolean secretUsers = identity.user().stream().allMatch(ValueSource::secretAsUser);
     return rule.keyParts().stream()
-        .filter(part -> part.kind() != KeyPart.Kind.IP)
-        .allMatch(part -> part.secret() || (secretUsers && part.kind() == KeyPart.Kind.USER));
+        .filter(part -> part.kind() != ValueSource.Kind.IP)
+        .allMatch(part -> part.secret() || (secretUsers && part.kind() == ValueSource.Kind.USER));
   }
 
   private static boolean remove(JsonObject entry, String list, Rule rule, String customer) {

@@ -2,7 +2,7 @@ package dev.weir.edit;
 
 import dev.weir.base.Durations;
 import dev.weir.rule.Rule;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +34,8 @@ final class Form {
       form.put(blank, "");
     }
     if (rule != null) {
-      boolean byHeader = rule.by().size() == 1 && rule.by().get(0).kind() == KeyPart.Kind.HEADER;
+      boolean byHeader =
+          rule.by().size() == 1 && rule.by().get(0).kind() == ValueSource.Kind.HEADER;
       form.put(LIMIT, RuleWords.rates(rule.rates()));
       form.put(BY, byHeader ? HEADER : RuleWords.joined(rule.by()));
       form.put(HEADER, byHeader ? rule.by().get(0).name() : "");

@@ -13,7 +13,7 @@ import dev.weir.rule.RuleSource;
 import dev.weir.rule.Tier;
 import dev.weir.rule.When;
 import dev.weir.rule.pattern.Target;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -172,12 +172,12 @@ public final class RuleWords {
 
   static String whom(Rule rule) {
     if (rule.keyParts().isEmpty()) {
-      return rule.by().get(0).kind() == KeyPart.Kind.ROUTE
+      return rule.by().get(0).kind() == ValueSource.Kind.ROUTE
           ? "all callers"
           : "all callers and routes";
     }
     return rule.keyParts().stream()
-        .map(part -> part.kind() == KeyPart.Kind.IP ? "address" : part.toString())
+        .map(part -> part.kind() == ValueSource.Kind.IP ? "address" : part.toString())
         .collect(joining(" and ", "each ", ""));
   }
 

@@ -7,7 +7,7 @@ import dev.weir.limit.Quota;
 import dev.weir.rule.Binding;
 import dev.weir.rule.Rule;
 import dev.weir.rule.source.Identity;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -64,9 +64,11 @@ final class Admission {
 
   private @Nullable Shortcut shortcut(Binding binding) {
     if (binding.prepared() == null && binding.rule().plain()) {
-      List<KeyPart> parts = binding.rule().keyParts();
+      List<ValueSource> parts = binding.rule().keyParts();
       boolean byAddress =
-          !wholeAddressesWereKeys && parts.size() == 1 && parts.get(0).kind() == KeyPart.Kind.IP;
+          !wholeAddressesWereKeys
+              && parts.size() == 1
+              && parts.get(0).kind() == ValueSource.Kind.IP;
       binding.prepare(ledger.shortcut(binding, byAddress, tally.of(binding.rule()), clock));
     }
     return (Shortcut) binding.prepared();

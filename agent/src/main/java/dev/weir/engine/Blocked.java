@@ -4,7 +4,7 @@ import dev.weir.base.Digests;
 import dev.weir.base.Words;
 import dev.weir.limit.Quota;
 import dev.weir.rule.source.KeyFormat;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import dev.weir.store.Charge;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -87,7 +87,7 @@ public final class Blocked {
     endpoint = Objects.toString(call.endpoint(), "");
     path = call.path().substring(0, Math.min(call.path().length(), MAX_PATH));
     address = Objects.toString(call.address(), "");
-    String name = call.value(KeyPart.USER);
+    String name = call.value(ValueSource.USER);
     if (name != null) {
       user = call.userIsSecret() ? Digests.of(name) : KeyFormat.bounded(name);
     }

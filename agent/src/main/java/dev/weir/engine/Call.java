@@ -3,29 +3,16 @@ package dev.weir.engine;
 import dev.weir.rule.Binding;
 import dev.weir.rule.snapshot.Matches;
 import dev.weir.rule.snapshot.Routed;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A lazy view of one request or log line, for all its checkpoints. One thread uses it at a time.
  */
-public abstract class Call implements Routed {
+public abstract class Call implements Routed, Values {
   final Matches matches = new Matches();
 
   private @Nullable Decision decision;
-
-  /** The client's address, with no port or brackets, or null if it has none. */
-  public abstract @Nullable String address();
-
-  /**
-   * The raw value of any key part but {@code ip}, {@code route} and {@code global}; null if absent.
-   */
-  public abstract @Nullable String value(KeyPart part);
-
-  /** Whether the user just read came from a cookie, so that only its digest may be kept. */
-  public boolean userIsSecret() {
-    return false;
-  }
 
   /**
    * Whether the call has ended, so that a place that it still holds may be taken back. Any thread

@@ -8,7 +8,7 @@ import dev.weir.rule.Binding;
 import dev.weir.rule.Rule;
 import dev.weir.rule.Tiers;
 import dev.weir.rule.settings.StoreSettings;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
@@ -161,7 +161,7 @@ public final class Counters {
       // Joined parts are kept whole, however long.
       keys.add(typed);
     }
-    if (rule.keyParts().stream().anyMatch(KeyPart::secret)) {
+    if (rule.keyParts().stream().anyMatch(ValueSource::secret)) {
       // Such a key holds a digest or is an address, so the secret need not travel to the store.
       keys.removeIf(
           key ->

@@ -6,9 +6,11 @@ import dev.weir.limit.Quota;
 import dev.weir.rule.Binding;
 import dev.weir.rule.Config;
 import dev.weir.rule.Rule;
+import dev.weir.rule.settings.Exempt;
 import dev.weir.rule.snapshot.Matches;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Stage;
+import dev.weir.rule.source.At;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
@@ -131,11 +133,19 @@ public final class Engine {
   }
 
   private boolean isExempt(Call call, int firstMatch, Stage stage, Snapshot rules) {
-    boolean exempt = Exemptions.cover(call, stage, rules);
-    if (exempt) {
-      tally.countExempt(call, firstMatch, rules);
+    Exempt exempt = rules.config().exempt();
+    if (exempt.isEmpty()) {
+      return false;
     }
-    return exempt;
+    // Not tallied, as an exempt path's health checks may be all that a quiet app gets.
+    if (rules.exemptsPath(call, call.matches)) {
+      return true;
+    }
+    boolean covered = exempt.coversCaller(call, stage == Stage.ENTRY ? At.ENTRY : At.HANDLER);
+    for (int i = firstMatch; covered && i < call.matches.size(); i++) {
+      tally.of(call.matches.get(i).rule()).exempt.increment();
+    }
+    return covered;
   }
 
   /** Notes a request that the rule matched, but that was answered before it could be checked. */

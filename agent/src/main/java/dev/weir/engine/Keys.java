@@ -4,7 +4,7 @@ import dev.weir.rule.Rule;
 import dev.weir.rule.Tiers;
 import dev.weir.rule.source.Identity;
 import dev.weir.rule.source.KeyFormat;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ final class Keys {
 
   /** The key as it may be stored, or null if a part of it is absent. */
   static @Nullable String of(Call call, Rule rule, Identity identity) {
-    List<KeyPart> parts = rule.keyParts();
+    List<ValueSource> parts = rule.keyParts();
     if (parts.size() <= 1) {
       return parts.isEmpty() ? EVERYONE : part(call, parts.get(0), rule, identity);
     }
@@ -46,16 +46,16 @@ final class Keys {
     }
     int tier = tiers.ofAddress(call.address());
     for (int i = 0; i < rule.keyParts().size(); i++) {
-      KeyPart part = rule.keyParts().get(i);
+      ValueSource part = rule.keyParts().get(i);
       String value =
-          part.kind() == KeyPart.Kind.IP ? part(call, part, rule, identity) : call.value(part);
+          part.kind() == ValueSource.Kind.IP ? part(call, part, rule, identity) : call.value(part);
       tier = value == null ? tier : Tiers.first(tier, tiers.ofValue(value, isSecret(call, part)));
     }
     return tier;
   }
 
-  private static @Nullable String part(Call call, KeyPart part, Rule rule, Identity identity) {
-    if (part.kind() == KeyPart.Kind.IP) {
+  private static @Nullable String part(Call call, ValueSource part, Rule rule, Identity identity) {
+    if (part.kind() == ValueSource.Kind.IP) {
       String address = call.address();
       return address == null ? null : identity.addressKey(address);
     }
@@ -64,7 +64,7 @@ final class Keys {
   }
 
   /** Whether the value that was just read for this part may be kept only as a digest. */
-  private static boolean isSecret(Call call, KeyPart part) {
-    return part.secret() || (part.kind() == KeyPart.Kind.USER && call.userIsSecret());
+  private static boolean isSecret(Call call, ValueSource part) {
+    return part.secret() || (part.kind() == ValueSource.Kind.USER && call.userIsSecret());
   }
 }

@@ -87,16 +87,6 @@ final class Tally {
     }
   }
 
-  /** Counts an exempt call for its matches from index {@code first} on. */
-  void countExempt(Call call, int first, Snapshot rules) {
-    // A path is exempt by design, and its health checks may be all that a quiet app gets.
-    if (!rules.exemptsPath(call, call.matches)) {
-      for (int i = first; i < call.matches.size(); i++) {
-        of(call.matches.get(i).rule()).exempt.increment();
-      }
-    }
-  }
-
   synchronized long allowed() {
     long total = allowed.sum();
     for (RuleReview review : reviews.values()) {

@@ -11,8 +11,7 @@ import dev.weir.inventory.Latency;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.Identity;
-import dev.weir.rule.source.KeyPart;
-import dev.weir.rule.source.UserSource;
+import dev.weir.rule.source.ValueSource;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP request, across all its filters, servlets and dispatches. */
@@ -268,12 +267,12 @@ public final class HttpCall extends Call {
   }
 
   @Override
-  public @Nullable String value(KeyPart part) {
-    if (part.kind() == KeyPart.Kind.USER) {
+  public @Nullable String value(ValueSource part) {
+    if (part.kind() == ValueSource.Kind.USER) {
       return user();
     }
     String value = RequestValues.of(request, part, identity());
-    return formLogin != null && part.kind() == KeyPart.Kind.PARAM
+    return formLogin != null && part.kind() == ValueSource.Kind.PARAM
         ? formLogin.field(request, part.name(), value)
         : value;
   }
@@ -284,10 +283,10 @@ public final class HttpCall extends Call {
   }
 
   private @Nullable String user() {
-    for (UserSource source : identity().user()) {
-      String user = RequestValues.of(request, source);
+    for (ValueSource source : identity().user()) {
+      String user = RequestValues.of(request, source, identity());
       if (user != null) {
-        userIsSecret = source.kind() == UserSource.Kind.COOKIE;
+        userIsSecret = source.secretAsUser();
         return user;
       }
     }

@@ -3,8 +3,7 @@ package dev.weir.http;
 import dev.weir.integration.servlet.ServletApi;
 import dev.weir.reflect.Property;
 import dev.weir.rule.source.Identity;
-import dev.weir.rule.source.KeyPart;
-import dev.weir.rule.source.UserSource;
+import dev.weir.rule.source.ValueSource;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.security.Principal;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class RequestValues {
   private RequestValues() {}
 
-  public static @Nullable String of(Object request, KeyPart part, Identity identity) {
+  public static @Nullable String of(Object request, ValueSource part, Identity identity) {
     try {
       return text(read(request, part, identity.formCharset()));
     } catch (RuntimeException unreadable) {
@@ -29,15 +28,7 @@ public final class RequestValues {
     }
   }
 
-  public static @Nullable String of(Object request, UserSource source) {
-    try {
-      return text(read(request, source));
-    } catch (RuntimeException unreadable) {
-      return null;
-    }
-  }
-
-  private static @Nullable Object read(Object request, KeyPart part, @Nullable Charset form) {
+  private static @Nullable Object read(Object request, ValueSource part, @Nullable Charset form) {
     switch (part.kind()) {
       case HEADER:
         return ServletApi.HEADER.call(request, part.name());
@@ -52,31 +43,18 @@ public final class RequestValues {
         return parameter(request, part.name(), form);
       case ATTRIBUTE:
         return attribute(ServletApi.ATTRIBUTE, request, part.name());
-      case SESSION:
+      case SESSION_ID:
         Object session = existingSession(request);
         return session == null ? null : ServletApi.SESSION_ID.call(session);
+      case SESSION_ATTRIBUTE:
+        Object holder = existingSession(request);
+        return holder == null ? null : attribute(ServletApi.SESSION_ATTRIBUTE, holder, part.name());
+      case STATIC:
+        return staticMember(part.name());
+      case PRINCIPAL:
+        return ServletApi.PRINCIPAL.call(request);
       default:
         return null;
-    }
-  }
-
-  private static @Nullable Object read(Object request, UserSource source) {
-    switch (source.kind()) {
-      case SESSION:
-        Object session = existingSession(request);
-        return session == null
-            ? null
-            : attribute(ServletApi.SESSION_ATTRIBUTE, session, source.name());
-      case STATIC:
-        return staticMember(source.name());
-      case HEADER:
-        return ServletApi.HEADER.call(request, source.name());
-      case COOKIE:
-        return cookie(request, source.name());
-      case ATTRIBUTE:
-        return attribute(ServletApi.ATTRIBUTE, request, source.name());
-      default:
-        return ServletApi.PRINCIPAL.call(request);
     }
   }
 

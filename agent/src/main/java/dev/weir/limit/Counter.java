@@ -9,21 +9,21 @@ public final class Counter {
   private final String route;
   private final String by;
   private final Algorithm algorithm;
-  private final long windowMillis;
+  private final Window window;
   private final String identity;
 
   /**
    * {@code route} is empty where all routes share the counts; {@code by} says what the keys are.
    */
-  public Counter(String ruleId, String route, String by, Algorithm algorithm, long windowMillis) {
+  public Counter(String ruleId, String route, String by, Algorithm algorithm, Window window) {
     this.ruleId = ruleId;
     this.route = route;
     this.by = by;
     this.algorithm = algorithm;
-    this.windowMillis = windowMillis;
+    this.window = window;
     // Interned, so that a look-up after a reload still compares one reference.
     this.identity =
-        (ruleId + '\0' + route + '\0' + by + '\0' + algorithm + '\0' + windowMillis).intern();
+        (ruleId + '\0' + route + '\0' + by + '\0' + algorithm + '\0' + window.millis()).intern();
   }
 
   public String ruleId() {
@@ -42,8 +42,8 @@ public final class Counter {
     return algorithm;
   }
 
-  public long windowMillis() {
-    return windowMillis;
+  public Window window() {
+    return window;
   }
 
   /** Equal for two counters exactly when they share their counts. */

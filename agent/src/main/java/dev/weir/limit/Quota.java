@@ -1,8 +1,5 @@
 package dev.weir.limit;
 
-import dev.weir.base.Durations;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.time.ZoneId;
 
 /** The limit that each key of a counter is held to. */
@@ -21,15 +18,15 @@ public final class Quota {
     this.counter = counter;
     this.limit = limit;
     this.capacity = limit == 0 ? 0 : capacity;
-    this.windowMillis = counter.windowMillis();
+    this.windowMillis = counter.window().millis();
     this.zone = zone;
-    this.shownRate = Rate.format(limit, windowMillis);
+    this.shownRate = limit + "/" + counter.window();
   }
 
   /** Another limit, by another algorithm, over the same windows. */
   public Quota as(Algorithm algorithm, int otherLimit) {
     Counter other =
-        new Counter(counter.ruleId(), counter.route(), counter.by(), algorithm, windowMillis);
+        new Counter(counter.ruleId(), counter.route(), counter.by(), algorithm, counter.window());
     return new Quota(other, otherLimit, otherLimit, zone);
   }
 
@@ -76,14 +73,8 @@ public final class Quota {
     }
   }
 
-  /** When the fixed window that holds {@code now} ends. Whole days follow the calendar. */
+  /** When the fixed window that holds {@code now} ends. */
   public long windowEnd(long now) {
-    if (windowMillis % Durations.DAY != 0) {
-      return now - Math.floorMod(now, windowMillis) + windowMillis;
-    }
-    long days = windowMillis / Durations.DAY;
-    long today = Instant.ofEpochMilli(now).atZone(zone).toLocalDate().toEpochDay();
-    LocalDate firstDayOfNext = LocalDate.ofEpochDay(today - Math.floorMod(today, days) + days);
-    return firstDayOfNext.atStartOfDay(zone).toInstant().toEpochMilli();
+    return counter.window().end(now, zone);
   }
 }

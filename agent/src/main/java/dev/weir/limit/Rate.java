@@ -1,59 +1,54 @@
 package dev.weir.limit;
 
 import dev.weir.base.Durations;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** So many calls in so long. */
+/** So many calls in one window. */
 public final class Rate {
   public static final int MAX_COUNT = 1_000_000_000;
   public static final int MAX_SLIDING_COUNT = 100_000;
   public static final long MAX_WINDOW_MILLIS = 366 * Durations.DAY;
 
-  private final int count;
-  private final long windowMillis;
+  private final long count;
+  private final Window window;
 
   /** Throws IllegalArgumentException, with a message fit to show, past the stated limits. */
-  public Rate(long count, long windowMillis) {
+  public Rate(long count, Window window) {
     if (count < 0 || count > MAX_COUNT) {
       throw new IllegalArgumentException(
           "a count is 0 to 1000000000; lower it, or write unlimited");
     }
-    if (windowMillis < 1 || windowMillis > MAX_WINDOW_MILLIS) {
+    if (window.millis() < 1 || window.millis() > MAX_WINDOW_MILLIS) {
       throw new IllegalArgumentException("a window is 1ms to 366d long; choose one in that range");
     }
-    this.count = (int) count;
-    this.windowMillis = windowMillis;
+    this.count = count;
+    this.window = window;
   }
 
-  public int count() {
+  public long count() {
     return count;
   }
 
-  public long windowMillis() {
-    return windowMillis;
+  public Window window() {
+    return window;
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Rate
         && ((Rate) other).count == count
-        && ((Rate) other).windowMillis == windowMillis;
+        && ((Rate) other).window.equals(window);
   }
 
   @Override
   public int hashCode() {
-    return 31 * count + Long.hashCode(windowMillis);
+    return Objects.hash(count, window);
   }
 
   /** As the rules file writes it: {@code 10/min}, {@code 5/5min}. */
   @Override
   public String toString() {
-    return format(count, windowMillis);
-  }
-
-  static String format(int count, long windowMillis) {
-    String window = Durations.format(windowMillis);
-    boolean oneUnit = window.charAt(0) == '1' && Character.isLetter(window.charAt(1));
-    return count + "/" + (oneUnit ? window.substring(1) : window);
+    return count + "/" + window;
   }
 }

@@ -1,7 +1,6 @@
 package dev.weir.redis;
 
 import dev.weir.base.Clock;
-import dev.weir.base.Durations;
 import dev.weir.base.Words;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Quota;
@@ -86,7 +85,7 @@ final class CounterCall {
 
   private static boolean followsCalendar(Quota quota) {
     return quota.counter().algorithm() == Algorithm.FIXED_WINDOW
-        && quota.windowMillis() % Durations.DAY == 0;
+        && quota.counter().window().followsCalendar();
   }
 
   /** Redis knows no time zones, so it picks among the boundaries on either side of our time. */

@@ -84,7 +84,7 @@ final class CounterKeys {
         + kindPrefix
         + kind(counter.algorithm())
         + ':'
-        + counter.windowMillis()
+        + counter.window().millis()
         + ':'
         + escape(counter.by())
         + ':'

@@ -6,6 +6,7 @@ import dev.weir.base.Layer;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
+import dev.weir.limit.Window;
 import dev.weir.redis.CounterCall.Operation;
 import dev.weir.redis.client.Redis;
 import dev.weir.redis.client.ScriptCall;
@@ -68,7 +69,7 @@ public final class RedisStore implements Store {
    * reads the jar. So no thread of the app's may be the first.
    */
   private void initializeClasses() {
-    Counter counter = new Counter("", "", "", Algorithm.SLIDING_WINDOW, 1);
+    Counter counter = new Counter("", "", "", Algorithm.SLIDING_WINDOW, new Window(1));
     Charge charge = new Charges().add(new Quota(counter, 1, 1, ZoneOffset.UTC), "");
     CounterCall call =
         new CounterCall(Operation.PEEK, Collections.singletonList(charge), names, clock);

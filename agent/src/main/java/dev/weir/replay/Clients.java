@@ -114,7 +114,7 @@ final class Clients {
         clients.values().stream().filter(this::sampled).mapToInt(client -> client.peak).toArray();
     Arrays.sort(sample);
     int ceiling = unlimited == null ? Rate.MAX_COUNT : unlimited.capacity();
-    return new Peaks(rate.windowMillis(), sample, halvings, highest, ceiling);
+    return new Peaks(rate.window().millis(), sample, halvings, highest, ceiling);
   }
 
   private static final class Client {

@@ -4,6 +4,7 @@ import dev.weir.base.Clock;
 import dev.weir.limit.Meter;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Rate;
+import dev.weir.limit.Window;
 import dev.weir.rule.Rule;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
@@ -24,16 +25,16 @@ import org.jspecify.annotations.Nullable;
 final class Demand implements Store {
   private static final long MAX_BYTES = 16 << 20;
 
-  private final Map<String, Map<Long, Clients>> byRuleAndWindow = new HashMap<>();
+  private final Map<String, Map<Window, Clients>> byRuleAndWindow = new HashMap<>();
   private final Clock clock;
   private long bytes;
 
   Demand(List<Rule> rules, Clock clock) {
     this.clock = clock;
     for (Rule rule : rules) {
-      Map<Long, Clients> windows = new LinkedHashMap<>();
+      Map<Window, Clients> windows = new LinkedHashMap<>();
       for (Rate rate : rule.rates()) {
-        windows.put(rate.windowMillis(), new Clients(rate));
+        windows.put(rate.window(), new Clients(rate));
       }
       byRuleAndWindow.put(rule.id(), windows);
     }
@@ -93,11 +94,11 @@ final class Demand implements Store {
 
   /** Null for an override's quota, whose clients have no say in the rule's own limit. */
   private @Nullable Clients clientsOf(Quota quota) {
-    Clients clients = windowsOf(quota.counter().ruleId()).get(quota.windowMillis());
+    Clients clients = windowsOf(quota.counter().ruleId()).get(quota.counter().window());
     return clients != null && clients.rate.count() == quota.limit() ? clients : null;
   }
 
-  private Map<Long, Clients> windowsOf(String ruleId) {
+  private Map<Window, Clients> windowsOf(String ruleId) {
     return byRuleAndWindow.getOrDefault(ruleId, Collections.emptyMap());
   }
 

@@ -6,7 +6,7 @@ import dev.weir.rule.Rule;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.When;
 import dev.weir.rule.pattern.Target;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,7 +30,7 @@ final class Gaps {
     if (rule.rates().isEmpty() && rule.concurrency() > 0) {
       return "a log does not say which calls were in flight together";
     }
-    for (KeyPart part : rule.by()) {
+    for (ValueSource part : rule.by()) {
       if (!LoggedCall.knows(part)) {
         return "a log does not hold its key, " + part;
       }

@@ -13,7 +13,7 @@ import dev.weir.net.Networks;
 import dev.weir.rule.Outcome;
 import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.KeyFormat;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +59,7 @@ final class LoggedCall extends Call {
   }
 
   /** Whether a log can hold this part of a key. */
-  static boolean knows(KeyPart part) {
+  static boolean knows(ValueSource part) {
     switch (part.kind()) {
       case IP:
       case USER:
@@ -74,7 +74,7 @@ final class LoggedCall extends Call {
     }
   }
 
-  private static int headerIndex(KeyPart part) {
+  private static int headerIndex(ValueSource part) {
     return HEADERS.indexOf(part.name().toLowerCase(Locale.ROOT));
   }
 
@@ -152,7 +152,7 @@ final class LoggedCall extends Call {
   }
 
   @Override
-  public @Nullable String value(KeyPart part) {
+  public @Nullable String value(ValueSource part) {
     switch (part.kind()) {
       case USER:
         return line.user();

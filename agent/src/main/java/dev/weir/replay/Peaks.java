@@ -1,6 +1,7 @@
 package dev.weir.replay;
 
 import dev.weir.limit.Rate;
+import dev.weir.limit.Window;
 import org.jspecify.annotations.Nullable;
 
 /** How the peaks of one limit's clients are spread. */
@@ -44,6 +45,6 @@ final class Peaks {
 
   /** The lowest limit that would have left 99% of the clients untouched, if it is known. */
   @Nullable Rate safeLimit() {
-    return capped(p99) ? null : new Rate(p99, windowMillis);
+    return capped(p99) ? null : new Rate(p99, new Window(windowMillis));
   }
 }

@@ -3,7 +3,7 @@ package dev.weir.rule;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Rate;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class Binding {
     this.rule = rule;
     this.route = route;
     this.zone = zone;
-    this.by = rule.by().stream().map(KeyPart::identity).collect(Collectors.joining(","));
+    this.by = rule.by().stream().map(ValueSource::identity).collect(Collectors.joining(","));
     this.identity = rule.id() + '\0' + route + '\0' + by + '\0';
     this.own = new TierQuotas(rule.rates(), true);
     this.overrides = rule.tiers().isEmpty() ? Collections.emptyMap() : new ConcurrentHashMap<>();
@@ -90,9 +90,9 @@ public final class Binding {
       Quota[] quotas = new Quota[rates.size()];
       for (int i = 0; i < quotas.length; i++) {
         Rate rate = rates.get(i);
-        Counter counter = new Counter(rule.id(), route, key, rule.algorithm(), rate.windowMillis());
-        int capacity = takesBurst ? rule.spec().get(Field.BURST, rate.count()) : rate.count();
-        quotas[i] = new Quota(counter, rate.count(), capacity, zone);
+        Counter counter = new Counter(rule.id(), route, key, rule.algorithm(), rate.window());
+        long capacity = takesBurst ? rule.burst(rate) : rate.count();
+        quotas[i] = new Quota(counter, (int) rate.count(), (int) capacity, zone);
       }
       return quotas;
     }

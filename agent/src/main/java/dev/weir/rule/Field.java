@@ -5,7 +5,7 @@ import dev.weir.limit.Rate;
 import dev.weir.rule.settings.OnFailure;
 import dev.weir.rule.settings.ResponseSpec;
 import dev.weir.rule.source.At;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.time.Duration;
 import java.util.List;
 
@@ -17,9 +17,9 @@ public final class Field<T> {
 
   public static final Field<Duration> INTERVAL = new Field<>("interval");
   public static final Field<Algorithm> ALGORITHM = new Field<>("algorithm");
-  public static final Field<Integer> BURST = new Field<>("burst");
+  public static final Field<Long> BURST = new Field<>("burst");
   public static final Field<Integer> CONCURRENCY = new Field<>("concurrency");
-  public static final Field<List<KeyPart>> BY = new Field<>("by");
+  public static final Field<List<ValueSource>> BY = new Field<>("by");
   public static final Field<IfMissing> IF_MISSING = new Field<>("if-missing");
   public static final Field<Boolean> KEY_IGNORE_CASE = new Field<>("key-ignore-case");
   public static final Field<Boolean> SHARED = new Field<>("shared");

@@ -2,13 +2,14 @@ package dev.weir.rule;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
+import dev.weir.limit.Window;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.settings.OnFailure;
 import dev.weir.rule.settings.ResponseSpec;
 import dev.weir.rule.settings.StoreSettings;
 import dev.weir.rule.source.At;
 import dev.weir.rule.source.KeyFormat;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ public final class Rule {
   private final RuleSpec spec;
   private final List<Rate> rates;
   private final Algorithm algorithm;
-  private final List<KeyPart> by;
+  private final List<ValueSource> by;
   private final KeyFormat keyFormat;
   private final Tiers tiers;
   private final At at;
@@ -64,18 +65,19 @@ public final class Rule {
     this.rates =
         interval
             ? Collections.singletonList(
-                new Rate(1, spec.get(Field.INTERVAL, Duration.ZERO).toMillis()))
+                new Rate(1, new Window(spec.get(Field.INTERVAL, Duration.ZERO).toMillis())))
             : spec.get(Field.LIMIT, Collections.emptyList());
     this.algorithm =
         spec.get(
             Field.ALGORITHM,
             interval || spec.has(Field.WAIT) ? Algorithm.SLIDING_WINDOW : Algorithm.FIXED_WINDOW);
     boolean method = spec.target().kind() == Target.Kind.METHOD;
-    this.by = spec.get(Field.BY, Collections.singletonList(method ? KeyPart.ROUTE : KeyPart.IP));
+    this.by =
+        spec.get(Field.BY, Collections.singletonList(method ? ValueSource.ROUTE : ValueSource.IP));
     this.keyFormat = new KeyFormat(by, spec.get(Field.KEY_IGNORE_CASE, false), config.identity());
     this.tiers = new Tiers(indexed, keyFormat);
     boolean early =
-        spec.target().kind() == Target.Kind.URI && by.stream().noneMatch(KeyPart::needsHandler);
+        spec.target().kind() == Target.Kind.URI && by.stream().noneMatch(ValueSource::needsHandler);
     this.at = spec.get(Field.AT, early ? At.ENTRY : At.HANDLER);
     this.shadow = mode() == Mode.SHADOW;
     this.always = spec.get(Field.ALWAYS, false);
@@ -108,16 +110,21 @@ public final class Rule {
     return rates;
   }
 
+  /** How many calls of its own rate may pass at one moment. */
+  public long burst(Rate rate) {
+    return spec.get(Field.BURST, rate.count());
+  }
+
   public Algorithm algorithm() {
     return algorithm;
   }
 
-  public List<KeyPart> by() {
+  public List<ValueSource> by() {
     return by;
   }
 
   /** The parts of {@link #by} that differ between callers. */
-  public List<KeyPart> keyParts() {
+  public List<ValueSource> keyParts() {
     return keyFormat.parts();
   }
 
@@ -238,7 +245,7 @@ public final class Rule {
     return at == At.HANDLER && spec.target().kind() == Target.Kind.URI;
   }
 
-  boolean keyedBy(KeyPart.Kind kind) {
+  boolean keyedBy(ValueSource.Kind kind) {
     return by.stream().anyMatch(part -> part.kind() == kind);
   }
 
@@ -266,7 +273,7 @@ public final class Rule {
   }
 
   private Binding bind(String route) {
-    boolean shared = spec.get(Field.SHARED, false) || keyedBy(KeyPart.Kind.GLOBAL);
+    boolean shared = spec.get(Field.SHARED, false) || keyedBy(ValueSource.Kind.GLOBAL);
     return new Binding(this, shared ? "" : route, zone);
   }
 }

@@ -2,10 +2,11 @@ package dev.weir.rule;
 
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
+import dev.weir.limit.Window;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.settings.StoreSettings;
 import dev.weir.rule.source.At;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -144,7 +145,7 @@ public final class RuleCheck {
       unused("a rule that is not on a method", Field.THROW, Field.RETURN, Field.WAIT);
       refuse(
           Field.BY,
-          rule.keyedBy(KeyPart.Kind.ARG),
+          rule.keyedBy(ValueSource.Kind.ARG),
           "only a method rule has arguments; use query:NAME or param:NAME for a request");
       return;
     }
@@ -168,11 +169,11 @@ public final class RuleCheck {
   }
 
   private void rates(Field<?> field, List<Rate> rates) {
-    Set<Long> windows = new HashSet<>();
+    Set<Window> windows = new HashSet<>();
     for (Rate rate : rates) {
       refuse(
           field,
-          !windows.add(rate.windowMillis()),
+          !windows.add(rate.window()),
           "two limits have the same window; keep the lower one");
       refuse(
           field,
@@ -185,10 +186,10 @@ public final class RuleCheck {
     refuse(Field.BY, rule.by().isEmpty(), "by is empty; name a key such as ip, or remove it");
     refuse(
         Field.BY,
-        rule.by().size() > 1 && rule.keyedBy(KeyPart.Kind.GLOBAL),
+        rule.by().size() > 1 && rule.keyedBy(ValueSource.Kind.GLOBAL),
         "global is one quota for everything; use it alone, or set shared: true");
     boolean onlyAddresses =
-        rule.keyParts().stream().allMatch(part -> part.kind() == KeyPart.Kind.IP);
+        rule.keyParts().stream().allMatch(part -> part.kind() == ValueSource.Kind.IP);
     boolean namesValues = onlyAddresses && rule.tiers().stream().anyMatch(Tier::namesValues);
     refuse(
         Field.OVERRIDES,
@@ -211,14 +212,14 @@ public final class RuleCheck {
       refuse(Field.AT, spec.has(Field.AT), "only a uri rule can choose its checkpoint; remove at");
       return;
     }
-    boolean needsHandler = rule.by().stream().anyMatch(KeyPart::needsHandler);
+    boolean needsHandler = rule.by().stream().anyMatch(ValueSource::needsHandler);
     refuse(
         Field.AT,
         needsHandler && rule.at() == At.ENTRY,
         "a user or attribute key is known only at the handler; remove at, or change by");
     refuse(
         Field.BY,
-        !needsHandler && !spec.has(Field.AT) && rule.keyedBy(KeyPart.Kind.PARAM),
+        !needsHandler && !spec.has(Field.AT) && rule.keyedBy(ValueSource.Kind.PARAM),
         "a param key makes the container parse the body; add at: handler, or at: entry to cover a"
             + " login filter (then set identity.form-charset)");
   }

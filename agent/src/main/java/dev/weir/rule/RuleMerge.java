@@ -1,7 +1,7 @@
 package dev.weir.rule;
 
 import dev.weir.rule.settings.StoreSettings;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -89,7 +89,7 @@ public final class RuleMerge {
       RuleSpec blank =
           RuleSpec.of(spec.id(), spec.target())
               .from(RuleSource.DYNAMIC)
-              .with(Field.BY, Collections.singletonList(KeyPart.USER));
+              .with(Field.BY, Collections.singletonList(ValueSource.USER));
       skip(field, putIfValid(amendment.over(blank)));
     }
   }

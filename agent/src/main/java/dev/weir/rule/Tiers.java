@@ -5,7 +5,7 @@ import dev.weir.net.IpAddress;
 import dev.weir.net.Network;
 import dev.weir.net.Networks;
 import dev.weir.rule.source.KeyFormat;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class Tiers {
     this.format = format;
     this.empty = tiers.isEmpty();
     boolean onlyAddresses =
-        format.parts().stream().allMatch(part -> part.kind() == KeyPart.Kind.IP);
+        format.parts().stream().allMatch(part -> part.kind() == ValueSource.Kind.IP);
     List<List<Network>> ranges = new ArrayList<>();
     for (Tier tier : tiers) {
       List<Network> own = new ArrayList<>();

@@ -13,6 +13,7 @@ import dev.weir.config.yaml.YamlNode;
 import dev.weir.config.yaml.YamlTree;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Rate;
+import dev.weir.limit.Window;
 import dev.weir.rule.Config;
 import dev.weir.rule.Field;
 import dev.weir.rule.Mode;
@@ -92,7 +93,7 @@ class RulesFileTest {
 
     assertThat(rule.id()).isEqualTo("x");
     assertThat(rule.algorithm()).isEqualTo(Algorithm.TOKEN_BUCKET);
-    assertThat(rule.spec().get(Field.BURST, 0)).isEqualTo(9);
+    assertThat(rule.spec().get(Field.BURST, 0L)).isEqualTo(9);
     assertThat(rule.by()).hasToString("[ip, header:X-Key]");
     assertThat(rule.skipsMissingKey()).isTrue();
     assertThat(rule.spec().get(Field.KEY_IGNORE_CASE, false)).isTrue();
@@ -119,7 +120,7 @@ class RulesFileTest {
     "interval: 15 Secs, 1, 15000",
   })
   void readsLimitsAsPeopleTypeThem(String field, int count, long millis) throws Exception {
-    assertThat(rule(field).rates()).containsExactly(new Rate(count, millis));
+    assertThat(rule(field).rates()).containsExactly(new Rate(count, new Window(millis)));
   }
 
   @ParameterizedTest

@@ -6,8 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.networknt.schema.SchemaLocation;
 import dev.weir.base.Words;
 import dev.weir.config.yaml.Spelling;
-import dev.weir.rule.source.KeyPart;
-import dev.weir.rule.source.UserSource;
+import dev.weir.rule.source.ValueSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -164,8 +163,8 @@ class RulesSchemaTest {
 
   @Test
   void everyKindOfKeyAndOfUserSourceIsOffered() {
-    assertOffers("keyPart", KeyPart.Kind.values(), Block.RULE, "by");
-    assertOffers("userSource", UserSource.Kind.values(), Block.IDENTITY, "user");
+    assertOffers("keyPart", ValueSource.Kind.values(), Block.RULE, "by");
+    assertOffers("userSource", ValueSource.Kind.values(), Block.IDENTITY, "user");
   }
 
   @ParameterizedTest

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.config.dynamic.DynamicReader;
 import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.limit.Rate;
+import dev.weir.limit.Window;
 import dev.weir.rule.Config;
 import dev.weir.rule.RuleMerge;
 import dev.weir.rule.pattern.MethodPattern;
@@ -25,7 +26,8 @@ class WarningsTest {
 
   @Test
   void aCapitalMStaysAMinute() throws Exception {
-    assertThat(Rules.rule("limit: 10000/M").rates()).containsExactly(new Rate(10_000, 60_000));
+    assertThat(Rules.rule("limit: 10000/M").rates())
+        .containsExactly(new Rate(10_000, new Window(60_000)));
   }
 
   @ParameterizedTest

@@ -1,7 +1,7 @@
 package dev.weir.engine;
 
 import dev.weir.rule.snapshot.Stage;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +82,7 @@ public final class FakeCall extends Call {
   }
 
   @Override
-  public String value(KeyPart part) {
+  public String value(ValueSource part) {
     return values.get(part.toString());
   }
 }

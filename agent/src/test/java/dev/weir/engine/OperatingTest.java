@@ -11,7 +11,7 @@ import dev.weir.rule.RuleMerge;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import dev.weir.store.Charge;
 import dev.weir.store.memory.MemoryStore;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ class OperatingTest extends EngineFixture {
     Config config = engine.snapshot().config();
     RuleMerge layers = new RuleMerge(config.store());
     layers.add(config.rules().get(0));
-    layers.add(RuleSpec.of("r", Target.DEFAULT).with(Field.BY, List.of(KeyPart.USER)));
+    layers.add(RuleSpec.of("r", Target.DEFAULT).with(Field.BY, List.of(ValueSource.USER)));
     assertThat(RuleJson.of(Snapshot.of(config, layers).rules().get(0)).toString())
         .contains("\"by\":\"user\"", Digests.of("s3cret"))
         .doesNotContain("s3cret");

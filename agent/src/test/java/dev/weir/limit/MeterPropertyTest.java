@@ -32,7 +32,11 @@ class MeterPropertyTest {
 
   private static void compare(Algorithm algorithm, int limit, int burst, long window, long seed) {
     Quota quota =
-        new Quota(new Counter("r", "", "ip", algorithm, window), limit, burst, ZoneOffset.UTC);
+        new Quota(
+            new Counter("r", "", "ip", algorithm, new Window(window)),
+            limit,
+            burst,
+            ZoneOffset.UTC);
     Meter meter = algorithm.newMeter();
     NaiveModel model = new NaiveModel(algorithm, limit, burst, window);
     Random random = new Random(seed);

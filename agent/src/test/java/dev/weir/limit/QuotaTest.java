@@ -16,7 +16,9 @@ class QuotaTest {
     "Europe/Berlin, 86400000, 2026-10-24T22:00:00Z, 2026-10-25T23:00:00Z"
   })
   void windowsFollowTheClockAndDaysTheCalendar(ZoneId zone, long window, Instant now, Instant end) {
-    Quota quota = new Quota(new Counter("r", "", "ip", Algorithm.FIXED_WINDOW, window), 1, 1, zone);
+    Quota quota =
+        new Quota(
+            new Counter("r", "", "ip", Algorithm.FIXED_WINDOW, new Window(window)), 1, 1, zone);
     assertThat(Instant.ofEpochMilli(quota.windowEnd(now.toEpochMilli()))).isEqualTo(end);
   }
 }

@@ -5,6 +5,7 @@ import dev.weir.it.harness.Await;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
+import dev.weir.limit.Window;
 import dev.weir.redis.client.Redis;
 import dev.weir.redis.client.Script;
 import dev.weir.rule.settings.OnFailure;
@@ -44,7 +45,10 @@ public final class Connected implements AutoCloseable {
 
   public static Quota quota(String rule, Algorithm algorithm, int perMinute) {
     return new Quota(
-        new Counter(rule, "", "ip", algorithm, 60_000), perMinute, perMinute, ZoneOffset.UTC);
+        new Counter(rule, "", "ip", algorithm, new Window(60_000)),
+        perMinute,
+        perMinute,
+        ZoneOffset.UTC);
   }
 
   /** Counts by a clock that stands still, and lets calls through on failure unless they say not. */

@@ -7,6 +7,7 @@ import dev.weir.base.TestBed;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
+import dev.weir.limit.Window;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
@@ -102,7 +103,8 @@ abstract class RedisContract extends StoreContract {
   @EnumSource
   void jvmsWhoseClocksDifferShareOneLimit(Algorithm algorithm) {
     long window = algorithm == Algorithm.FIXED_WINDOW ? 365 * Durations.DAY : 10_000;
-    Quota quota = new Quota(new Counter("r", "", "ip", algorithm, window), 2, 2, ZoneOffset.UTC);
+    Quota quota =
+        new Quota(new Counter("r", "", "ip", algorithm, new Window(window)), 2, 2, ZoneOffset.UTC);
     Store shared = backend().store(app, bed.health, null);
     Store slow = new RememberedRejections(shared, 1 << 20, bed);
     Store fast = new RememberedRejections(shared, 1 << 20, () -> bed.millis() + 10_000);
@@ -112,7 +114,7 @@ abstract class RedisContract extends StoreContract {
 
   @Test
   void dayEndsAtMidnightInItsZoneByRedisClock() {
-    Counter counter = new Counter("r", "", "ip", Algorithm.FIXED_WINDOW, Durations.DAY);
+    Counter counter = new Counter("r", "", "ip", Algorithm.FIXED_WINDOW, new Window(Durations.DAY));
     Quota quota = new Quota(counter, 2, 2, ZoneId.of("Asia/Kathmandu"));
     Charge charge = takeFrom(backend().store(app, bed.health, null), quota);
     assertThat(charge.resetAt()).isEqualTo(quota.windowEnd(charge.answeredAt()));
@@ -122,7 +124,7 @@ abstract class RedisContract extends StoreContract {
   void bucketStaysExactWhereItsProductsPassADouble() {
     long window = 366 * Durations.DAY - 1;
     int lacking = 999_999_937;
-    Counter counter = new Counter("r", "", "ip", Algorithm.TOKEN_BUCKET, window);
+    Counter counter = new Counter("r", "", "ip", Algorithm.TOKEN_BUCKET, new Window(window));
     Quota quota = new Quota(counter, 999_999_999, 999_999_999, ZoneOffset.UTC);
     take(quota, "a");
     String key = backend().keysOf(app).get(0);
@@ -208,7 +210,7 @@ abstract class RedisContract extends StoreContract {
   }
 
   private static Quota routed(String rule, String route, long window) {
-    Counter counter = new Counter(rule, route, "ip", Algorithm.FIXED_WINDOW, window);
+    Counter counter = new Counter(rule, route, "ip", Algorithm.FIXED_WINDOW, new Window(window));
     return new Quota(counter, 2, 2, ZoneOffset.UTC);
   }
 }

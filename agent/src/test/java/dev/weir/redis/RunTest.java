@@ -8,6 +8,7 @@ import dev.weir.it.harness.RedisServer;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
+import dev.weir.limit.Window;
 import dev.weir.redis.CounterCall.Operation;
 import dev.weir.redis.client.Script;
 import dev.weir.redis.client.ScriptCall;
@@ -109,7 +110,7 @@ class RunTest {
   }
 
   private static Charge charge(Algorithm algorithm, int limit, String key) {
-    Counter counter = new Counter("r", "", "ip", algorithm, 60_000);
+    Counter counter = new Counter("r", "", "ip", algorithm, new Window(60_000));
     return new Charges().add(new Quota(counter, limit, limit, ZoneOffset.UTC), key);
   }
 }

@@ -7,6 +7,7 @@ import dev.weir.base.TestBed;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
+import dev.weir.limit.Window;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
@@ -121,7 +122,7 @@ class StoresAgreeTest {
     if (algorithm == Algorithm.TOKEN_BUCKET && random.nextInt(4) == 0) {
       limit = 1 + random.nextInt(1_000_000_000);
     }
-    Counter counter = new Counter("rule" + rule, "/{id}", "ip", algorithm, window);
+    Counter counter = new Counter("rule" + rule, "/{id}", "ip", algorithm, new Window(window));
     boolean shadow = random.nextInt(4) == 0;
     return charges
         .add(new Quota(counter, limit, capacity, ZONE), KEYS[random.nextInt(KEYS.length)])

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.net.Network;
 import dev.weir.net.Networks;
-import dev.weir.rule.source.KeyPart;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -71,7 +70,9 @@ class LogReadingTest extends ReplayFixture {
 
     assertThat(Instant.ofEpochMilli(line.time)).isEqualTo("2026-01-01T00:00:05Z");
     assertThat(line.status).isEqualTo(200);
-    assertThat(Arrays.asList(call.address(), call.value(KeyPart.USER), call.path()))
+    assertThat(
+            Arrays.asList(
+                call.address(), call.value(dev.weir.rule.source.ValueSource.USER), call.path()))
         .containsExactly(address, user, path);
   }
 
@@ -87,7 +88,7 @@ class LogReadingTest extends ReplayFixture {
     LoggedCall call = LoggedCall.of(new LogFormat().parse(COMBINED), PROXIES);
 
     assertThat(List.of("query:q", "header:Referer", "header:user-agent"))
-        .map(part -> call.value(KeyPart.parse(part)))
+        .map(part -> call.value(dev.weir.rule.source.ValueSource.parseKey(part)))
         .containsExactly("1", "http://x/", "say \"hi\" now");
   }
 
@@ -110,8 +111,8 @@ class LogReadingTest extends ReplayFixture {
         read++;
         assertThat(call.path()).startsWith("/");
         assertThat(call.address()).doesNotContain(" ");
-        call.value(KeyPart.USER);
-        call.value(KeyPart.header("User-Agent"));
+        call.value(dev.weir.rule.source.ValueSource.USER);
+        call.value(dev.weir.rule.source.ValueSource.parseKey("header:User-Agent"));
       }
     }
     assertThat(read).isBetween(10_000, 190_000);

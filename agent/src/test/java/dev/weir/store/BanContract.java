@@ -6,6 +6,7 @@ import dev.weir.base.TestBed;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
+import dev.weir.limit.Window;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -117,7 +118,10 @@ public abstract class BanContract {
 
   public static Quota quota(String rule, Algorithm algorithm, int perMinute) {
     return new Quota(
-        new Counter(rule, "", "ip", algorithm, MINUTE), perMinute, perMinute, ZoneOffset.UTC);
+        new Counter(rule, "", "ip", algorithm, new Window(MINUTE)),
+        perMinute,
+        perMinute,
+        ZoneOffset.UTC);
   }
 
   /** Takes and keeps permits, and gives the first charge that is refused. */

@@ -6,6 +6,7 @@ import dev.weir.base.TestBed;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
+import dev.weir.limit.Window;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,7 +52,11 @@ public abstract class StoreContract extends BanContract {
   @Test
   void burstCapsABucket() {
     Quota quota =
-        new Quota(new Counter("r", "", "ip", Algorithm.TOKEN_BUCKET, 1_000), 3, 1, ZoneOffset.UTC);
+        new Quota(
+            new Counter("r", "", "ip", Algorithm.TOKEN_BUCKET, new Window(1_000)),
+            3,
+            1,
+            ZoneOffset.UTC);
     assertThat(admitted(quota, "a", 2)).isEqualTo(1);
     assertThat(take(quota, "a").waitMillis()).isEqualTo(334);
   }

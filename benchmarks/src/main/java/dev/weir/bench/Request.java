@@ -4,7 +4,7 @@ import dev.weir.engine.Call;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.rule.snapshot.Stage;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +63,7 @@ public final class Request extends Call {
   }
 
   @Override
-  public @Nullable String value(KeyPart part) {
+  public @Nullable String value(ValueSource part) {
     return null;
   }
 }

@@ -23,15 +23,12 @@ import dev.weir.rule.Tier;
 import dev.weir.rule.pattern.NamePattern;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.pattern.UriPattern;
-import dev.weir.rule.source.KeyPart;
-import dev.weir.rule.source.KeyPart.Kind;
+import dev.weir.rule.source.ValueSource;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -49,16 +46,7 @@ public final class DynamicReader {
       Arrays.asList(
           "algorithm burst concurrency shared always if-missing ban overrides message unused"
               .split(" ", -1));
-  private static final Set<Kind> ALLOWED_KEYS =
-      EnumSet.of(
-          Kind.IP,
-          Kind.USER,
-          Kind.ROUTE,
-          Kind.GLOBAL,
-          Kind.SESSION,
-          Kind.HEADER,
-          Kind.COOKIE,
-          Kind.QUERY);
+
   private static final Pattern RULE_FIELD = Pattern.compile("(?is)(dyn|dynuri|rule)\\.(.+)");
   private static final Pattern DURATION = Pattern.compile("\\d+ *[a-zA-Z]+");
 
@@ -185,8 +173,8 @@ public final class DynamicReader {
     return new Scalar(at.problems, at.line, at.column, text, Scalar.Origin.WRITTEN);
   }
 
-  private static void requireAllowed(List<KeyPart> by) {
-    if (!by.stream().map(KeyPart::kind).allMatch(ALLOWED_KEYS::contains)) {
+  private static void requireAllowed(List<ValueSource> by) {
+    if (!by.stream().allMatch(ValueSource::allowedInDynamicEntry)) {
       throw new IllegalArgumentException(
           "a dynamic entry counts only by ip, user, route, global, session, header:, cookie: or query:; set any other key in the rules file");
     }

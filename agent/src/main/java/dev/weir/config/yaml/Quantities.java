@@ -2,6 +2,7 @@ package dev.weir.config.yaml;
 
 import dev.weir.base.Durations;
 import dev.weir.limit.Rate;
+import dev.weir.limit.Window;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Locale;
@@ -72,7 +73,7 @@ public final class Quantities {
       throw new IllegalArgumentException(
           "this is not a limit; write 10/min, a list such as [10/s, 120/min], or unlimited");
     }
-    return new Rate(count(parts.group(1), 0), millis(parts.group(2), true));
+    return new Rate(count(parts.group(1), 0), new Window(millis(parts.group(2), true)));
   }
 
   /** For a duration or a rate that has been read: why it may not be what was meant. */

@@ -5,6 +5,7 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Rate;
+import dev.weir.limit.Window;
 import java.time.ZoneId;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
@@ -54,7 +55,7 @@ final class ApiQuotas {
     int slot = (int) ((mixed * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
     Kept kept = recent.get(slot);
     if (kept == null || !kept.is(algorithm, limit, capacity, window, zone)) {
-      Counter counter = new Counter(NAME, "", NAME, algorithm, window);
+      Counter counter = new Counter(NAME, "", NAME, algorithm, new Window(window));
       kept = new Kept(new Quota(counter, limit, capacity, zone), capacity, zone);
       recent.set(slot, kept);
     }

@@ -7,7 +7,7 @@ import dev.weir.rule.Binding;
 import dev.weir.rule.Field;
 import dev.weir.rule.Literal;
 import dev.weir.rule.Rule;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.lang.reflect.Constructor;
 import java.security.PrivilegedAction;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ final class Guard {
   }
 
   boolean readsArguments() {
-    return rule.by().stream().anyMatch(part -> part.kind() == KeyPart.Kind.ARG);
+    return rule.by().stream().anyMatch(part -> part.kind() == ValueSource.Kind.ARG);
   }
 
   boolean returns() {

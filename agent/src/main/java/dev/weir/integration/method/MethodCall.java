@@ -4,7 +4,7 @@ import dev.weir.engine.Call;
 import dev.weir.http.RequestValues;
 import dev.weir.reflect.Property;
 import dev.weir.rule.Binding;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -48,8 +48,8 @@ final class MethodCall extends Call {
   }
 
   @Override
-  public @Nullable String value(KeyPart part) {
-    if (part.kind() == KeyPart.Kind.ARG) {
+  public @Nullable String value(ValueSource part) {
+    if (part.kind() == ValueSource.Kind.ARG) {
       return argument(part.name());
     }
     return request == null ? null : request.value(part);

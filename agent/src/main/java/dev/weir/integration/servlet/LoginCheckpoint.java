@@ -11,7 +11,7 @@ import dev.weir.rule.Binding;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Matches;
 import dev.weir.rule.snapshot.Stage;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -136,7 +136,7 @@ public final class LoginCheckpoint {
 
   /** Reading a parameter would use up a body that the container has yet to save for the app. */
   private static boolean keyIsKnown(Rule rule, boolean form) {
-    return form || rule.by().stream().noneMatch(part -> part.kind() == KeyPart.Kind.PARAM);
+    return form || rule.by().stream().noneMatch(part -> part.kind() == ValueSource.Kind.PARAM);
   }
 
   /** A request on its way through the login. It is also the token that ends that step. */

@@ -3,7 +3,11 @@ package dev.weir.rule.settings;
 import dev.weir.net.Network;
 import dev.weir.net.Networks;
 import dev.weir.rule.pattern.UriPattern;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.At;
+import dev.weir.rule.source.Condition;
+import dev.weir.rule.source.ValueSource;
+import dev.weir.rule.source.Values;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -23,8 +27,8 @@ public final class Exempt {
   private final Networks ips;
   private final List<UriPattern> uris;
   private final Set<String> users;
-  private final Map<KeyPart, String> headers = new LinkedHashMap<>();
-  private final boolean empty;
+  private final Map<ValueSource, String> headers = new LinkedHashMap<>();
+  private final List<Condition> callers = new ArrayList<>();
 
   /** {@code headers} maps a header's name to its secret value. */
   public Exempt(
@@ -32,8 +36,15 @@ public final class Exempt {
     this.ips = Networks.of(ips);
     this.uris = uris;
     this.users = new LinkedHashSet<>(users);
-    headers.forEach((name, secret) -> this.headers.put(KeyPart.header(name), secret));
-    this.empty = ips.isEmpty() && uris.isEmpty() && users.isEmpty() && headers.isEmpty();
+    headers.forEach(
+        (name, secret) -> this.headers.put(ValueSource.parseKey("header:" + name), secret));
+    if (!ips.isEmpty()) {
+      callers.add(Condition.addressIn(this.ips));
+    }
+    this.headers.forEach((header, secret) -> callers.add(Condition.isSecret(header, secret)));
+    if (!users.isEmpty()) {
+      callers.add(Condition.oneOf(ValueSource.USER, this.users));
+    }
   }
 
   public Networks ips() {
@@ -49,11 +60,21 @@ public final class Exempt {
   }
 
   /** Each header with its value, which must never be shown. */
-  public Map<KeyPart, String> headers() {
+  public Map<ValueSource, String> headers() {
     return headers;
   }
 
   public boolean isEmpty() {
-    return empty;
+    return uris.isEmpty() && callers.isEmpty();
+  }
+
+  /** Whether the caller is exempt, by what is known of it at that checkpoint. */
+  public boolean coversCaller(Values call, At checkpoint) {
+    for (Condition condition : callers) {
+      if ((checkpoint == At.HANDLER || !condition.needsHandler()) && condition.holds(call)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -7,7 +7,7 @@ import dev.weir.rule.Rule;
 import dev.weir.rule.Tier;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.pattern.TargetPattern;
-import dev.weir.rule.source.KeyPart;
+import dev.weir.rule.source.ValueSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -49,9 +49,9 @@ public final class Warnings {
               + ", so a client can choose its own address; list only your proxies");
     }
     for (Rule rule : inForce(rules)) {
-      List<KeyPart> named =
+      List<ValueSource> named =
           rule.keyParts().stream()
-              .filter(part -> part.kind() != KeyPart.Kind.IP)
+              .filter(part -> part.kind() != ValueSource.Kind.IP)
               .collect(Collectors.toList());
       if (named.size() > 1 && rule.tiers().stream().anyMatch(Tier::namesValues)) {
         warnings.add(

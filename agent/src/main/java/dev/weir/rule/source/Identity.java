@@ -12,20 +12,20 @@ import org.jspecify.annotations.Nullable;
 public final class Identity {
   public static final Identity DEFAULT =
       new Identity(
-          Collections.singletonList(UserSource.PRINCIPAL),
+          Collections.singletonList(ValueSource.PRINCIPAL),
           Collections.emptyList(),
           "X-Forwarded-For",
           64,
           null);
 
-  private final List<UserSource> user;
+  private final List<ValueSource> user;
   private final Networks trustedProxies;
   private final String ipHeader;
   private final int ipv6Prefix;
   private final @Nullable Charset formCharset;
 
   public Identity(
-      List<UserSource> user,
+      List<ValueSource> user,
       List<Network> trustedProxies,
       String ipHeader,
       int ipv6Prefix,
@@ -37,7 +37,7 @@ public final class Identity {
     this.formCharset = formCharset;
   }
 
-  public List<UserSource> user() {
+  public List<ValueSource> user() {
     return user;
   }
 

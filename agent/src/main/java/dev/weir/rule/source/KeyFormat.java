@@ -16,22 +16,21 @@ import org.jspecify.annotations.Nullable;
 public final class KeyFormat {
   private static final int MAX_PLAIN_BYTES = 128;
 
-  private final List<KeyPart> parts;
+  private final List<ValueSource> parts;
   private final boolean ignoreCase;
   private final boolean mayBeSecret;
 
-  public KeyFormat(List<KeyPart> by, boolean ignoreCase, Identity identity) {
-    this.parts = by.stream().filter(KeyPart::perCaller).collect(Collectors.toList());
+  public KeyFormat(List<ValueSource> by, boolean ignoreCase, Identity identity) {
+    this.parts = by.stream().filter(ValueSource::perCaller).collect(Collectors.toList());
     this.ignoreCase = ignoreCase;
-    boolean userFromCookie =
-        identity.user().stream().anyMatch(source -> source.kind() == UserSource.Kind.COOKIE);
+    boolean userFromCookie = identity.user().stream().anyMatch(ValueSource::secretAsUser);
     this.mayBeSecret =
         by.stream()
             .anyMatch(
-                part -> part.secret() || (userFromCookie && part.kind() == KeyPart.Kind.USER));
+                part -> part.secret() || (userFromCookie && part.kind() == ValueSource.Kind.USER));
   }
 
-  public List<KeyPart> parts() {
+  public List<ValueSource> parts() {
     return parts;
   }
 

@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.http.RequestValues;
 import dev.weir.rule.source.Identity;
-import dev.weir.rule.source.KeyPart;
-import dev.weir.rule.source.UserSource;
+import dev.weir.rule.source.ValueSource;
 import java.util.Map;
 import java.util.function.Consumer;
 import javax.servlet.http.Cookie;
@@ -61,7 +60,7 @@ class RequestValuesTest {
     "session, s"
   })
   void readsKeyParts(String part, String value) {
-    assertThat(RequestValues.of(fullRequest(), KeyPart.parse(part), Identity.DEFAULT))
+    assertThat(RequestValues.of(fullRequest(), ValueSource.parseKey(part), Identity.DEFAULT))
         .isEqualTo(value);
   }
 
@@ -78,14 +77,17 @@ class RequestValuesTest {
     "attribute:tenant.owner.id, 1"
   })
   void readsUsers(String source, String user) {
-    assertThat(RequestValues.of(fullRequest(), UserSource.parse(source))).isEqualTo(user);
+    assertThat(RequestValues.of(fullRequest(), ValueSource.parseUser(source), Identity.DEFAULT))
+        .isEqualTo(user);
   }
 
   @Test
   void neverCreatesASession() {
     var request = new MockHttpServletRequest();
-    assertThat(RequestValues.of(request, KeyPart.parse("session"), Identity.DEFAULT)).isNull();
-    assertThat(RequestValues.of(request, UserSource.parse("session:user"))).isNull();
+    assertThat(RequestValues.of(request, ValueSource.parseKey("session"), Identity.DEFAULT))
+        .isNull();
+    assertThat(RequestValues.of(request, ValueSource.parseUser("session:user"), Identity.DEFAULT))
+        .isNull();
     assertThat(request.getSession(false)).isNull();
   }
 
@@ -98,7 +100,8 @@ class RequestValuesTest {
             throw new IllegalStateException("malformed form");
           }
         };
-    assertThat(RequestValues.of(request, KeyPart.parse("param:x"), Identity.DEFAULT)).isNull();
+    assertThat(RequestValues.of(request, ValueSource.parseKey("param:x"), Identity.DEFAULT))
+        .isNull();
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.weir.base.Stored;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
+import dev.weir.limit.Window;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
@@ -102,7 +103,7 @@ class FileStoreTest extends StoreContract {
 
   @Test
   void unblocksAKeyOnEveryRouteOrAWholeRule() {
-    Counter counter = new Counter("r", "/other", "ip", Algorithm.FIXED_WINDOW, MINUTE);
+    Counter counter = new Counter("r", "/other", "ip", Algorithm.FIXED_WINDOW, new Window(MINUTE));
     Quota otherRoute = new Quota(counter, 2, 2, ZoneOffset.UTC);
     Quota otherRule = quota("s", Algorithm.FIXED_WINDOW, 2);
     for (Quota quota : new Quota[] {TWO, otherRoute, otherRule}) {

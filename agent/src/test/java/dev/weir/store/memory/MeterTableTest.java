@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Meter;
+import dev.weir.limit.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 class MeterTableTest {
   private final MeterTable table =
-      new MeterTable(new Counter("rule", "", "ip", Algorithm.FIXED_WINDOW, 1_000));
+      new MeterTable(new Counter("rule", "", "ip", Algorithm.FIXED_WINDOW, new Window(1_000)));
 
   @Test
   void behavesAsAMap() {
