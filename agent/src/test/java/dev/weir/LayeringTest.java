@@ -21,6 +21,7 @@ class LayeringTest {
           "rule",
           "store",
           "config",
+          "waiting",
           "engine",
           "inventory",
           "fleet",

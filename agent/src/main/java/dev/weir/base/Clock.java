@@ -1,5 +1,9 @@
 package dev.weir.base;
 
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
 /** The time, passed in so that tests and log replay can supply their own. */
 @FunctionalInterface
 public interface Clock {
@@ -16,5 +20,20 @@ public interface Clock {
 
   default void sleep(long millis) throws InterruptedException {
     Thread.sleep(millis);
+  }
+
+  /** For measuring a wait. It never steps back, and only differences mean anything. */
+  default long nanos() {
+    return System.nanoTime();
+  }
+
+  /** Lets this much time pass, or less if the thread is unparked or interrupted. */
+  default void park(long nanos) {
+    LockSupport.parkNanos(nanos);
+  }
+
+  /** Runs a task that does not block, after this much time, on another thread. */
+  default Future<?> schedule(long nanos, Runnable task) {
+    return Threads.Timer.TASKS.schedule(task, nanos, TimeUnit.NANOSECONDS);
   }
 }

@@ -100,17 +100,17 @@ final class Checker {
   private @Nullable BlockedKey read(Rule rule, BlockedKey note, boolean here) {
     BlockedKey hold = null;
     for (Quota quota : quotas(rule, note)) {
-      Charge charge = Counters.charge(rule, quota, note.key).placed(here, rule.onFailure());
+      Charge charge = Counters.charge(rule, quota, note.key, here);
       counters.peek(charge);
-      if (charge.fellBack()) {
+      if (charge.answer().fellBack()) {
         throw new StoreException("the store cannot be read now");
       }
-      long until = clock.millis() + charge.waitMillis();
-      if (charge.refused()
+      long until = clock.millis() + charge.answer().waitMillis;
+      if (charge.answer().refused()
           && (hold == null
               || (hold.clearable() && (until > hold.until || quota.capacity() == 0)))) {
         hold = note.copy();
-        hold.banned = charge.banned();
+        hold.banned = charge.answer().banned;
         hold.limit = quota.shownRate();
         hold.until = until;
       }

@@ -127,10 +127,10 @@ final class FloodGuard {
         buckets.remove(buckets.keySet().iterator().next());
       }
       bucket.advance(quota, now);
-      if (bucket.waitMillis(quota, now) > 0) {
+      if (bucket.waitMillis(quota, 1, now) > 0) {
         return false;
       }
-      bucket.take(quota, now);
+      bucket.take(quota, 1, null, now);
       return true;
     }
   }

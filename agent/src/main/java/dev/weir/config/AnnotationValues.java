@@ -43,7 +43,7 @@ public final class AnnotationValues {
     }
     String algorithm = text(elements, "algorithm");
     if (!algorithm.isEmpty()) {
-      spec = spec.with(Field.ALGORITHM, Spelling.oneOf(Algorithm.class, algorithm));
+      spec = spec.with(Field.ALGORITHM, Spelling.oneOf(Algorithm.RATES, algorithm));
     }
     String message = text(elements, "message");
     if (!message.isEmpty()) {

@@ -26,7 +26,7 @@ public final class RuleFields {
   static {
     block(Field.LIMIT, LimitReader::rates);
     block(Field.INTERVAL, RuleFields::duration);
-    text(Field.ALGORITHM, text -> Spelling.oneOf(Algorithm.class, text));
+    text(Field.ALGORITHM, text -> Spelling.oneOf(Algorithm.RATES, text));
     text(Field.BURST, text -> Quantities.count(text, 1));
     text(Field.CONCURRENCY, text -> (int) Quantities.count(text, 1));
     block(Field.BY, node -> node.oneOrMore(part -> part.parse(ValueSource::parseKey)));

@@ -40,15 +40,15 @@ final class CountersApi {
   }
 
   private static Json count(Rule rule, Charge charge) {
-    boolean here = rule.storeType() == StoreSettings.Type.MEMORY || charge.fellBack();
-    return object("rule", charge.quota().counter().ruleId())
-        .and("key", charge.key())
-        .and("route", charge.quota().counter().route())
-        .and("limit", charge.quota().shownRate())
-        .and("remaining", charge.remaining())
-        .and("retry_after", Durations.secondsRoundedUp(charge.waitMillis()))
-        .and("reset", Json.time(charge.resetAt()))
-        .and("banned", charge.banned())
+    boolean here = rule.storeType() == StoreSettings.Type.MEMORY || charge.answer().fellBack();
+    return object("rule", charge.quota.counter().ruleId())
+        .and("key", charge.key)
+        .and("route", charge.quota.counter().route())
+        .and("limit", charge.quota.shownRate())
+        .and("remaining", charge.answer().remaining)
+        .and("retry_after", Durations.secondsRoundedUp(charge.answer().waitMillis))
+        .and("reset", Json.time(charge.answer().resetAt))
+        .and("banned", charge.answer().banned)
         .and("node", here ? new ThisJvm().id() : null);
   }
 

@@ -8,58 +8,73 @@ import dev.weir.rule.Binding;
 import dev.weir.rule.Rule;
 import dev.weir.rule.source.Identity;
 import dev.weir.rule.source.ValueSource;
+import dev.weir.store.Charge;
+import dev.weir.store.Charges;
+import dev.weir.store.Pending;
+import dev.weir.store.Store;
+import dev.weir.store.Terms;
+import dev.weir.waiting.Resumer;
+import dev.weir.waiting.Sleeper;
+import dev.weir.waiting.Turn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Charges a call for the rules that one checkpoint has matched, and gives the verdict. */
 final class Admission {
-  private final Permits ledger;
-  private final Waiting waiting;
+  private final Store store;
+  private final Permits permits;
+  private final Turn.Lines lines = new Turn.Lines();
   private final Tally tally;
   private final Verdicts verdicts;
   private final Clock clock;
   private final Layer keyHealth;
+  private final Layer storeHealth;
+  private final Layer waitHealth;
 
   /** Once true, an IPv6 address may find a meter that a shorter prefix has since made obsolete. */
   private volatile boolean wholeAddressesWereKeys;
 
-  Admission(Permits ledger, Tally tally, Verdicts verdicts, Clock clock, Health health) {
-    this.ledger = ledger;
-    this.waiting = new Waiting(ledger, clock, health);
+  Admission(
+      Store store, Permits permits, Tally tally, Verdicts verdicts, Clock clock, Health health) {
+    this.store = store;
+    this.permits = permits;
     this.tally = tally;
     this.verdicts = verdicts;
     this.clock = clock;
     this.keyHealth = health.layer("keys");
+    this.storeHealth = health.layer("store");
+    this.waitHealth = health.layer("wait");
   }
 
-  /** Hears of each identity before any call is keyed by it. */
+  /** Call with each new identity, before any call is keyed by it. */
   void expect(Identity identity) {
     if (identity.keysWholeAddresses()) {
       wholeAddressesWereKeys = true;
     }
   }
 
-  /** Clears away what calls have left behind when an Error cut them short. */
+  /** Clears away the lines that calls have left behind when an Error cut them short. */
   void sweep() {
-    ledger.sweep();
-    waiting.sweep();
+    lines.sweep();
   }
 
-  /** Decides on the call's matches from index {@code first} on. */
-  Decision decide(Call call, int first, Identity identity) {
+  /**
+   * Decides on the call's matches from index {@code first} on. Null if {@code resume} will hear.
+   */
+  @Nullable Decision decide(Call call, int first, Identity identity, @Nullable Resume resume) {
     Decision decision = call.decisionOrNew();
     Shortcut shortcut =
         first == 0 && call.matches.size() == 1 ? shortcut(call.matches.get(0)) : null;
     String key = shortcut == null ? null : shortcut.keyOf(call, identity);
     if (shortcut == null || key == null) {
-      return decideAll(call, first, null, identity, decision);
+      return decideAll(call, first, null, identity, resume);
     }
     if (!shortcut.pass(key, decision)) {
-      return decideAll(call, first, shortcut.byAddress ? null : key, identity, decision);
+      return decideAll(call, first, shortcut.byAddress ? null : key, identity, resume);
     }
     keyHealth.recovered();
     tally.countAllowed(shortcut.outcomes, decision, key.isEmpty() ? decision.rule().id() : key);
-    return decision;
+    return verdicts.noteAwaited(decision);
   }
 
   private @Nullable Shortcut shortcut(Binding binding) {
@@ -69,59 +84,72 @@ final class Admission {
           !wholeAddressesWereKeys
               && parts.size() == 1
               && parts.get(0).kind() == ValueSource.Kind.IP;
-      binding.prepare(ledger.shortcut(binding, byAddress, tally.of(binding.rule()), clock));
+      binding.prepare(
+          new Shortcut(binding, byAddress, tally.of(binding.rule()), store, clock, storeHealth));
     }
     return (Shortcut) binding.prepared();
   }
 
   /** {@code onlyKey} is the key of a sole match, if it is read already: a getter runs only once. */
-  private Decision decideAll(
-      Call call, int first, @Nullable String onlyKey, Identity identity, Decision decision) {
-    decision.startCheckpoint();
+  private @Nullable Decision decideAll(
+      Call call, int first, @Nullable String onlyKey, Identity identity, @Nullable Resume resume) {
+    Decision decision = call.decisionOrNew();
     String someKey = null;
     String line = null;
     long maxWait = 0;
+    if (first < call.matches.size()) {
+      decision.startCheckpoint();
+    }
     for (int i = first; i < call.matches.size(); i++) {
       Binding binding = call.matches.get(i);
       Rule rule = binding.rule();
-      String key = claim(call, i, onlyKey, identity, decision);
-      decision.claim(i, key != null);
+      String key = addCharges(call, i, onlyKey, identity);
       if (key == null) {
+        decision.skip(i);
         continue;
       }
       someKey = key.isEmpty() ? rule.id() : key;
       if (rule.waitMillis() > maxWait && !rule.shadow()) {
         maxWait = rule.waitMillis();
-        line = binding.identity(true) + key;
+        line = binding.identity() + key;
       }
       if (rule.needsOutcome()) {
-        decision.awaitOutcome(ledger);
+        decision.awaitOutcome(permits);
       }
     }
     if (someKey == null) {
-      return decision;
+      return verdicts.noteAwaited(decision);
     }
-    if (line == null) {
-      ledger.take(decision);
-    } else {
-      waiting.take(decision, line, maxWait);
+    Turn turn = line == null ? null : new Turn(lines, line, maxWait, clock);
+    Pending pending = turn == null ? permits.take(decision.charges()) : null;
+    if (turn == null && pending == null) {
+      permits.finish(decision.charges(), null);
+    } else if (resume == null) {
+      new Check(permits, call, turn, pending).proceed(new Sleeper(clock, waitHealth));
+    } else if (!new Later(new Check(permits, call, turn, pending), call, first, someKey, resume)
+        .drive()) {
+      return null;
     }
+    return conclude(call, first, someKey);
+  }
+
+  private Decision conclude(Call call, int first, String someKey) {
+    Decision decision = call.decisionOrNew();
     verdicts.read(call, first, decision);
     if (decision.rejected()) {
-      ledger.undo(decision);
-      someKey = decision.limited() ? decision.rule().id() : someKey;
+      permits.settle(decision, null);
     }
+    String key = decision.limited() ? decision.key() : "";
     tally.count(
-        decision, decision.limited() && !decision.key().isEmpty() ? decision.key() : someKey);
-    return decision;
+        decision, !key.isEmpty() ? key : decision.rejected() ? decision.rule().id() : someKey);
+    return verdicts.noteAwaited(decision);
   }
 
   /** Adds what one rule asks of the call, and returns the key; or null where it asks nothing. */
-  private @Nullable String claim(
-      Call call, int match, @Nullable String alreadyRead, Identity identity, Decision decision) {
+  private @Nullable String addCharges(
+      Call call, int match, @Nullable String alreadyRead, Identity identity) {
     Binding binding = call.matches.get(match);
     Rule rule = binding.rule();
-
     try {
       String key = alreadyRead != null ? alreadyRead : Keys.of(call, rule, identity);
       boolean hasKey = key != null;
@@ -134,16 +162,22 @@ final class Admission {
         }
         key = Keys.fallback(call, identity);
       }
+      Charges charges = call.decisionOrNew().charges();
+      Terms terms =
+          new Terms(
+              match,
+              rule.shadow(),
+              rule.banMillis(),
+              rule.countsByOutcome(),
+              rule.local(),
+              rule.onFailure());
       for (Quota quota : binding.quotas(Keys.tier(call, rule, identity), hasKey)) {
-        decision
-            .charges
-            .add(quota, key)
-            .inGroup(match, rule.shadow())
-            .withBan(rule.banMillis(), rule.countsByOutcome())
-            .placed(rule.local(), rule.onFailure());
+        charges.add(new Charge(quota, key, 1, terms));
       }
       if (rule.concurrency() > 0) {
-        decision.add(new Place(call, binding, key, hasKey));
+        Terms inThisJvm = new Terms(match, rule.shadow(), 0, true, true, null);
+        charges.heldBy(call);
+        charges.add(new Charge(binding.places(hasKey), key, 1, inThisJvm));
       }
       keyHealth.recovered();
       return key;
@@ -152,6 +186,42 @@ final class Admission {
       keyHealth.callFailed(
           "cannot read the key of rule " + rule.id() + ", so it lets calls through", e);
       return null;
+    }
+  }
+
+  /** A check whose caller does not block, from its first rest until the caller has its decision. */
+  private final class Later implements Runnable {
+    private final Check check;
+    private final Call call;
+    private final int first;
+    private final String someKey;
+    private final Resume resume;
+    private final Resumer resumer;
+
+    Later(Check check, Call call, int first, String someKey, Resume resume) {
+      this.check = check;
+      this.call = call;
+      this.first = first;
+      this.someKey = someKey;
+      this.resume = resume;
+      this.resumer = new Resumer(resume.executor(), clock, this);
+    }
+
+    boolean drive() {
+      return resumer.drive(check::proceed);
+    }
+
+    @Override
+    public void run() {
+      try {
+        if (!drive()) {
+          return;
+        }
+        conclude(call, first, someKey);
+      } catch (Throwable e) {
+        waitHealth.callFailed("a call that had to wait passes unchecked", e);
+      }
+      resume.decided(call.decisionOrNew());
     }
   }
 }

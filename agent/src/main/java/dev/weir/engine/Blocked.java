@@ -2,7 +2,7 @@ package dev.weir.engine;
 
 import dev.weir.base.Digests;
 import dev.weir.base.Words;
-import dev.weir.limit.Quota;
+import dev.weir.limit.Counter;
 import dev.weir.rule.source.KeyFormat;
 import dev.weir.rule.source.ValueSource;
 import dev.weir.store.Charge;
@@ -37,49 +37,27 @@ public final class Blocked {
   private final String limit;
   private final String key;
   private final boolean shadow;
+  private final String route;
+  private final String countedBy;
+  private final long waitMillis;
   private String endpoint = "";
   private String path = "";
   private String user = "";
   private String address = "";
   private List<Blocked> ofCall = Collections.singletonList(this);
-  private String route = "";
-  private String countedBy = "";
-  private long waitMillis;
 
-  Blocked(long time, String rule, Reason reason, String limit, String key, boolean shadow) {
+  Blocked(long time, Charge charge) {
+    Counter counter = charge.quota.counter();
+    boolean place = charge.quota.isConcurrency();
     this.time = time;
-    this.rule = rule;
-    this.reason = reason;
-    this.limit = limit;
-    this.key = key;
-    this.shadow = shadow;
-  }
-
-  static Blocked of(long time, Charge charge) {
-    Reason reason = charge.banned() ? Reason.BAN : Reason.RATE;
-    Quota quota = charge.quota();
-    Blocked blocked =
-        new Blocked(
-            time,
-            quota.counter().ruleId(),
-            reason,
-            quota.shownRate(),
-            charge.key(),
-            charge.shadow());
-    blocked.route = quota.counter().route();
-    blocked.countedBy = quota.counter().by();
-    blocked.waitMillis = charge.waitMillis();
-    return blocked;
-  }
-
-  static Blocked of(long time, Place place) {
-    return new Blocked(
-        time,
-        place.rule.id(),
-        Reason.CONCURRENCY,
-        place.rule.concurrency() + " at once",
-        place.key,
-        place.rule.shadow());
+    this.rule = counter.ruleId();
+    this.reason = place ? Reason.CONCURRENCY : charge.answer().banned ? Reason.BAN : Reason.RATE;
+    this.limit = charge.quota.shownRate();
+    this.key = charge.key;
+    this.shadow = charge.terms.shadow;
+    this.route = place ? "" : counter.route();
+    this.countedBy = place ? "" : counter.by();
+    this.waitMillis = place ? 0 : charge.answer().waitMillis;
   }
 
   /** Fills in who called what, before the rejection is handed on. */

@@ -1,5 +1,6 @@
 package dev.weir.engine;
 
+import dev.weir.limit.Holder;
 import dev.weir.rule.Binding;
 import dev.weir.rule.snapshot.Matches;
 import dev.weir.rule.snapshot.Routed;
@@ -7,38 +8,34 @@ import dev.weir.rule.source.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lazy view of one request or log line, for all its checkpoints. One thread uses it at a time.
+ * A lazy view of one request, method call or log line, for all its checkpoints. One thread uses it
+ * at a time.
  */
-public abstract class Call implements Routed, Values {
+public abstract class Call implements Routed, Values, Holder {
   final Matches matches = new Matches();
-
   private @Nullable Decision decision;
 
-  /**
-   * Whether the call has ended, so that a place that it still holds may be taken back. Any thread
-   * may ask.
-   */
-  protected boolean isOver() {
+  /** Any thread may ask. A call that is over also stops waiting for a permit. */
+  @Override
+  public boolean isOver() {
     return false;
   }
 
-  /** See {@link Decision#noteRejectionInside}. */
+  /**
+   * Notes that Weir has rejected a method inside this call, which the app may pass off as a
+   * success.
+   */
   public final void noteRejectionInside() {
-    decisionOrNew().noteRejectionInside();
-  }
-
-  /** Makes this object stand for a new call, so that a caller in a loop allocates nothing. */
-  protected final void recycle() {
-    matches.clear();
-    if (decision != null) {
-      decision.clear();
-    }
+    decisionOrNew().rejectionInside = true;
   }
 
   /** Whether any rule has matched it so far, even if the call is exempt. */
   protected final boolean matchedAny() {
     return matches.size() > 0;
   }
+
+  /** Hears that a rule asks nothing of this call, because its key is missing. */
+  protected void skippedBy(Binding binding) {}
 
   final Decision decisionSoFar() {
     return decision != null ? decision : Decision.UNMATCHED;
@@ -50,7 +47,4 @@ public abstract class Call implements Routed, Values {
     }
     return decision;
   }
-
-  /** Hears that a rule asks nothing of this call, because its key is missing. */
-  protected void skippedBy(Binding binding) {}
 }

@@ -10,9 +10,9 @@ import dev.weir.rule.Tiers;
 import dev.weir.rule.settings.StoreSettings;
 import dev.weir.rule.source.ValueSource;
 import dev.weir.store.Charge;
-import dev.weir.store.Charges;
 import dev.weir.store.Store;
 import dev.weir.store.StoreException;
+import dev.weir.store.Terms;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -53,7 +53,9 @@ public final class Counters {
     asked.forEach(this::peek);
     List<Charge> used =
         asked.stream()
-            .filter(charge -> charge.banned() || charge.remaining() < charge.quota().capacity())
+            .filter(
+                charge ->
+                    charge.answer().banned || charge.answer().remaining < charge.quota.capacity())
             .collect(Collectors.toList());
     return used.isEmpty()
         ? asked.stream().limit(rule.rates().size()).collect(Collectors.toList())
@@ -83,7 +85,7 @@ public final class Counters {
     for (Charge charge : charges(rule(ruleId), typedKey, endpoints)) {
       store.clear(charge);
       peek(charge);
-      if (charge.fellBack()) {
+      if (charge.answer().fellBack()) {
         throw new StoreException(UNREADABLE);
       }
     }
@@ -97,7 +99,8 @@ public final class Counters {
       for (String key : spellings(rule, typedKey)) {
         for (boolean hasKey : new boolean[] {true, false}) {
           for (Quota quota : binding.quotas(tier, hasKey)) {
-            charges.putIfAbsent(quota.counter().identity() + key, charge(rule, quota, key));
+            charges.putIfAbsent(
+                quota.counter().identity() + key, charge(rule, quota, key, rule.local()));
           }
         }
       }
@@ -106,11 +109,9 @@ public final class Counters {
   }
 
   /** What a call would ask of the store. */
-  public static Charge charge(Rule rule, Quota quota, String key) {
-    return new Charges()
-        .add(quota, key)
-        .withBan(rule.banMillis(), false)
-        .placed(rule.local(), rule.onFailure());
+  public static Charge charge(Rule rule, Quota quota, String key, boolean local) {
+    return new Charge(
+        quota, key, 1, new Terms(0, false, rule.banMillis(), false, local, rule.onFailure()));
   }
 
   /** The first override that lists the address, which may be empty, or any part of the key. */
@@ -138,7 +139,7 @@ public final class Counters {
   /** Answers the charge, and takes nothing. Throws StoreException if nothing can answer. */
   public void peek(Charge charge) {
     store.peek(charge);
-    if (!charge.answered() || charge.denied()) {
+    if (!charge.answer().given() || charge.answer().denied()) {
       throw new StoreException(UNREADABLE);
     }
   }

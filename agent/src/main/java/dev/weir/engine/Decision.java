@@ -5,12 +5,11 @@ import dev.weir.limit.Quota;
 import dev.weir.rule.Outcome;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Matches;
+import dev.weir.store.Answer;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +19,7 @@ public final class Decision {
   /** For every call that no rule has matched. Never changed. */
   static final Decision UNMATCHED = new Decision(new Matches());
 
-  /** What a caller refused for concurrency is told: nobody knows when a place will be free. */
-  private static final long PLACE_RETRY_MILLIS = 1_000;
-
-  final Charges charges = new Charges();
+  private static final Charges[] NO_CHECKPOINTS = {};
 
   /** The key under which the statistics have counted this call as allowed. */
   @Nullable String talliedKey;
@@ -34,20 +30,24 @@ public final class Decision {
   /** Whether Weir has rejected a method inside this call, whose outcome then resets nothing. */
   boolean rejectionInside;
 
+  /** While the entry is checked: a rule that matched there, but is checked at the handler. */
+  @Nullable Rule awaited;
+
   private final Matches matches;
-  private List<Place> places = Collections.emptyList();
-  private int firstNewPlace;
+
+  /** The charges of each checkpoint so far, the latest last. */
+  private Charges[] checkpoints = NO_CHECKPOINTS;
 
   /** The matches that asked nothing of the call. Null until there is one, which is rare. */
-  private @Nullable BitSet unclaimed;
+  private @Nullable BitSet skipped;
 
   /** Set while the call holds something that its outcome must settle. */
-  private @Nullable AtomicReference<@Nullable Permits> creditor;
+  private @Nullable AtomicReference<@Nullable Permits> unsettled;
 
   /** Set while the call's only permit has no {@link Charge}, as most calls never need one. */
-  private @Nullable Quota unbooked;
+  private @Nullable Quota shortcutQuota;
 
-  private long unbookedReceipt;
+  private long shortcutReceipt;
 
   private @Nullable Rule rule;
   private String key = "";
@@ -114,82 +114,69 @@ public final class Decision {
 
   /** Whether {@link #complete} has anything to do. */
   public boolean needsOutcome() {
-    return creditor != null && creditor.get() != null;
+    return unsettled != null && unsettled.get() != null;
   }
 
   /**
    * Refunds, resets and frees as the rules say. Only the first call counts, on whichever thread.
    */
   public void complete(Outcome outcome) {
-    Permits ledger = creditor == null ? null : creditor.getAndSet(null);
-    if (ledger != null) {
-      ledger.settle(this, outcome);
+    Permits permits = unsettled == null ? null : unsettled.getAndSet(null);
+    if (permits != null) {
+      permits.settle(this, outcome);
     }
   }
 
-  /** The app may turn an inner rejection into what looks like a success, which must not reset. */
-  public void noteRejectionInside() {
-    rejectionInside = true;
-  }
-
-  void awaitOutcome(Permits ledger) {
-    if (creditor == null) {
-      creditor = new AtomicReference<>();
+  void awaitOutcome(Permits permits) {
+    if (unsettled == null) {
+      unsettled = new AtomicReference<>();
     }
-    creditor.set(ledger);
+    unsettled.set(permits);
   }
 
   /** Notes a call's first permit, which a {@link Shortcut} took. */
-  void pass(Rule by, String underKey, Quota quota, long receipt, int left, long freeAt) {
-    unbooked = quota;
-    unbookedReceipt = receipt;
+  void pass(Rule by, String underKey, Quota quota, long receipt, long left, long freeAt) {
+    shortcutQuota = quota;
+    shortcutReceipt = receipt;
     report(by, underKey, quota.shownLimit(), 0);
     remaining = left;
     resetAt = freeAt;
   }
 
   void startCheckpoint() {
-    if (unbooked != null) {
-      // This checkpoint may reject the call, and must then give that permit back.
-      charges.add(unbooked, key).grant(unbookedReceipt);
-      unbooked = null;
+    if (shortcutQuota != null) {
+      // This checkpoint may reject the call, and must then refund that permit.
+      Charge first = Charge.of(shortcutQuota, key);
+      first.answer(Answer.fits(1, shortcutReceipt, remaining, resetAt, 0));
+      shortcutQuota = null;
+      startCheckpoint();
+      charges().add(first);
     }
-    charges.startBatch();
-    firstNewPlace = places.size();
+    Charges[] more = Arrays.copyOf(checkpoints, checkpoints.length + 1);
+    more[checkpoints.length] = new Charges(checkpoints.length == 0 ? null : checkpoints[0]);
+    checkpoints = more;
   }
 
-  void claim(int match, boolean claimed) {
-    if (!claimed) {
-      unclaimed = unclaimed != null ? unclaimed : new BitSet();
-      unclaimed.set(match);
-    }
+  Charges[] checkpoints() {
+    return checkpoints;
   }
 
-  boolean claimed(int match) {
-    return unclaimed == null || !unclaimed.get(match);
+  /** Those of the latest checkpoint. */
+  Charges charges() {
+    return checkpoints[checkpoints.length - 1];
   }
 
-  void add(Place place) {
-    if (places.isEmpty()) {
-      places = new ArrayList<>(2);
-    }
-    places.add(place);
+  void skip(int match) {
+    skipped = skipped != null ? skipped : new BitSet();
+    skipped.set(match);
   }
 
-  List<Place> places() {
-    return places;
-  }
-
-  boolean hasNewPlaces() {
-    return places.size() > firstNewPlace;
-  }
-
-  List<Place> newPlaces() {
-    return hasNewPlaces() ? places.subList(firstNewPlace, places.size()) : Collections.emptyList();
+  boolean skipped(int match) {
+    return skipped != null && skipped.get(match);
   }
 
   Rule ruleOf(Charge charge) {
-    return matches.get(charge.group()).rule();
+    return matches.get(charge.terms.group).rule();
   }
 
   /** The key under the limit that is reported. */
@@ -201,22 +188,18 @@ public final class Decision {
    * Takes an enforced charge's answer into account: the slowest refusal wins, then the tightest.
    */
   void consider(@Nullable Rule charged, Charge charge) {
-    unanswered |= !charge.answered();
-    degraded |= charge.fellBack() || charge.denied();
-    unavailable |= charge.denied();
-    boolean tighter =
-        charge.answered() && !rejected && (!limited || charge.remaining() < remaining);
-    if (charge.refused() ? charge.waitMillis() > waitMillis : tighter) {
-      report(charged, charge.key(), charge.quota().shownLimit(), charge.waitMillis());
-      remaining = charge.remaining();
-      resetAt = charge.resetAt();
+    Answer answer = charge.answer();
+    unanswered |= !answer.given();
+    degraded |= answer.fellBack() || answer.denied();
+    unavailable |= answer.denied();
+    boolean slower = answer.waitMillis > waitMillis;
+    boolean tighter = answer.given() && !rejected && (!limited || answer.remaining < remaining);
+    // A caller hears of concurrency only when it is refused for it.
+    if (charge.quota.isConcurrency() ? answer.refused() : answer.refused() ? slower : tighter) {
+      report(charged, charge.key, charge.quota.shownLimit(), answer.waitMillis);
+      remaining = answer.remaining;
+      resetAt = answer.resetAt;
     }
-  }
-
-  void refuse(Place place, long now) {
-    report(place.rule, place.key, place.rule.concurrency(), PLACE_RETRY_MILLIS);
-    remaining = 0;
-    resetAt = now + PLACE_RETRY_MILLIS;
   }
 
   private void report(@Nullable Rule by, String underKey, long count, long wait) {
@@ -226,23 +209,5 @@ public final class Decision {
     limit = count;
     waitMillis = wait;
     rejected = wait > 0;
-  }
-
-  void clear() {
-    charges.clear();
-    places = Collections.emptyList();
-    creditor = null;
-    unbooked = null;
-    talliedKey = null;
-    talliedShadow = false;
-    unclaimed = null;
-    rejectionInside = false;
-    rule = null;
-    limited = false;
-    rejected = false;
-    degraded = false;
-    unanswered = false;
-    unavailable = false;
-    waitMillis = 0;
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.limit.Quota;
@@ -13,10 +15,13 @@ import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.At;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.ConcurrencyStore;
+import dev.weir.store.Pending;
 import dev.weir.store.Store;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Decides calls: matches rules, reads keys, and charges the store for all of them or none. */
 public final class Engine {
@@ -24,7 +29,8 @@ public final class Engine {
 
   private final Store store;
   private final Clock clock;
-  private final Permits ledger;
+  private final ConcurrencyStore places;
+  private final Permits permits;
   private final Tally tally;
   private final Verdicts verdicts;
   private final Admission admission;
@@ -34,9 +40,10 @@ public final class Engine {
     this.store = store;
     this.clock = clock;
     this.tally = new Tally(health);
-    this.ledger = new Permits(store, tally, health);
+    this.places = new ConcurrencyStore(store, clock);
+    this.permits = new Permits(places, tally, health.layer("store"));
     this.verdicts = new Verdicts(tally, clock, health);
-    this.admission = new Admission(ledger, tally, verdicts, clock, health);
+    this.admission = new Admission(store, permits, tally, verdicts, clock, health);
   }
 
   /** The snapshot is this engine's from now on, and must be given to no other. */
@@ -52,6 +59,7 @@ public final class Engine {
 
   /** Reports rules that are refusing calls, or cannot do their job. Call every few seconds. */
   public synchronized void reviewRules() {
+    places.sweep();
     admission.sweep();
     tally.review(snapshot, clock.millis());
   }
@@ -91,45 +99,51 @@ public final class Engine {
 
   /** By rule id and key: how many calls hold a place under {@code concurrency}. */
   public Map<List<String>, Integer> inFlight() {
-    return ledger.inFlight();
+    return places.inFlight();
   }
 
   public Stats stats() {
     return tally.stats(store);
   }
 
-  /** Charges the rules that newly apply to a request at this stage, and returns its decision. */
+  /**
+   * Charges the rules that newly apply to a request at this stage. It blocks while it must wait.
+   */
   public Decision check(Call call, Stage stage) {
+    return requireNonNull(check(call, stage, null, null));
+  }
+
+  /** The same under these rules alone, as for a method. */
+  public Decision check(Call call, Stage stage, List<Binding> bindings) {
+    return requireNonNull(check(call, stage, bindings, null));
+  }
+
+  /**
+   * The one way in for every call.
+   *
+   * @param bindings the rules to charge, or null for those that match the call at this stage
+   * @param resume null to block while the check must wait
+   * @return the decision; or null if the check must wait, and {@code resume} will be given it
+   */
+  public @Nullable Decision check(
+      Call call, Stage stage, @Nullable List<Binding> bindings, @Nullable Resume resume) {
     Snapshot rules = snapshot;
     Matches matches = call.matches;
     int first = matches.size();
-    rules.match(call, stage, matches);
-    Rule awaited = stage == Stage.ENTRY ? matches.awaited() : null;
+    Rule awaited = null;
+    if (bindings == null) {
+      rules.match(call, stage, matches);
+      awaited = stage == Stage.ENTRY ? matches.awaited() : null;
+    } else {
+      for (int i = 0; i < bindings.size(); i++) {
+        matches.add(bindings.get(i));
+      }
+    }
     if ((matches.size() == first && awaited == null) || isExempt(call, first, stage, rules)) {
       return call.decisionSoFar();
     }
-    Decision decision = admission.decide(call, first, rules.identity());
-    if (awaited != null && !decision.rejected()) {
-      tally.of(awaited).awaited.increment();
-    }
-    return decision;
-  }
-
-  /** Charges a method call to these rules. It may block, where one of them says {@code wait}. */
-  public Decision check(Call call, List<Binding> bindings) {
-    return check(call, Stage.HANDLER, bindings);
-  }
-
-  /** Charges a call to these rules alone, with the exemptions that hold at this stage. */
-  public Decision check(Call call, Stage stage, List<Binding> bindings) {
-    Snapshot rules = snapshot;
-    int first = call.matches.size();
-    for (int i = 0; i < bindings.size(); i++) {
-      call.matches.add(bindings.get(i));
-    }
-    return isExempt(call, first, stage, rules)
-        ? call.decisionSoFar()
-        : admission.decide(call, first, rules.identity());
+    call.decisionOrNew().awaited = awaited;
+    return admission.decide(call, first, rules.identity(), resume);
   }
 
   private boolean isExempt(Call call, int firstMatch, Stage stage, Snapshot rules) {
@@ -156,8 +170,14 @@ public final class Engine {
   /** Charges one key to a quota that belongs to no rule. */
   public Decision attempt(Quota quota, String key) {
     Decision decision = new Decision(NO_RULES);
-    Charge charge = decision.charges.add(quota, key);
-    ledger.take(decision);
+    Charge charge = Charge.of(quota, key);
+    Charges charges = new Charges(null);
+    charges.add(charge);
+    Pending pending = permits.take(charges);
+    if (pending != null) {
+      pending.block();
+    }
+    permits.finish(charges, pending);
     verdicts.read(charge, decision);
     tally.count(decision, key);
     return decision;
@@ -166,13 +186,13 @@ public final class Engine {
   /** Answers as {@link #attempt} would, without counting. */
   public Decision peek(Quota quota, String key) {
     Decision decision = new Decision(NO_RULES);
-    Charge charge = decision.charges.add(quota, key);
-    ledger.peek(charge);
+    Charge charge = Charge.of(quota, key);
+    permits.peek(charge);
     decision.consider(null, charge);
     return decision;
   }
 
   public void reset(Quota quota, String key) {
-    ledger.clear(new Charges().add(quota, key));
+    permits.clear(Charge.of(quota, key));
   }
 }

@@ -4,6 +4,7 @@ import dev.weir.base.Health;
 import dev.weir.rule.Outcome;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Store;
 import java.util.HashMap;
@@ -75,12 +76,13 @@ final class Tally {
 
   /** Counts how an admitted call has ended, once for each rule that tests its outcome. */
   void countEnding(Decision decision, Outcome outcome) {
-    Charges charges = decision.charges;
-    for (int i = 0; i < charges.size() && !decision.rejected(); i++) {
-      if (i == 0 || charges.get(i).group() != charges.get(i - 1).group()) {
-        RuleReview review = reviews.get(decision.ruleOf(charges.get(i)).id());
+    int counted = -1;
+    for (Charges charges : decision.checkpoints()) {
+      for (Charge charge : charges) {
+        RuleReview review = reviews.get(decision.ruleOf(charge).id());
         Endings endings = review == null ? null : review.counts.endings;
-        if (endings != null) {
+        if (endings != null && charge.terms.group != counted && !charge.quota.isConcurrency()) {
+          counted = charge.terms.group;
           endings.count(outcome);
         }
       }

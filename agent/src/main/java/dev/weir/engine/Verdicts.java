@@ -5,7 +5,6 @@ import dev.weir.base.Health;
 import dev.weir.base.Layer;
 import dev.weir.rule.Rule;
 import dev.weir.store.Charge;
-import dev.weir.store.Charges;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a checkpoint's answers: into the decision, into each rule's counts, and to the listener.
  *
- * <p>It has no lambda, as one that is first linked on a full stack fails for good.
+ * <p>It has no lambda, as one that is first linked on a full stack can fail for good.
  */
 final class Verdicts {
   private static final String NOT_RECORDED = "a rejection was not recorded";
@@ -37,21 +36,14 @@ final class Verdicts {
 
   /** Reads the answers to the call's matches from index {@code first} on. */
   void read(Call call, int first, Decision decision) {
-    Charges charges = decision.charges;
-    if (decision.hasNewPlaces()) {
-      refusePlaces(decision);
-    }
-    // With a place refused, the store was never asked.
-    for (int i = decision.rejected() ? charges.size() : charges.batchStart();
-        i < charges.size();
-        i++) {
-      if (!charges.get(i).shadow()) {
-        decision.consider(decision.ruleOf(charges.get(i)), charges.get(i));
+    for (Charge charge : decision.charges()) {
+      if (!charge.terms.shadow) {
+        decision.consider(decision.ruleOf(charge), charge);
       }
     }
     boolean refused = false;
     for (int match = first; match < call.matches.size(); match++) {
-      refused |= decision.claimed(match) && count(call, match, decision);
+      refused |= !decision.skipped(match) && count(call, match, decision);
     }
     if (refused && listener != null) {
       try {
@@ -65,28 +57,28 @@ final class Verdicts {
   /** Reads the answer to a charge that belongs to no rule. */
   void read(Charge charge, Decision decision) {
     decision.consider(null, charge);
-    if (charge.refused() && !charge.denied()) {
+    if (charge.answer().refused() && !charge.answer().denied()) {
       try {
-        announce(Collections.singletonList(Blocked.of(clock.millis(), charge)));
+        announce(Collections.singletonList(new Blocked(clock.millis(), charge)));
       } catch (Throwable e) {
         listenerHealth.failed(NOT_RECORDED, e);
       }
     }
   }
 
-  private void refusePlaces(Decision decision) {
-    for (Place place : decision.newPlaces()) {
-      if (place.refused && !place.rule.shadow()) {
-        decision.refuse(place, clock.millis());
-      }
+  /** Counts a request that goes on from its entry towards a rule that is checked at the handler. */
+  Decision noteAwaited(Decision decision) {
+    if (decision.awaited != null && !decision.rejected()) {
+      tally.of(decision.awaited).awaited.increment();
     }
+    return decision;
   }
 
   /** Says whether the rule refused. */
   private boolean count(Call call, int match, Decision decision) {
     Rule rule = call.matches.get(match).rule();
     RuleOutcomes outcomes = tally.of(rule);
-    if (refusedPlace(rule, decision) != null || slowest(match, decision) != null) {
+    if (refusal(match, decision) != null) {
       (rule.shadow() ? outcomes.shadow : outcomes.rejected).increment();
       if (rule.shadow()) {
         tally.countShadow(decision);
@@ -101,51 +93,39 @@ final class Verdicts {
     return false;
   }
 
-  /** The match's charge with the longest wait, or null if none has to wait. */
-  private static @Nullable Charge slowest(int match, Decision decision) {
-    Charge slowest = null;
-    for (int i = decision.charges.batchStart(); i < decision.charges.size(); i++) {
-      Charge charge = decision.charges.get(i);
-      if (charge.group() == match
-          && charge.waitMillis() > (slowest == null ? 0 : slowest.waitMillis())) {
-        slowest = charge;
+  /**
+   * The match's refused place, or else its charge with the longest wait. Null if none is refused.
+   */
+  private static @Nullable Charge refusal(int match, Decision decision) {
+    Charge refusal = null;
+    for (Charge charge : decision.charges()) {
+      if (charge.terms.group == match
+          && charge.answer().refused()
+          && (refusal == null
+              || charge.quota.isConcurrency()
+              || charge.answer().waitMillis > refusal.answer().waitMillis)) {
+        refusal = charge;
       }
     }
-    return slowest;
+    return refusal;
   }
 
   private static boolean unanswered(int match, Decision decision) {
-    for (int i = decision.charges.batchStart(); i < decision.charges.size(); i++) {
-      if (decision.charges.get(i).group() == match && !decision.charges.get(i).answered()) {
+    for (Charge charge : decision.charges()) {
+      if (charge.terms.group == match && !charge.answer().given()) {
         return true;
       }
     }
     return false;
   }
 
-  private static @Nullable Place refusedPlace(Rule rule, Decision decision) {
-    if (rule.concurrency() > 0) {
-      for (Place place : decision.newPlaces()) {
-        if (place.refused && place.rule.equals(rule)) {
-          return place;
-        }
-      }
-    }
-    return null;
-  }
-
   private List<Blocked> rejections(Call call, int first, Decision decision) {
     long now = clock.millis();
     List<Blocked> all = new ArrayList<>();
     for (int match = first; match < call.matches.size(); match++) {
-      if (decision.claimed(match)) {
-        Place place = refusedPlace(call.matches.get(match).rule(), decision);
-        Charge charge = slowest(match, decision);
-        if (place != null) {
-          all.add(Blocked.of(now, place).by(call).among(all));
-        } else if (charge != null && !charge.denied()) {
-          all.add(Blocked.of(now, charge).by(call).among(all));
-        }
+      Charge charge = decision.skipped(match) ? null : refusal(match, decision);
+      if (charge != null && !charge.answer().denied()) {
+        all.add(new Blocked(now, charge).by(call).among(all));
       }
     }
     return all;

@@ -229,7 +229,7 @@ public final class HttpCall extends Call {
   }
 
   @Override
-  protected boolean isOver() {
+  public boolean isOver() {
     RequestEnding followed = ending;
     return over || (followed != null && followed.hasEnded());
   }

@@ -1,12 +1,21 @@
 package dev.weir.limit;
 
 import dev.weir.base.Words;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 
-/** How calls are counted against a rate. */
+/** How calls are counted against a limit. */
 public enum Algorithm {
   FIXED_WINDOW,
   SLIDING_WINDOW,
-  TOKEN_BUCKET;
+  TOKEN_BUCKET,
+  /** The calls in flight. A rule asks for it with {@code concurrency}, not by this name. */
+  CONCURRENCY;
+
+  /** Those that a rule's {@code algorithm} can name. */
+  public static final List<Algorithm> RATES =
+      Collections.unmodifiableList(Arrays.asList(FIXED_WINDOW, SLIDING_WINDOW, TOKEN_BUCKET));
 
   /** The state of a key that has made no call. */
   public Meter newMeter() {
@@ -15,8 +24,10 @@ public enum Algorithm {
         return new FixedWindow();
       case SLIDING_WINDOW:
         return new SlidingWindow();
-      default:
+      case TOKEN_BUCKET:
         return new TokenBucket();
+      default:
+        return new CallsInFlight();
     }
   }
 

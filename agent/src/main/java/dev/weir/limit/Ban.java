@@ -25,7 +25,7 @@ public final class Ban {
   }
 
   /** Starts a ban unless one runs, or the key is over its limit only by pending permits. */
-  public void impose(int used, int capacity, long millis, long now) {
+  public void impose(long used, long capacity, long millis, long now) {
     if (left(now) == 0 && used - Math.min(pending.count(), used) >= capacity) {
       start = now;
       length = millis;

@@ -1,6 +1,7 @@
 package dev.weir.limit;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A count that starts afresh at each boundary of the clock. A receipt is its window's end. */
 final class FixedWindow extends Meter {
@@ -10,7 +11,7 @@ final class FixedWindow extends Meter {
   private static final long TOLERATED_STEP_MILLIS = 1_000;
 
   private long windowEnd = Long.MIN_VALUE;
-  private int used;
+  private long used;
 
   @Override
   void elapse(Quota quota, long now) {
@@ -23,25 +24,25 @@ final class FixedWindow extends Meter {
   }
 
   @Override
-  public int used() {
+  public long used() {
     return used;
   }
 
   @Override
-  long untilFree(Quota quota, long now) {
+  long untilFree(Quota quota, long amount, long now) {
     return windowEnd - now;
   }
 
   @Override
-  public long take(Quota quota, long now) {
-    used++;
+  public long take(Quota quota, long amount, @Nullable Holder holder, long now) {
+    used += amount;
     return windowEnd;
   }
 
   @Override
-  public void giveBack(long receipt, long now) {
-    if (receipt == windowEnd && used > 0) {
-      used--;
+  public void correct(Quota quota, long receipt, long change, long now) {
+    if (receipt == windowEnd) {
+      used = Math.max(0, used + change);
     }
   }
 
@@ -57,7 +58,7 @@ final class FixedWindow extends Meter {
 
   @Override
   void saveUse(ByteBuffer out) {
-    out.putLong(windowEnd).putInt(used);
+    out.putLong(windowEnd).putInt(saved(used));
   }
 
   @Override

@@ -20,27 +20,25 @@ public abstract class Meter extends Latch {
    */
   private @Nullable Quota latest;
 
-  private int refusals;
-
   // Set by a store that finds meters by their keys, before it shares them.
   private String key = "";
-  private int keyHash;
+
+  /**
+   * The key's hash, but for the lowest bit, which is {@link #refused}. Sharing saves 8 bytes a key.
+   */
+  private int hashAndRefused;
 
   public final void assignTo(String owner) {
     key = owner;
-    keyHash = owner.hashCode();
+    hashAndRefused = owner.hashCode() & ~1;
   }
 
   public final String key() {
     return key;
   }
 
-  public final int keyHash() {
-    return keyHash;
-  }
-
   public final boolean isFor(String other, int otherHash) {
-    return keyHash == otherHash && key.equals(other);
+    return (hashAndRefused | 1) == (otherHash | 1) && key.equals(other);
   }
 
   /** Lets time pass up to {@code now}. */
@@ -55,24 +53,32 @@ public abstract class Meter extends Latch {
   abstract void elapse(Quota quota, long now);
 
   /** Permits in use. */
-  public abstract int used();
+  public abstract long used();
 
-  /** Milliseconds until a permit is free; 0 if one is free now. */
-  public final long waitMillis(Quota quota, long now) {
-    if (used() < quota.capacity()) {
+  /**
+   * Milliseconds until so many permits are free; 0 if they are now, and a window if they never will
+   * be.
+   */
+  public final long waitMillis(Quota quota, long amount, long now) {
+    if (used() + amount <= quota.capacity()) {
       return 0;
     }
-    return quota.capacity() == 0 ? quota.windowMillis() : untilFree(quota, now);
+    return amount > quota.capacity() ? quota.windowMillis() : untilFree(quota, amount, now);
   }
 
-  /** The wait of a meter that is used up, under a quota that is not zero. */
-  abstract long untilFree(Quota quota, long now);
+  /** The wait for an amount that fits the quota, but not what is left of it. */
+  abstract long untilFree(Quota quota, long amount, long now);
 
-  /** Takes a permit, and returns the receipt that {@link #giveBack} needs. */
-  public abstract long take(Quota quota, long now);
+  /**
+   * Takes permits, and returns the receipt that {@link #correct} needs. Only a place has a holder.
+   */
+  public abstract long take(Quota quota, long amount, @Nullable Holder holder, long now);
 
-  /** Returns a permit, unless time has already freed it. */
-  public abstract void giveBack(long receipt, long now);
+  /**
+   * Takes more permits under a receipt, or with a negative change returns some. It does nothing
+   * once time has freed that receipt's own.
+   */
+  public abstract void correct(Quota quota, long receipt, long change, long now);
 
   /** When every permit will be free again. */
   public abstract long resetAt(Quota quota, long now);
@@ -86,13 +92,13 @@ public abstract class Meter extends Latch {
   public final int share(int parts) {
     return latest == null
         ? 0
-        : (int) Math.min(parts, (long) parts * used() / Math.max(1, latest.capacity()));
+        : (int) Math.min(parts, parts * used() / Math.max(1, latest.capacity()));
   }
 
   /** Forgets everything, ban included. */
   public final void clear() {
     freeAll();
-    refusals = 0;
+    hashAndRefused &= ~1;
     if (ban != null) {
       ban = new Ban();
     }
@@ -100,12 +106,13 @@ public abstract class Meter extends Latch {
 
   abstract void freeAll();
 
-  public final void countRefusal() {
-    refusals += refusals < Integer.MAX_VALUE ? 1 : 0;
+  public final void noteRefusal() {
+    hashAndRefused |= 1;
   }
 
-  public final int refusals() {
-    return refusals;
+  /** Whether it has refused a call since it was last cleared. */
+  public final boolean refused() {
+    return (hashAndRefused & 1) != 0;
   }
 
   /** Whether another permit would add to its {@link #bytes}. */
@@ -129,7 +136,7 @@ public abstract class Meter extends Latch {
 
   /** Writes its state, ban included. These bytes are part of the file store's format. */
   public final void save(ByteBuffer out) {
-    out.putInt(refusals).put((byte) (ban == null ? 0 : 1));
+    out.putInt(refused() ? 1 : 0).put((byte) (ban == null ? 0 : 1));
     if (ban != null) {
       ban.save(out);
     }
@@ -141,7 +148,9 @@ public abstract class Meter extends Latch {
 
   /** Makes a new meter the same as the one of its algorithm that was saved. */
   public final void load(ByteBuffer in) {
-    refusals = in.getInt();
+    if (in.getInt() > 0) {
+      noteRefusal();
+    }
     if (in.get() != 0) {
       banOrNew().load(in);
     }
@@ -149,6 +158,11 @@ public abstract class Meter extends Latch {
     if (ban != null) {
       ban.loadRest(in);
     }
+  }
+
+  /** The file has four bytes for a count, which is enough for any limit that it holds. */
+  static int saved(long count) {
+    return (int) Math.min(count, Integer.MAX_VALUE);
   }
 
   abstract void saveUse(ByteBuffer out);

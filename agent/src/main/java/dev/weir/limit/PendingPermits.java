@@ -38,7 +38,7 @@ final class PendingPermits {
         long reset = meter.resetAt(quota, now);
         unnamedEnd = Math.min(reset, quota.pendingUntil(reset, now));
       }
-      unnamed = unnamedEnd <= now ? 0 : Math.min(unnamed, meter.used());
+      unnamed = unnamedEnd <= now ? 0 : (int) Math.min(unnamed, meter.used());
     }
   }
 

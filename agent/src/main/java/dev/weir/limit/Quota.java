@@ -5,8 +5,8 @@ import java.time.ZoneId;
 /** The limit that each key of a counter is held to. */
 public final class Quota {
   private final Counter counter;
-  private final int limit;
-  private final int capacity;
+  private final long limit;
+  private final long capacity;
   private final long windowMillis;
   private final ZoneId zone;
   private final String shownRate;
@@ -14,17 +14,17 @@ public final class Quota {
   /**
    * {@code capacity} is a bucket's burst, and otherwise the limit. A day begins in {@code zone}.
    */
-  public Quota(Counter counter, int limit, int capacity, ZoneId zone) {
+  public Quota(Counter counter, long limit, long capacity, ZoneId zone) {
     this.counter = counter;
     this.limit = limit;
     this.capacity = limit == 0 ? 0 : capacity;
     this.windowMillis = counter.window().millis();
     this.zone = zone;
-    this.shownRate = limit + "/" + counter.window();
+    this.shownRate = isConcurrency() ? limit + " at once" : limit + "/" + counter.window();
   }
 
   /** Another limit, by another algorithm, over the same windows. */
-  public Quota as(Algorithm algorithm, int otherLimit) {
+  public Quota as(Algorithm algorithm, long otherLimit) {
     Counter other =
         new Counter(counter.ruleId(), counter.route(), counter.by(), algorithm, counter.window());
     return new Quota(other, otherLimit, otherLimit, zone);
@@ -34,17 +34,22 @@ public final class Quota {
     return counter;
   }
 
-  public int limit() {
+  /** Whether it limits the calls in flight, and not a rate. */
+  public boolean isConcurrency() {
+    return counter.algorithm() == Algorithm.CONCURRENCY;
+  }
+
+  public long limit() {
     return limit;
   }
 
-  /** The most calls that can pass at one moment. */
-  public int capacity() {
+  /** The most permits that can be taken at one moment. */
+  public long capacity() {
     return capacity;
   }
 
   /** The limit as callers are told it: never less than what may remain of a burst. */
-  public int shownLimit() {
+  public long shownLimit() {
     return Math.max(limit, capacity);
   }
 

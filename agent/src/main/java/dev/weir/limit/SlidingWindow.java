@@ -1,8 +1,9 @@
 package dev.weir.limit;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
-/** The times of the admitted calls, oldest first, in a ring. A receipt is its call's time. */
+/** The time of each permit in use, oldest first, in a ring. A receipt is its permits' time. */
 final class SlidingWindow extends Meter {
   private long[] ring = new long[1];
   private int head;
@@ -21,41 +22,55 @@ final class SlidingWindow extends Meter {
   }
 
   @Override
-  public int used() {
+  public long used() {
     return size;
   }
 
   @Override
-  long untilFree(Quota quota, long now) {
-    return ring[slot(size - quota.capacity())] + quota.windowMillis() - now;
+  long untilFree(Quota quota, long amount, long now) {
+    return ring[slot((int) (size + amount - 1 - quota.capacity()))] + quota.windowMillis() - now;
   }
 
   @Override
-  public long take(Quota quota, long now) {
-    if (mustGrow()) {
-      long[] larger = new long[Math.max(size + 1, Math.min(2 * size, quota.capacity()))];
+  public long take(Quota quota, long amount, @Nullable Holder holder, long now) {
+    insert(quota, size, (int) amount, now);
+    return now;
+  }
+
+  /** More permits are taken only up to the limit, as each needs room. */
+  @Override
+  public void correct(Quota quota, long receipt, long change, long now) {
+    int end = size;
+    while (end > 0 && ring[slot(end - 1)] > receipt) {
+      end--;
+    }
+    int start = end;
+    while (start > 0 && end - start < -change && ring[slot(start - 1)] == receipt) {
+      start--;
+    }
+    if (start < end) {
+      for (int i = end; i < size; i++) {
+        ring[slot(i - end + start)] = ring[slot(i)];
+      }
+      size -= end - start;
+    } else if (change > 0 && size < quota.capacity() && now - receipt < quota.windowMillis()) {
+      insert(quota, end, (int) Math.min(change, quota.capacity() - size), Math.min(receipt, now));
+    }
+  }
+
+  private void insert(Quota quota, int at, int count, long time) {
+    if (size + count > ring.length) {
+      long[] larger = new long[(int) Math.max(size + count, Math.min(2L * size, quota.capacity()))];
       for (int i = 0; i < size; i++) {
         larger[i] = ring[slot(i)];
       }
       ring = larger;
       head = 0;
     }
-    ring[slot(size++)] = now;
-    return now;
-  }
-
-  @Override
-  public void giveBack(long receipt, long now) {
-    int found = size - 1;
-    while (found >= 0 && ring[slot(found)] > receipt) {
-      found--;
+    for (int i = size + count - 1; i >= at; i--) {
+      ring[slot(i)] = i < at + count ? time : ring[slot(i - count)];
     }
-    if (found >= 0 && ring[slot(found)] == receipt) {
-      size--;
-      for (int i = found; i < size; i++) {
-        ring[slot(i)] = ring[slot(i + 1)];
-      }
-    }
+    size += count;
   }
 
   @Override

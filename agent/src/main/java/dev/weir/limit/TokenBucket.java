@@ -2,6 +2,7 @@ package dev.weir.limit;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bucket, kept as the tokens that it lacks, so that it starts full and a new limit applies at
@@ -19,7 +20,7 @@ final class TokenBucket extends Meter {
 
   private long updatedAt;
   private long parts;
-  private int lacking;
+  private long lacking;
 
   @Override
   void elapse(Quota quota, long now) {
@@ -39,36 +40,38 @@ final class TokenBucket extends Meter {
     } else {
       // Both products may wrap, but their difference is less than a window and so is exact.
       parts += elapsed * quota.limit() - tokens * window;
-      lacking -= (int) tokens;
+      lacking -= tokens;
     }
   }
 
   @Override
-  public int used() {
+  public long used() {
     return lacking;
   }
 
   @Override
-  long untilFree(Quota quota, long now) {
-    return millisToGrow(1, quota);
+  long untilFree(Quota quota, long amount, long now) {
+    return millisToGrow(Math.min(lacking, quota.capacity()) + amount - quota.capacity(), quota);
   }
 
   @Override
-  public long take(Quota quota, long now) {
-    lacking++;
+  public long take(Quota quota, long amount, @Nullable Holder holder, long now) {
+    lacking += amount;
     return resetAt(quota, now);
   }
 
   @Override
-  public void giveBack(long receipt, long now) {
-    if (now < receipt && lacking > 0 && --lacking == 0) {
-      parts = 0;
+  public void correct(Quota quota, long receipt, long change, long now) {
+    if (now < receipt) {
+      // A higher cost can empty the bucket, but leaves no debt.
+      lacking = Math.max(0, Math.min(lacking + change, Math.max(lacking, quota.capacity())));
+      parts = lacking == 0 ? 0 : parts;
     }
   }
 
   @Override
   public long resetAt(Quota quota, long now) {
-    int missing = Math.min(lacking, quota.capacity());
+    long missing = Math.min(lacking, quota.capacity());
     return missing == 0 ? now : updatedAt + millisToGrow(missing, quota);
   }
 
@@ -80,7 +83,7 @@ final class TokenBucket extends Meter {
 
   @Override
   void saveUse(ByteBuffer out) {
-    out.putLong(updatedAt).putLong(parts).putInt(lacking);
+    out.putLong(updatedAt).putLong(parts).putInt(saved(lacking));
   }
 
   @Override
@@ -95,13 +98,13 @@ final class TokenBucket extends Meter {
     return 56;
   }
 
-  private long millisToGrow(int tokens, Quota quota) {
+  private long millisToGrow(long tokens, Quota quota) {
     return divide(quota.windowMillis(), tokens, quota.limit() - 1 - parts, quota.limit());
   }
 
   /** {@code (a * b + c) / divisor}, rounded down and capped. */
-  private static long divide(long a, int b, long c, long divisor) {
-    if (a < 1L << 32) {
+  private static long divide(long a, long b, long c, long divisor) {
+    if (Long.numberOfLeadingZeros(a) + Long.numberOfLeadingZeros(b) > Long.SIZE + 1) {
       long dividend = a * b + c;
       if (dividend < divisor) {
         return 0;

@@ -1,5 +1,7 @@
 package dev.weir.redis;
 
+import static java.util.Collections.singletonList;
+
 import dev.weir.base.Clock;
 import dev.weir.base.Words;
 import dev.weir.limit.Algorithm;
@@ -17,11 +19,10 @@ final class CounterCall {
   private static final Script TAKE_BUCKET = Script.load("divide", "take-bucket").forEachKey();
   private static final int DAY_ENDS = 4;
 
-  enum Operation {
+  private enum Operation {
     TAKE,
     PEEK,
-    GIVE_BACK,
-    KEEP,
+    SETTLE,
     CLEAR
   }
 
@@ -30,16 +31,38 @@ final class CounterCall {
   final List<String> args = new ArrayList<>();
 
   /** With no {@code clock}, the script reads Redis's own. */
-  CounterCall(Operation operation, List<Charge> charges, CounterKeys names, @Nullable Clock clock) {
+  static CounterCall take(List<Charge> charges, CounterKeys names, @Nullable Clock clock) {
+    return new CounterCall(Operation.TAKE, charges, 0, names, clock);
+  }
+
+  static CounterCall peek(Charge charge, CounterKeys names, @Nullable Clock clock) {
+    return new CounterCall(Operation.PEEK, singletonList(charge), 0, names, clock);
+  }
+
+  static CounterCall settle(Charge charge, long cost, CounterKeys names, @Nullable Clock clock) {
+    return new CounterCall(
+        Operation.SETTLE, singletonList(charge), cost - charge.answer().permits, names, clock);
+  }
+
+  static CounterCall clear(Charge charge, CounterKeys names, @Nullable Clock clock) {
+    return new CounterCall(Operation.CLEAR, singletonList(charge), 0, names, clock);
+  }
+
+  private CounterCall(
+      Operation operation,
+      List<Charge> charges,
+      long change,
+      CounterKeys names,
+      @Nullable Clock clock) {
     String time = clock == null ? "" : Long.toString(clock.millis());
     Charge first = charges.get(0);
     if (operation == Operation.TAKE && charges.size() == 1 && isPlain(first)) {
-      boolean bucket = first.quota().counter().algorithm() == Algorithm.TOKEN_BUCKET;
+      boolean bucket = first.quota.counter().algorithm() == Algorithm.TOKEN_BUCKET;
       script = bucket ? TAKE_BUCKET : TAKE_FIXED;
       keys.add(names.counter(first));
-      add(first.quota().windowMillis());
-      add(first.quota().capacity());
-      add(bucket ? first.quota().limit() : 1L + first.extraWanted());
+      add(first.quota.windowMillis());
+      add(first.quota.capacity());
+      add(bucket ? first.quota.limit() : 1 + first.extra);
       args.add(time);
       return;
     }
@@ -47,10 +70,10 @@ final class CounterCall {
     args.add(Words.of(operation));
     args.add(time);
     for (Charge charge : charges) {
-      Quota quota = charge.quota();
+      Quota quota = charge.quota;
       keys.add(names.counter(charge));
       // Only where needed: a slot that is migrating refuses calls that name several keys.
-      if (charge.banMillis() > 0 || operation == Operation.CLEAR) {
+      if (charge.terms.banMillis > 0 || operation == Operation.CLEAR) {
         keys.add(names.ban(charge));
         keys.add(names.pending(charge));
       }
@@ -58,13 +81,14 @@ final class CounterCall {
       add(quota.windowMillis());
       add(quota.limit());
       add(quota.capacity());
-      add(charge.banMillis());
-      add(charge.pending() ? 1 : 0);
-      add(charge.group());
-      add(charge.shadow() ? 1 : 0);
-      add(operation == Operation.GIVE_BACK ? charge.permits() : 1 + charge.extraWanted());
-      add(charge.receipt());
-      add(charge.answeredAt());
+      add(charge.terms.banMillis);
+      add(charge.terms.pending() ? 1 : 0);
+      add(charge.terms.group);
+      add(charge.terms.shadow ? 1 : 0);
+      add(operation == Operation.SETTLE ? change : charge.amount);
+      add(charge.extra);
+      add(charge.answer().receipt);
+      add(charge.answer().givenAt);
       args.add(followsCalendar(quota) ? dayEnds(quota, clock == null ? Clock.SYSTEM : clock) : "");
     }
   }
@@ -75,9 +99,10 @@ final class CounterCall {
 
   /** Whether a short script can take it, which costs Redis far less than the general one. */
   private static boolean isPlain(Charge charge) {
-    Quota quota = charge.quota();
+    Quota quota = charge.quota;
     Algorithm algorithm = quota.counter().algorithm();
-    return charge.banMillis() == 0
+    return charge.amount == 1
+        && charge.terms.banMillis == 0
         && (algorithm == Algorithm.TOKEN_BUCKET
             ? quota.capacity() > 0
             : algorithm == Algorithm.FIXED_WINDOW && !followsCalendar(quota));

@@ -79,7 +79,7 @@ final class CounterKeys {
   }
 
   private String name(Charge charge, String kindPrefix) {
-    Counter counter = charge.quota().counter();
+    Counter counter = charge.quota.counter();
     return ruleStart(counter.ruleId())
         + kindPrefix
         + kind(counter.algorithm())
@@ -90,7 +90,7 @@ final class CounterKeys {
         + ':'
         + escape(counter.route())
         + ':'
-        + charge.key();
+        + charge.key;
   }
 
   private String ruleStart(String ruleId) {

@@ -1,5 +1,6 @@
 package dev.weir.redis;
 
+import dev.weir.store.Answer;
 import dev.weir.store.Charge;
 import java.util.List;
 
@@ -16,6 +17,7 @@ final class CounterReply {
   private static final long FOREIGN_BAN = -2;
 
   final Charge charge;
+
   private final List<?> reply;
   private final int start;
 
@@ -39,19 +41,15 @@ final class CounterReply {
     return field(WAIT) == FOREIGN_BAN ? names.ban(charge) : names.counter(charge);
   }
 
-  void tell() {
-    charge.answer(field(WAIT), field(BANNED) == 1);
-    charge.leave((int) field(REMAINING), field(RESET), now());
-    if (field(PERMITS) > 0) {
-      charge.grant(field(RECEIPT));
-      charge.grantExtra((int) field(PERMITS) - 1);
-    }
+  Answer answer() {
+    return field(WAIT) > 0
+        ? Answer.refused(field(WAIT), field(BANNED) == 1, field(RESET), now())
+        : Answer.fits(field(PERMITS), field(RECEIPT), field(REMAINING), field(RESET), now());
   }
 
-  /** Corrects the charge once its permits are on their way back. */
-  void tellUntaken() {
-    charge.grantExtra(0);
-    charge.leave((int) (field(REMAINING) + field(PERMITS)), field(RESET_UNTAKEN), now());
+  /** The answer once its permits are on their way back. */
+  Answer untaken() {
+    return Answer.fits(0, 0, field(REMAINING) + field(PERMITS), field(RESET_UNTAKEN), now());
   }
 
   private long now() {

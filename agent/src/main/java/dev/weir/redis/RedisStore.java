@@ -7,16 +7,16 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Window;
-import dev.weir.redis.CounterCall.Operation;
 import dev.weir.redis.client.Redis;
 import dev.weir.redis.client.ScriptCall;
 import dev.weir.redis.client.Sharding;
 import dev.weir.rule.settings.RedisSettings;
+import dev.weir.store.Answer;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.Pending;
 import dev.weir.store.Store;
 import dev.weir.store.StoreException;
-import dev.weir.store.UnansweredCharges;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -70,66 +70,37 @@ public final class RedisStore implements Store {
    */
   private void initializeClasses() {
     Counter counter = new Counter("", "", "", Algorithm.SLIDING_WINDOW, new Window(1));
-    Charge charge = new Charges().add(new Quota(counter, 1, 1, ZoneOffset.UTC), "");
-    CounterCall call =
-        new CounterCall(Operation.PEEK, Collections.singletonList(charge), names, clock);
-    JedisClusterCRC16.getSlot(call.keys.get(0));
+    Charge charge = Charge.of(new Quota(counter, 1, 1, ZoneOffset.UTC), "");
+    JedisClusterCRC16.getSlot(CounterCall.peek(charge, names, clock).keys.get(0));
   }
 
   @Override
-  public boolean take(Charges charges) {
-    long start = System.nanoTime();
-    List<List<Charge>> parts = split(charges);
-    List<ScriptCall> replies = new ArrayList<>(parts.size());
-    for (List<Charge> part : parts) {
-      replies.add(start(Operation.TAKE, part, timeoutNanos - charges.waitedNanos()));
-    }
-    List<CounterReply> answers = new ArrayList<>();
-    List<Charge> unanswered = new ArrayList<>();
-    StoreException failure = null;
-    for (int i = 0; i < parts.size(); i++) {
-      try {
-        answers.addAll(await(replies.get(i), parts.get(i)));
-      } catch (StoreException e) {
-        // The rules on the other nodes still hold.
-        failure = e;
-        unanswered.addAll(parts.get(i));
-      }
-    }
-    charges.addWaited(System.nanoTime() - start);
-    boolean passes = charges.passes();
-    for (CounterReply answer : answers) {
-      Charge charge = answer.charge;
-      if ((!passes || charges.groupRefused(charge)) && charge.release()) {
-        giveBack(charge);
-        answer.tellUntaken();
-      }
-    }
-    if (failure != null && passes) {
-      throw new UnansweredCharges(failure.toString(), unanswered);
-    }
-    return passes;
+  public Pending take(Charges charges) {
+    return new Taking(charges);
   }
 
   @Override
   public void peek(Charge charge) {
     List<Charge> one = Collections.singletonList(charge);
-    await(start(Operation.PEEK, one, timeoutNanos), one);
+    read(start(CounterCall.peek(charge, names, clock), timeoutNanos).await(), one);
   }
 
+  /** It shares the connection of the slot's other calls, so the next of them sees its effect. */
   @Override
-  public void giveBack(Charge charge) {
-    send(Operation.GIVE_BACK, charge);
-  }
-
-  @Override
-  public void keep(Charge charge) {
-    send(Operation.KEEP, charge);
+  public void settle(Charge charge, long cost) {
+    send(CounterCall.settle(charge, cost, names, clock));
   }
 
   @Override
   public void clear(Charge charge) {
-    send(Operation.CLEAR, charge);
+    send(CounterCall.clear(charge, names, clock));
+  }
+
+  @Override
+  public boolean holds(Quota quota) {
+    return !quota.isConcurrency()
+        && quota.limit() <= Integer.MAX_VALUE
+        && quota.capacity() <= Integer.MAX_VALUE;
   }
 
   @Override
@@ -195,9 +166,8 @@ public final class RedisStore implements Store {
   /** The batch, in as few parts as the servers allow. Each part is one script call. */
   private List<List<Charge>> split(Charges charges) {
     Map<Integer, List<Charge>> parts = new LinkedHashMap<>(4);
-    Sharding sharding =
-        charges.size() - charges.batchStart() > 1 ? redis.sharding() : Sharding.NONE;
-    for (int i = charges.batchStart(); i < charges.size(); i++) {
+    Sharding sharding = charges.size() > 1 ? redis.sharding() : Sharding.NONE;
+    for (int i = 0; i < charges.size(); i++) {
       Charge charge = charges.get(i);
       int part = sharding == Sharding.BY_KEY ? i : 0;
       if (sharding == Sharding.BY_SLOT) {
@@ -208,26 +178,24 @@ public final class RedisStore implements Store {
     return new ArrayList<>(parts.values());
   }
 
-  private ScriptCall start(Operation operation, List<Charge> charges, long patienceNanos) {
-    CounterCall call = new CounterCall(operation, charges, names, clock);
+  private ScriptCall start(CounterCall call, long patienceNanos) {
     return redis.start(call.script, call.keys, call.args, patienceNanos);
   }
 
   /** Answers the charges, except any whose key holds something else. */
-  private List<CounterReply> await(ScriptCall pending, List<Charge> charges) {
-    List<?> reply = (List<?>) pending.await();
+  private List<CounterReply> read(Object reply, List<Charge> charges) {
     List<CounterReply> answers = new ArrayList<>(charges.size());
     for (int i = 0; i < charges.size(); i++) {
-      CounterReply answer = new CounterReply(charges.get(i), reply, i);
+      CounterReply answer = new CounterReply(charges.get(i), (List<?>) reply, i);
       if (answer.foreign()) {
-        spoiled = new CounterCall(Operation.PEEK, charges.subList(i, i + 1), names, clock);
+        spoiled = CounterCall.peek(answer.charge, names, clock);
         contents.failed(
             "calls go through unlimited by one count, as "
                 + answer.foreignKey(names)
                 + " holds the wrong type of value (WRONGTYPE);"
                 + " delete the key, or choose another store.prefix");
       } else {
-        answer.tell();
+        answer.charge.answer(answer.answer());
         answers.add(answer);
         CounterCall look = spoiled;
         if (look != null && names.counter(answer.charge).equals(look.keys.get(0))) {
@@ -238,9 +206,56 @@ public final class RedisStore implements Store {
     return answers;
   }
 
-  /** It shares the connection of the slot's other calls, so the next of them sees its effect. */
-  private void send(Operation operation, Charge charge) {
-    CounterCall call = new CounterCall(operation, Collections.singletonList(charge), names, clock);
+  private void send(CounterCall call) {
     redis.send(call.script, call.keys, call.args);
+  }
+
+  /** One checkpoint's script calls, on their way. */
+  private final class Taking implements Pending {
+    private final long start = System.nanoTime();
+    private final Charges charges;
+    private final List<List<Charge>> parts;
+    private final List<ScriptCall> calls = new ArrayList<>(1);
+
+    Taking(Charges charges) {
+      this.charges = charges;
+      this.parts = split(charges);
+      for (List<Charge> part : parts) {
+        calls.add(
+            start(CounterCall.take(part, names, clock), timeoutNanos - charges.waitedNanos()));
+      }
+    }
+
+    @Override
+    public long nanosLeft(Runnable wake) {
+      long left = 0;
+      for (int i = 0; i < calls.size() && left == 0; i++) {
+        left = calls.get(i).nanosLeft(wake);
+      }
+      return left;
+    }
+
+    @Override
+    public void finish() {
+      List<CounterReply> replies = new ArrayList<>();
+      for (int i = 0; i < parts.size(); i++) {
+        try {
+          replies.addAll(read(calls.get(i).result(), parts.get(i)));
+        } catch (StoreException e) {
+          // The rules on the other nodes still hold.
+          for (Charge charge : parts.get(i)) {
+            charge.answer(Answer.failed(e));
+          }
+        }
+      }
+      charges.waited(charges.waitedNanos() + System.nanoTime() - start);
+      boolean passes = charges.passes();
+      for (CounterReply reply : replies) {
+        if ((!passes || charges.groupRefused(reply.charge)) && reply.charge.release()) {
+          settle(reply.charge, 0);
+          reply.charge.answer(reply.untaken());
+        }
+      }
+    }
   }
 }

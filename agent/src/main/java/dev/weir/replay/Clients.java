@@ -5,6 +5,7 @@ import dev.weir.limit.Counter;
 import dev.weir.limit.Meter;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Rate;
+import dev.weir.store.Answer;
 import dev.weir.store.Charge;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -41,32 +42,33 @@ final class Clients {
   }
 
   void count(Charge charge, long now) {
-    Quota quota = unlimited(charge.quota());
-    Client client = clients.get(charge.key());
+    Quota quota = unlimited(charge.quota);
+    Client client = clients.get(charge.key);
     if (client == null) {
-      client = new Client(charge.key());
-      clients.put(charge.key(), client);
+      client = new Client(charge.key);
+      clients.put(charge.key, client);
       bytes += client.bytes();
     }
-    Meter meter = client.meter(charge.quota().counter());
+    Meter meter = client.meter(charge.quota.counter());
     if (meter == null) {
       meter = quota.counter().algorithm().newMeter();
-      client.routes = new Route(charge.quota().counter(), meter, client.routes);
+      client.routes = new Route(charge.quota.counter(), meter, client.routes);
       bytes += ROUTE_BYTES + meter.bytes();
     }
     meter.advance(quota, now);
-    client.peak = Math.max(client.peak, meter.used() + 1);
+    client.peak = (int) Math.max(client.peak, meter.used() + charge.amount);
     highest = Math.max(highest, client.peak);
-    if (meter.used() < quota.capacity()) {
+    if (meter.used() + charge.amount <= quota.capacity()) {
       bytes -= meter.bytes();
-      charge.grant(meter.take(quota, now));
+      long receipt = meter.take(quota, charge.amount, null, now);
+      charge.answer(Answer.fits(charge.amount, receipt, 0, 0, now));
       bytes += meter.bytes();
     }
   }
 
   @Nullable Meter meter(Charge charge) {
-    Client client = clients.get(charge.key());
-    return client == null ? null : client.meter(charge.quota().counter());
+    Client client = clients.get(charge.key);
+    return client == null ? null : client.meter(charge.quota.counter());
   }
 
   /** A bucket has no windows, but one that holds the most calls of any span never runs dry. */
@@ -113,7 +115,7 @@ final class Clients {
     int[] sample =
         clients.values().stream().filter(this::sampled).mapToInt(client -> client.peak).toArray();
     Arrays.sort(sample);
-    int ceiling = unlimited == null ? Rate.MAX_COUNT : unlimited.capacity();
+    int ceiling = unlimited == null ? Rate.MAX_COUNT : (int) unlimited.capacity();
     return new Peaks(rate.window().millis(), sample, halvings, highest, ceiling);
   }
 
@@ -148,8 +150,8 @@ final class Clients {
       routes = null;
     }
 
-    int used() {
-      int most = 0;
+    long used() {
+      long most = 0;
       for (Route route = routes; route != null; route = route.next) {
         most = Math.max(most, route.meter.used());
       }

@@ -6,8 +6,10 @@ import dev.weir.limit.Quota;
 import dev.weir.limit.Rate;
 import dev.weir.limit.Window;
 import dev.weir.rule.Rule;
+import dev.weir.store.Answer;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.Pending;
 import dev.weir.store.Store;
 import java.util.Collections;
 import java.util.Comparator;
@@ -46,11 +48,10 @@ final class Demand implements Store {
   }
 
   @Override
-  public boolean take(Charges charges) {
-    for (int i = charges.batchStart(); i < charges.size(); i++) {
-      Charge charge = charges.get(i);
-      charge.answer(0, false);
-      Clients clients = clientsOf(charge.quota());
+  public @Nullable Pending take(Charges charges) {
+    for (Charge charge : charges) {
+      peek(charge);
+      Clients clients = clientsOf(charge.quota);
       if (clients != null) {
         bytes -= clients.bytes();
         clients.count(charge, clock.millis());
@@ -60,7 +61,7 @@ final class Demand implements Store {
     while (bytes > MAX_BYTES) {
       thinTheLargest();
     }
-    return true;
+    return null;
   }
 
   private void thinTheLargest() {
@@ -75,8 +76,11 @@ final class Demand implements Store {
   }
 
   @Override
-  public void giveBack(Charge charge) {
-    withMeter(charge, meter -> meter.giveBack(charge.receipt(), clock.millis()));
+  public void settle(Charge charge, long cost) {
+    Answer taken = charge.answer();
+    withMeter(
+        charge,
+        meter -> meter.correct(charge.quota, taken.receipt, cost - taken.permits, clock.millis()));
   }
 
   @Override
@@ -85,7 +89,7 @@ final class Demand implements Store {
   }
 
   private void withMeter(Charge charge, Consumer<Meter> action) {
-    Clients clients = clientsOf(charge.quota());
+    Clients clients = clientsOf(charge.quota);
     Meter meter = clients == null ? null : clients.meter(charge);
     if (meter != null) {
       action.accept(meter);
@@ -104,12 +108,7 @@ final class Demand implements Store {
 
   @Override
   public void peek(Charge charge) {
-    charge.answer(0, false);
-  }
-
-  @Override
-  public void keep(Charge charge) {
-    // It bans nobody.
+    charge.answer(Answer.fits(0, 0, 0, 0, 0));
   }
 
   @Override

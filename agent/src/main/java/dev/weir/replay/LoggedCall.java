@@ -78,9 +78,16 @@ final class LoggedCall extends Call {
     return HEADERS.indexOf(part.name().toLowerCase(Locale.ROOT));
   }
 
+  /** The same request, for another engine. */
+  LoggedCall copy() {
+    LoggedCall copy = new LoggedCall(line, proxies, verb, target, path);
+    copy.address = address;
+    return copy;
+  }
+
   /** Passes both checkpoints, ends with the logged status, and tells whether a rule matched. */
   boolean runThrough(Engine engine) {
-    recycle();
+
     Decision decision = engine.check(this, Stage.ENTRY);
     if (!decision.rejected()) {
       decision = engine.check(this, Stage.HANDLER);

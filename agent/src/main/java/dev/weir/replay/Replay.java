@@ -91,7 +91,7 @@ public final class Replay {
     LoggedCall call = LoggedCall.of(line, config.identity().trustedProxies());
     if (call != null && call.runThrough(measuring)) {
       anyRuleRejected = false;
-      call.runThrough(enforcing);
+      call.copy().runThrough(enforcing);
       result.rejected += anyRuleRejected ? 1 : 0;
       fromProxies += call.isFromProxy() ? 1 : 0;
     }

@@ -1,8 +1,11 @@
 package dev.weir.rule;
 
+import dev.weir.base.Durations;
+import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Rate;
+import dev.weir.limit.Window;
 import dev.weir.rule.source.ValueSource;
 import java.time.ZoneId;
 import java.util.Collections;
@@ -14,12 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule on one route, with its quotas ready to charge. */
 public final class Binding {
+  /** How long a call that finds no place is told to wait. */
+  private static final Window PLACE_RETRY = new Window(Durations.SECOND);
+
   private final Rule rule;
   private final String identity;
   private final String route;
   private final String by;
   private final ZoneId zone;
   private final TierQuotas own;
+  private final Quota[] places;
 
   /** Made on first use, since all overrides on all routes can be millions. */
   private final Map<Tier, TierQuotas> overrides;
@@ -34,6 +41,8 @@ public final class Binding {
     this.by = rule.by().stream().map(ValueSource::identity).collect(Collectors.joining(","));
     this.identity = rule.id() + '\0' + route + '\0' + by + '\0';
     this.own = new TierQuotas(rule.rates(), true);
+    this.places =
+        rule.concurrency() == 0 ? new Quota[0] : new Quota[] {places(by), places(by + "?ip")};
     this.overrides = rule.tiers().isEmpty() ? Collections.emptyMap() : new ConcurrentHashMap<>();
   }
 
@@ -51,8 +60,18 @@ public final class Binding {
   }
 
   /** Put before a key, it names that key under this rule and route, in any snapshot. */
-  public String identity(boolean hasKey) {
-    return hasKey ? identity : '\0' + identity;
+  public String identity() {
+    return identity;
+  }
+
+  /** The quota of the rule's {@code concurrency}, which it must have. */
+  public Quota places(boolean hasKey) {
+    return places[hasKey ? 0 : 1];
+  }
+
+  private Quota places(String counted) {
+    Counter counter = new Counter(rule.id(), route, counted, Algorithm.CONCURRENCY, PLACE_RETRY);
+    return new Quota(counter, rule.concurrency(), rule.concurrency(), zone);
   }
 
   /**
@@ -92,7 +111,7 @@ public final class Binding {
         Rate rate = rates.get(i);
         Counter counter = new Counter(rule.id(), route, key, rule.algorithm(), rate.window());
         long capacity = takesBurst ? rule.burst(rate) : rate.count();
-        quotas[i] = new Quota(counter, (int) rate.count(), (int) capacity, zone);
+        quotas[i] = new Quota(counter, rate.count(), capacity, zone);
       }
       return quotas;
     }

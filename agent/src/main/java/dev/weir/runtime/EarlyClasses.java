@@ -19,7 +19,7 @@ import java.util.zip.ZipFile;
 final class EarlyClasses {
   private static final String PREFIX = "weir-private/dev/weir/";
   private static final String PACKAGES =
-      "base|net|limit|rule|store|engine|inventory|fleet|blocklog|blocked|reflect|http|integration";
+      "base|net|limit|rule|store|waiting|engine|inventory|fleet|blocklog|blocked|reflect|http|integration";
 
   private EarlyClasses() {}
 

@@ -67,7 +67,7 @@ final class Stores {
     RememberedRejections rejections = new RememberedRejections(leases, eighth, Clock.SYSTEM);
     housekeeping.every(TICK_MILLIS, "leases", leases::tick);
     housekeeping.every(TICK_MILLIS, "remembered rejections", rejections::tick);
-    Store local = new MemoryStore(6 * eighth, Clock.SYSTEM, health);
+    MemoryStore local = new MemoryStore(6 * eighth, Clock.SYSTEM, health);
     return new SharedStore(rejections, local, settings.onFailure(), health.layer("redis"));
   }
 

@@ -1,45 +1,32 @@
 package dev.weir.store;
 
-import dev.weir.limit.Meter;
-import dev.weir.limit.Quota;
+import dev.weir.limit.Holder;
 import java.util.Arrays;
-import java.util.function.Predicate;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
-/** All the charges of one call. Those added since {@link #startBatch} go to the store together. */
-public final class Charges {
+/** The charges of one checkpoint, which a store takes all or none. */
+public final class Charges implements Iterable<Charge> {
   private static final Charge[] NONE = {};
-  private static final Meter[] NO_METERS = {};
+
+  /** The first of the call's checkpoints, which keeps what they all share. */
+  private final Charges first;
 
   private Charge[] charges = NONE;
-  private int allocated;
-  private int batchStart;
   private int size;
   private long waitedNanos;
-  private Charges whole = this;
+  private @Nullable Holder holder;
 
-  /** Scratch space of a store: the meter that it holds for each charge. */
-  public Meter[] meters = NO_METERS;
+  /** {@code earlier} is of another checkpoint of the same call, if it has had one. */
+  public Charges(@Nullable Charges earlier) {
+    first = earlier == null ? this : earlier.first;
+  }
 
-  public Charge add(Quota quota, String key) {
-    if (size < allocated) {
-      charges[size].reuse(quota, key);
-    } else {
-      if (size == charges.length) {
-        charges = Arrays.copyOf(charges, 2 * size + 1);
-        meters = new Meter[charges.length];
-      }
-      charges[allocated++] = new Charge(quota, key);
+  public void add(Charge charge) {
+    if (size == charges.length) {
+      charges = Arrays.copyOf(charges, 2 * size + 2);
     }
-    return charges[size++];
-  }
-
-  public void startBatch() {
-    batchStart = size;
-  }
-
-  /** The index of the current batch's first charge. */
-  public int batchStart() {
-    return batchStart;
+    charges[size++] = charge;
   }
 
   public int size() {
@@ -50,66 +37,62 @@ public final class Charges {
     return charges[index];
   }
 
-  public void clear() {
-    batchStart = 0;
-    size = 0;
-    waitedNanos = 0;
+  @Override
+  public Iterator<Charge> iterator() {
+    return new Iterator<Charge>() {
+      private int next;
+
+      @Override
+      public boolean hasNext() {
+        return next < size;
+      }
+
+      @Override
+      public Charge next() {
+        return charges[next++];
+      }
+    };
+  }
+
+  /** Names the call that will hold the places among these. */
+  public void heldBy(Holder call) {
+    first.holder = call;
+  }
+
+  @Nullable Holder holder() {
+    return first.holder;
   }
 
   /** How long the call has waited for a remote store, over all its checkpoints. */
   public long waitedNanos() {
-    return whole.waitedNanos;
+    return first.waitedNanos;
   }
 
-  /** A negative time gives the call that much of its patience back. */
-  public void addWaited(long nanos) {
-    whole.waitedNanos += nanos;
+  public void waited(long nanosInAll) {
+    first.waitedNanos = nanosInAll;
   }
 
-  public boolean any(Predicate<Charge> test) {
-    for (int i = batchStart; i < size; i++) {
-      if (test.test(charges[i])) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Some of the batch, as a batch of its own. The charges are the same objects. */
-  public Charges subset(Predicate<Charge> test) {
-    Charges part = new Charges();
-    part.whole = whole;
-    part.charges = new Charge[size - batchStart];
-    part.meters = new Meter[size - batchStart];
-    for (int i = batchStart; i < size; i++) {
-      if (test.test(charges[i])) {
-        part.charges[part.size++] = charges[i];
-      }
-    }
-    return part;
-  }
-
-  /** Drops whatever a store that failed midway had said of the batch. */
-  public void leaveUnanswered() {
-    for (int i = batchStart; i < size; i++) {
-      charges[i].forgetAnswer();
+  /** Gives every charge this answer, whatever it had. */
+  public void answerAll(Answer answer) {
+    for (Charge charge : this) {
+      charge.answer(answer);
     }
   }
 
-  /** Once each charge of the batch is answered: whether no enforced one is refused. */
+  /** Whether no enforced charge is refused. */
   public boolean passes() {
-    for (int i = batchStart; i < size; i++) {
-      if (charges[i].refused() && !charges[i].shadow()) {
+    for (Charge charge : this) {
+      if (charge.answer().refused() && !charge.terms.shadow) {
         return false;
       }
     }
     return true;
   }
 
-  /** Whether any charge of the batch in this one's group is refused. */
-  public boolean groupRefused(Charge charge) {
-    for (int i = batchStart; i < size; i++) {
-      if (charges[i].refused() && charges[i].group() == charge.group()) {
+  /** Whether any charge in this one's group is refused. */
+  public boolean groupRefused(Charge member) {
+    for (Charge charge : this) {
+      if (charge.answer().refused() && charge.terms.group == member.terms.group) {
         return true;
       }
     }

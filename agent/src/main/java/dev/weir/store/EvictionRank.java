@@ -22,6 +22,6 @@ public final class EvictionRank {
   /** The worth of a meter for as long as it is neither banned nor idle. */
   public static int inUse(Meter meter) {
     // A refusal is the surer sign: under a limit of one, every key is used up.
-    return meter.refusals() > 0 ? BLOCKED : 1 + meter.share(USED_UP - 1);
+    return meter.refused() ? BLOCKED : 1 + meter.share(USED_UP - 1);
   }
 }

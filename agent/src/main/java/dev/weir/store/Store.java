@@ -10,21 +10,21 @@ public interface Store {
   long UNKNOWN = -1;
 
   /**
-   * Answers each charge of the current batch, then takes a permit for all of them or for none. A
-   * refused shadow group is left out and refuses nobody else.
+   * Answers each charge, and takes the permits of all of them or of none. A refused shadow group is
+   * left out and refuses nobody else. A charge that it cannot answer gets {@link Answer#failed}.
    *
-   * @return whether the call may go on
+   * @return null if the charges have their answers now, or else what to wait for and then finish
    */
-  boolean take(Charges charges);
+  @Nullable Pending take(Charges charges);
 
   /** Answers the charge as {@link #take} would, but takes nothing and bans nobody. */
   void peek(Charge charge);
 
-  /** Returns a taken permit, to its own window only. */
-  void giveBack(Charge charge);
-
-  /** Says that a pending permit stays taken, so that it can now lead to a ban. */
-  void keep(Charge charge);
+  /**
+   * Ends a charge whose permits were taken, at what the call has really cost: 0 refunds it, and its
+   * amount keeps it. The difference goes to the charge's own window, and to no later one.
+   */
+  void settle(Charge charge, long cost);
 
   /** Forgets the charge's key in its counter, ban included. */
   void clear(Charge charge);

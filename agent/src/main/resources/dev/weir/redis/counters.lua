@@ -2,8 +2,8 @@
 -- for step, and a property test holds it to their answers. It follows divide.lua and pending.lua.
 --
 -- ARGV: the operation, the time or '' for Redis's, then for each charge: kind, window, limit,
---   capacity, ban, pending, group, shadow, permits, receipt, when that was given, the ends of
---   nearby day windows.
+--   capacity, ban, pending, group, shadow, amount, extra permits for a lease, receipt, when that
+--   was given, the ends of nearby day windows. To settle, the amount is the change in the cost.
 -- KEYS: for each charge its counter, then its ban and its pending permits if it has a ban or is to
 --   be cleared.
 -- Reply: the time, then for each charge: wait, banned, permits taken, receipt, remaining, reset,
@@ -33,7 +33,7 @@ local function read(...)
 end
 
 -- Each algorithm has: load (lets time pass; false for a foreign key), until_free, take,
--- give_back, reset_at, free_all and save. Saving always sets the TTL, and so repairs a lost one.
+-- correct, reset_at, free_all and save. Saving always sets the TTL, and so repairs a lost one.
 local algorithms = {}
 
 function algorithms.fw(c)
@@ -64,11 +64,11 @@ function algorithms.fw(c)
   function c.until_free() return ends - now end
   function c.reset_at() return ends end
   function c.take()
-    c.used = c.used + min(c.permits, c.capacity - c.used)
+    c.used = c.used + min(c.amount + c.extra, c.capacity - c.used)
     return ends
   end
-  function c.give_back()
-    if c.receipt == ends then c.used = max(0, c.used - c.permits) end
+  function c.correct()
+    if c.receipt == ends then c.used = max(0, c.used + c.amount) end
   end
   function c.free_all() c.used, ends = 0, saved_end or ends end
   function c.save(ttl)
@@ -76,37 +76,45 @@ function algorithms.fw(c)
   end
 end
 
--- The calls of one millisecond are the members time:0, time:1 and so on, with no gaps.
+-- The permits of one millisecond are the members time:0, time:1 and so on, with no gaps.
 function algorithms.sw(c)
   local newest
   local function time_at(rank)
     return tonumber(call('ZRANGE', c.key, rank, rank, 'WITHSCORES')[2])
   end
-  local function add(count)
-    local first = call('ZCOUNT', c.key, now, now)
-    for n = first, first + count - 1 do call('ZADD', c.key, now, format('%d:%d', now, n)) end
-    newest = now
+  local function add(count, time)
+    local first = call('ZCOUNT', c.key, time, time)
+    for n = first, first + count - 1 do call('ZADD', c.key, time, format('%d:%d', time, n)) end
+    newest = time
   end
   function c.load()
     c.used = read('ZCARD', c.key)
     if c.used and c.used > 0 then
       newest = time_at(-1)
       -- After the clock steps back, calls from its future count as made now.
-      if newest > now then add(call('ZREMRANGEBYSCORE', c.key, now + 1, '+inf')) end
+      if newest > now then add(call('ZREMRANGEBYSCORE', c.key, now + 1, '+inf'), now) end
       c.used = c.used - call('ZREMRANGEBYSCORE', c.key, '-inf', now - c.window)
     end
     return c.used
   end
-  function c.until_free() return time_at(c.used - c.capacity) + c.window - now end
+  function c.until_free() return time_at(c.used + c.amount - 1 - c.capacity) + c.window - now end
   function c.reset_at() return c.used == 0 and now or newest + c.window end
   function c.take()
-    add(1)
-    c.used = c.used + 1
+    add(c.amount, now)
+    c.used = c.used + c.amount
     return now
   end
-  function c.give_back()
-    local last = call('ZCOUNT', c.key, c.receipt, c.receipt) - 1
-    c.used = c.used - call('ZREM', c.key, format('%d:%d', c.receipt, last))
+  function c.correct()
+    local more = now - c.receipt < c.window and min(c.amount, c.capacity - c.used) or 0
+    if more > 0 then
+      add(more, min(c.receipt, now))
+      c.used = c.used + more
+    elseif c.amount < 0 then
+      local count = call('ZCOUNT', c.key, c.receipt, c.receipt)
+      for n = max(0, count + c.amount), count - 1 do
+        c.used = c.used - call('ZREM', c.key, format('%d:%d', c.receipt, n))
+      end
+    end
     newest = time_at(-1)
   end
   function c.free_all()
@@ -135,17 +143,17 @@ function algorithms.tb(c)
     if tokens < lacking then c.used, parts = lacking - tokens, rest end
     return true
   end
-  function c.until_free() return millis_to_grow(1) end
+  function c.until_free() return millis_to_grow(min(c.used, c.capacity) + c.amount - c.capacity) end
   function c.reset_at()
     local missing = min(c.used, c.capacity)
     return missing == 0 and now or now + millis_to_grow(missing)
   end
   function c.take()
-    c.used = c.used + 1
+    c.used = c.used + c.amount
     return c.reset_at()
   end
-  function c.give_back()
-    if now < c.receipt and c.used > 0 then c.used = c.used - 1 end
+  function c.correct()
+    if now < c.receipt then c.used = max(0, min(c.used + c.amount, max(c.used, c.capacity))) end
   end
   function c.free_all() c.used = 0 end
   function c.save(ttl)
@@ -181,7 +189,9 @@ local function save_ban(c, counter_ttl)
 end
 
 local function ask(c)
-  if c.used >= c.capacity then c.wait = c.capacity == 0 and c.window or c.until_free() end
+  if c.used + c.amount > c.capacity then
+    c.wait = c.amount > c.capacity and c.window or c.until_free()
+  end
   local over = c.wait > 0 and c.used - min(c.awaited, c.used) >= c.capacity
   if for_real and over and c.ban > 0 and c.ban_left == 0 then
     c.ban_start, c.ban_left = now, c.ban
@@ -190,14 +200,14 @@ local function ask(c)
 end
 
 local charges, refused_groups, passes = {}, {}, operation == 'take'
-for at = 3, #ARGV, 12 do
+for at = 3, #ARGV, 13 do
   local c = {
     key = table.remove(KEYS, 1), kind = ARGV[at],
     window = tonumber(ARGV[at + 1]), limit = tonumber(ARGV[at + 2]),
     capacity = tonumber(ARGV[at + 3]), ban = tonumber(ARGV[at + 4]),
     pending = ARGV[at + 5] == '1', group = ARGV[at + 6], shadow = ARGV[at + 7] == '1',
-    permits = tonumber(ARGV[at + 8]), receipt = tonumber(ARGV[at + 9]),
-    taken_at = tonumber(ARGV[at + 10]), day_ends = ARGV[at + 11],
+    amount = tonumber(ARGV[at + 8]), extra = tonumber(ARGV[at + 9]),
+    receipt = tonumber(ARGV[at + 10]), taken_at = tonumber(ARGV[at + 11]), day_ends = ARGV[at + 12],
     wait = 0, ban_start = now, ban_left = 0, awaited = 0, unnamed = 0,
   }
   charges[#charges + 1] = c
@@ -223,9 +233,9 @@ local function carry_out(c)
   if passes and not refused_groups[c.group] then
     receipt = c.take()
     if c.pending then pending.add(c, receipt, now) end
-  elseif operation == 'give-back' or operation == 'keep' then
+  elseif operation == 'settle' then
     if c.pending then pending.settle(c, now) end
-    if operation == 'give-back' then c.give_back() end
+    c.correct()
   elseif operation == 'clear' then
     c.free_all()
     c.ban_left = 0

@@ -5,6 +5,11 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 
 /** A clock that moves only when told to, and a log that can be read back. */
 public final class TestBed implements Clock {
@@ -12,6 +17,7 @@ public final class TestBed implements Clock {
   public static final long START = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
 
   private final ByteArrayOutputStream logged = new ByteArrayOutputStream();
+  private final Map<FutureTask<?>, Long> scheduled = new ConcurrentHashMap<>();
   private volatile long now = START;
 
   public final Health health =
@@ -29,8 +35,35 @@ public final class TestBed implements Clock {
     advance(millis);
   }
 
+  @Override
+  public long nanos() {
+    return TimeUnit.MILLISECONDS.toNanos(now);
+  }
+
+  @Override
+  public void park(long nanos) {
+    advance(TimeUnit.NANOSECONDS.toMillis(nanos));
+  }
+
+  /** The task runs in the {@link #advance} that reaches its time. */
+  @Override
+  public Future<?> schedule(long nanos, Runnable task) {
+    FutureTask<?> future = new FutureTask<>(task, null);
+    scheduled.put(future, nanos() + nanos);
+    return future;
+  }
+
   public synchronized void advance(long millis) {
     now += millis;
+    if (scheduled.isEmpty()) {
+      return;
+    }
+    for (FutureTask<?> task : List.copyOf(scheduled.keySet())) {
+      if (scheduled.get(task) <= nanos()) {
+        scheduled.remove(task);
+        task.run();
+      }
+    }
   }
 
   public List<String> log() {

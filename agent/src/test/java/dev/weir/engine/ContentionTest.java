@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Durations;
 import dev.weir.limit.Algorithm;
+import dev.weir.limit.EachRate;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.memory.MemoryStore;
 import java.util.Collections;
@@ -18,7 +19,6 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Threads race for the same permits, while tables grow and shrink and the rules are replaced. */
 class ContentionTest extends EngineFixture {
@@ -38,14 +38,14 @@ class ContentionTest extends EngineFixture {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void hotKeyGetsExactlyItsLimit(Algorithm algorithm) throws Exception {
     rules("uri: /a, limit: 100000/min, algorithm: " + algorithm);
     race(1, 50_000, 100_000);
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void eachOfManyKeysGetsExactlyItsLimit(Algorithm algorithm) throws Exception {
     rules("uri: /a, limit: 9/min, algorithm: " + algorithm);
     race(5_000, 5, 9);

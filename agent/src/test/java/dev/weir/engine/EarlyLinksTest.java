@@ -2,6 +2,8 @@ package dev.weir.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.store.LocalFirstStore;
+import dev.weir.store.remote.SharedStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,14 +12,26 @@ import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.Handle;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** A lambda that is first linked on a full stack can fail for good. These two must not fail so. */
+/**
+ * A lambda that is first linked on a full stack can fail for good. The steps that end a call have
+ * none.
+ */
 class EarlyLinksTest {
-  @Test
-  void refundsAreLinkedAtStartAndVerdictsLinkNothing() throws IOException {
-    assertThat(methodsThatLink(Permits.class)).containsOnly("<clinit>");
-    assertThat(methodsThatLink(Verdicts.class)).isEmpty();
+  @ParameterizedTest
+  @ValueSource(
+      classes = {
+        Permits.class,
+        Verdicts.class,
+        Check.class,
+        Decision.class,
+        LocalFirstStore.class,
+        SharedStore.class
+      })
+  void linksNothing(Class<?> step) throws IOException {
+    assertThat(methodsThatLink(step)).isEmpty();
   }
 
   private static List<String> methodsThatLink(Class<?> type) throws IOException {

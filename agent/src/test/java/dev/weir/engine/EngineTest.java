@@ -6,13 +6,16 @@ import com.sun.management.ThreadMXBean;
 import dev.weir.base.Clock;
 import dev.weir.base.TestBed;
 import dev.weir.limit.Algorithm;
+import dev.weir.limit.EachRate;
 import dev.weir.rule.snapshot.Stage;
 import dev.weir.store.memory.MemoryStore;
 import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class EngineTest extends EngineFixture {
   @ParameterizedTest
@@ -103,18 +106,24 @@ class EngineTest extends EngineFixture {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void decisionOnAKnownKeyAllocatesNothing(Algorithm algorithm) throws Exception {
-    rules("uri: /api/*/items/**, limit: 2/s, algorithm: " + algorithm, "name: shop.*, limit: 9/s");
+  @EachRate
+  void aRequestOnKnownKeysAllocatesOnlyItsOwnRecords(Algorithm algorithm) throws Exception {
+    rules(
+        "uri: /api/*/items/**, limit: 20/s, algorithm: " + algorithm, "name: shop.*, limit: 90/s");
     FakeCall call = new FakeCall("/api/7/items/1");
     passing(call);
+    assertThat(bytesOfEach(call, each -> engine.check(each, Stage.ENTRY))).isLessThanOrEqualTo(160);
+    assertThat(bytesOfEach(call, each -> each.through(engine))).isLessThanOrEqualTo(800);
+  }
+
+  private long bytesOfEach(FakeCall like, Consumer<FakeCall> check) {
+    List<FakeCall> calls = Stream.generate(like::again).limit(10_000).toList();
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
-    int calls = 10_000;
-    for (int i = 0; i < calls; i++) {
+    for (FakeCall call : calls) {
       bed.advance(100);
-      call.again().through(engine);
+      check.accept(call);
     }
-    assertThat((threads.getCurrentThreadAllocatedBytes() - before) / calls).isZero();
+    return (threads.getCurrentThreadAllocatedBytes() - before) / calls.size();
   }
 }

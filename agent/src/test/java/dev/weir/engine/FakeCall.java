@@ -14,6 +14,7 @@ public final class FakeCall extends Call {
   private final String path;
   private String endpoint = "shop.Cart.show";
   private String declaredPath;
+  volatile boolean over;
   private String address = "192.0.2.1";
 
   public FakeCall(String request) {
@@ -41,9 +42,17 @@ public final class FakeCall extends Call {
     return this;
   }
 
+  /** Another request like this one. */
   FakeCall again() {
-    recycle();
-    return this;
+    FakeCall next =
+        new FakeCall(verb + " " + path).from(address).to(endpoint).declaredAs(declaredPath);
+    next.values.putAll(values);
+    return next;
+  }
+
+  @Override
+  public boolean isOver() {
+    return over;
   }
 
   /** Passes both checkpoints, as a request does. */

@@ -3,7 +3,6 @@ package dev.weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Digests;
-import dev.weir.store.Charge;
 import dev.weir.store.Store;
 import dev.weir.store.memory.MemoryStore;
 import java.util.List;
@@ -55,7 +54,9 @@ class KeysTest extends EngineFixture {
 
     assertThat(passing(new FakeCall("/a").with("query:u", "test"))).isEqualTo(2);
     assertThat(passing(new FakeCall("/a").with("query:u", spelling))).isZero();
-    assertThat(counters.left("/a", spelling, List.of())).map(Charge::remaining).containsExactly(0);
+    assertThat(counters.left("/a", spelling, List.of()))
+        .map(each -> each.answer().remaining)
+        .containsExactly(0L);
     counters.unblock("/a", spelling);
     assertThat(passing(new FakeCall("/a").with("query:u", "test"))).isEqualTo(2);
   }
@@ -83,9 +84,21 @@ class KeysTest extends EngineFixture {
   @Test
   void secretsAndLongValuesReachTheStoreAsDigests() throws Exception {
     rules("uri: /a, limit: 2/min, by: \"header:K\"", "uri: /b, limit: 2/min, by: user");
-    assertThat(new FakeCall("/a").with("header:K", "s3cret").through(engine).charges.get(0).key())
+    assertThat(
+            new FakeCall("/a")
+                .with("header:K", "s3cret")
+                .through(engine)
+                .checkpoints()[0]
+                .get(0)
+                .key)
         .isEqualTo(Digests.of("s3cret"));
-    assertThat(new FakeCall("/b").with("user", "é".repeat(65)).through(engine).charges.get(0).key())
+    assertThat(
+            new FakeCall("/b")
+                .with("user", "é".repeat(65))
+                .through(engine)
+                .checkpoints()[0]
+                .get(0)
+                .key)
         .isEqualTo(Digests.of("é".repeat(65)));
   }
 

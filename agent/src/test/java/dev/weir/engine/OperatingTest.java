@@ -12,7 +12,6 @@ import dev.weir.rule.RuleSpec;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.source.ValueSource;
-import dev.weir.store.Charge;
 import dev.weir.store.memory.MemoryStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,12 +82,14 @@ class OperatingTest extends EngineFixture {
     FakeCall other = new FakeCall("/a").with("header:K", "other");
     List.of(cart, order, other).forEach(this::passing);
 
-    assertThat(counters.left("r", "s3cret", List.of())).hasSize(2).allMatch(Charge::banned);
+    assertThat(counters.left("r", "s3cret", List.of()))
+        .hasSize(2)
+        .allMatch(each -> each.answer().banned);
     counters.unblock("r", Digests.of("s3cret"));
     assertThat(counters.left("r", "s3cret", List.of()))
         .singleElement()
-        .extracting(Charge::key, Charge::remaining)
-        .containsExactly(Digests.of("s3cret"), 2);
+        .extracting(each -> each.key, each -> each.answer().remaining)
+        .containsExactly(Digests.of("s3cret"), 2L);
     assertThat(List.of(passing(cart), passing(order), passing(other))).containsExactly(2L, 2L, 0L);
     counters.unblock("r", null);
     assertThat(passing(other)).isEqualTo(2);

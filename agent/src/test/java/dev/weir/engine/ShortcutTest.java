@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Durations;
 import dev.weir.limit.Algorithm;
+import dev.weir.limit.EachRate;
 import dev.weir.store.memory.MemoryStore;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class ShortcutTest extends EngineFixture {
   private final MemoryStore store = new MemoryStore(1 << 20, bed, bed.health);
@@ -20,7 +20,7 @@ class ShortcutTest extends EngineFixture {
 
   /** An override that no caller has keeps the second rule on the general way. */
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void answersAsTheGeneralWayDoes(Algorithm algorithm) throws Exception {
     String limit = ", limit: 6/s, algorithm: " + algorithm;
     rules(

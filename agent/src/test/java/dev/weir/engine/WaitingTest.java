@@ -3,9 +3,8 @@ package dev.weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.TestBed;
-import java.util.ArrayList;
+import dev.weir.rule.snapshot.Stage;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,41 +39,10 @@ class WaitingTest extends EngineFixture {
     assertThat(rejected).isTrue();
   }
 
-  @Test
-  void turnsComeInOrderOfArrival() throws Exception {
-    WaitingLines lines = new WaitingLines();
-    List<Integer> served = new CopyOnWriteArrayList<>();
-    List<Thread> callers = new ArrayList<>();
-    lines.queue(
-        "line",
-        60_000,
-        new Sleeper(bed),
-        left -> {
-          for (int i = 0; i < 5; i++) {
-            int number = i;
-            Thread caller =
-                new Thread(
-                    new java.util.concurrent.FutureTask<>(
-                        () -> {
-                          lines.queue(
-                              "line", 60_000, new Sleeper(bed), stillLeft -> served.add(number));
-                          return null;
-                        }));
-            callers.add(caller);
-            caller.start();
-            while (caller.getState() != Thread.State.TIMED_WAITING) {
-              Thread.onSpinWait();
-            }
-          }
-        });
-    for (Thread caller : callers) {
-      caller.join();
-    }
-    assertThat(served).containsExactly(0, 1, 2, 3, 4);
-  }
-
   private Decision send() {
     return engine.check(
-        new FakeCall("/"), List.of(engine.snapshot().methodRules().get(0).on("a.Sms.send")));
+        new FakeCall("/"),
+        Stage.HANDLER,
+        List.of(engine.snapshot().methodRules().get(0).on("a.Sms.send")));
   }
 }

@@ -6,7 +6,6 @@ import dev.weir.engine.Engine;
 import dev.weir.engine.FakeCall;
 import dev.weir.inventory.Endpoint;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.store.Store;
 import dev.weir.store.memory.MemoryStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +23,7 @@ public final class TestNode {
       """;
 
   public final TestBed bed = new TestBed();
-  public final Store store = new MemoryStore(1 << 20, bed, bed.health);
+  public final MemoryStore store = new MemoryStore(1 << 20, bed, bed.health);
   public final Engine engine = new Engine(store, bed, bed.health);
   public final List<Endpoint> endpoints = new ArrayList<>();
   public final LocalNode node;

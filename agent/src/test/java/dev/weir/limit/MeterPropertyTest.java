@@ -13,11 +13,12 @@ import net.jqwik.api.constraints.LongRange;
 class MeterPropertyTest {
   @Property(seed = "1", tries = 600)
   void smallQuotasFollowTheModel(
-      @ForAll Algorithm algorithm,
+      @ForAll @IntRange(max = 2) int rate,
       @ForAll @IntRange(min = 1, max = 9) int limit,
       @ForAll @IntRange(min = 1, max = 9) int burst,
       @ForAll @LongRange(min = 1, max = 3_000) long window,
       @ForAll long seed) {
+    Algorithm algorithm = Algorithm.RATES.get(rate);
     compare(algorithm, limit, algorithm == Algorithm.TOKEN_BUCKET ? burst : limit, window, seed);
   }
 
@@ -48,12 +49,12 @@ class MeterPropertyTest {
               : 0;
       meter.advance(quota, now);
       assertThat(burst - meter.used()).isEqualTo(model.free(now));
-      long wait = meter.waitMillis(quota, now);
+      long wait = meter.waitMillis(quota, 1, now);
       assertThat(model.free(now + wait)).isPositive();
       if (wait > 0) {
         assertThat(model.free(now + wait - 1)).isZero();
       } else {
-        meter.take(quota, now);
+        meter.take(quota, 1, null, now);
         model.take(now);
       }
       assertThat(model.free(meter.resetAt(quota, now))).isEqualTo(burst);

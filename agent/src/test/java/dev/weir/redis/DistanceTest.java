@@ -8,6 +8,7 @@ import dev.weir.it.harness.RedisServer;
 import dev.weir.limit.Algorithm;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.Charging;
 import dev.weir.store.Store;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
@@ -22,7 +23,7 @@ class DistanceTest {
   void theErrorGivesTheMeasuredTimeAndStandsUntilRedisIsNearer() {
     try (Connected client = new Connected(Connected.to(proxy.address()).timeoutMillis(100))) {
       proxy.delay(Duration.ofMillis(500));
-      assertThat(take(client.store(), new Charges()).answered()).isFalse();
+      assertThat(take(client.store(), new Charges(null)).answer().given()).isFalse();
       client.awaitProblem("a round trip takes");
       awaitProbes(16);
       assertThat(client.bed.log())
@@ -56,10 +57,10 @@ class DistanceTest {
     try (Connected client = new Connected(Connected.to(proxy.address()).timeoutMillis(2_000))) {
       client.awaitWorking("k");
       Store store = client.store();
-      Charges request = new Charges();
-      assertThat(take(store, request).answered()).isTrue();
-      assertThat(take(store, request).answered()).isFalse();
-      assertThat(take(store, new Charges()).answered()).as("a request with one").isTrue();
+      Charges request = new Charges(null);
+      assertThat(take(store, request).answer().given()).isTrue();
+      assertThat(take(store, request).answer().given()).isFalse();
+      assertThat(take(store, new Charges(null)).answer().given()).as("a request with one").isTrue();
       client.awaitProblem("a request with rules at both checkpoints makes two");
       awaitProbes(3);
       assertThat(client.bed.log()).isNotEmpty().noneMatch(line -> line.contains("recovered"));
@@ -73,9 +74,10 @@ class DistanceTest {
   }
 
   private static Charge take(Store store, Charges request) {
-    request.startBatch();
-    Charge charge = request.add(Connected.quota("r", Algorithm.SLIDING_WINDOW, 100), "a");
-    store.take(request);
+    Charges checkpoint = new Charges(request);
+    Charge charge =
+        Charging.add(checkpoint, Connected.quota("r", Algorithm.SLIDING_WINDOW, 100), "a");
+    Charging.take(store, checkpoint);
     return charge;
   }
 }

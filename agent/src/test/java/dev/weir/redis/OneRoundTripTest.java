@@ -7,6 +7,7 @@ import dev.weir.it.harness.DelayingProxy;
 import dev.weir.limit.Algorithm;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.Charging;
 import dev.weir.store.Store;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,12 +52,12 @@ class OneRoundTripTest {
   private void everyCallIsSentWhileNoReplyHasCome(Deployment servers, Store store)
       throws Exception {
     // Behind a proxy, each shard has to learn the script.
-    IntStream.range(0, 8).forEach(n -> store.take(underAllRules("warm" + n)));
+    IntStream.range(0, 8).forEach(n -> Charging.take(store, underAllRules("warm" + n)));
     servers.proxies.forEach(DelayingProxy::hold);
     List<Future<Charges>> decisions = new ArrayList<>();
     while (decisions.size() < CALLERS) {
       Charges charges = underAllRules("held" + decisions.size());
-      decisions.add(threads.submit(() -> store.take(charges), charges));
+      decisions.add(threads.submit(() -> Charging.take(store, charges), charges));
       Await.until(
           () -> servers.count("*:held?") == (long) RULES.size() * decisions.size(),
           () -> "Call " + decisions.size() + " waits for an earlier reply");
@@ -66,17 +67,18 @@ class OneRoundTripTest {
     servers.proxies.forEach(DelayingProxy::release);
     for (Future<Charges> decision : decisions) {
       Charges charges = decision.get();
-      assertThat(IntStream.range(0, RULES.size()).mapToObj(charges::get)).allMatch(Charge::taken);
+      assertThat(IntStream.range(0, RULES.size()).mapToObj(charges::get))
+          .allMatch(charge -> charge.answer().permits == 1);
     }
     assertThat(servers.scriptCalls()).as("no second trip").isEqualTo(sent);
   }
 
   private void racingCallsUnderSeveralRulesGetExactlyTheLimit(Store store) throws Exception {
-    assertThat(admitted(48, call -> store.take(underAllRules("one")))).isEqualTo(10);
+    assertThat(admitted(48, call -> Charging.take(store, underAllRules("one")))).isEqualTo(10);
     for (String rule : List.of("a", "c")) {
-      Charge wide = new Charges().add(Connected.quota(rule, Algorithm.SLIDING_WINDOW, 100), "one");
+      Charge wide = Charge.of(Connected.quota(rule, Algorithm.SLIDING_WINDOW, 100), "one");
       store.peek(wide);
-      assertThat(wide.remaining()).as("refused calls cost %s nothing", rule).isEqualTo(90);
+      assertThat(wide.answer().remaining).as("refused calls cost %s nothing", rule).isEqualTo(90);
     }
   }
 
@@ -86,9 +88,10 @@ class OneRoundTripTest {
         admitted(
             160,
             call -> {
-              Charges charges = new Charges();
-              charges.add(Connected.quota("plain", Algorithm.FIXED_WINDOW, 2), "key" + call % 11);
-              return store.take(charges);
+              Charges charges = new Charges(null);
+              Charging.add(
+                  charges, Connected.quota("plain", Algorithm.FIXED_WINDOW, 2), "key" + call % 11);
+              return Charging.take(store, charges);
             });
     assertThat(admitted).isEqualTo(2 * 11);
   }
@@ -104,11 +107,13 @@ class OneRoundTripTest {
   }
 
   private static Charges underAllRules(String key) {
-    Charges charges = new Charges();
+    Charges charges = new Charges(null);
     for (String rule : RULES) {
-      charges
-          .add(Connected.quota(rule, Algorithm.SLIDING_WINDOW, rule.equals("b") ? 10 : 100), key)
-          .inGroup(RULES.indexOf(rule), false);
+      Charging.add(
+          charges,
+          Connected.quota(rule, Algorithm.SLIDING_WINDOW, rule.equals("b") ? 10 : 100),
+          key,
+          Charging.group(RULES.indexOf(rule), false));
     }
     return charges;
   }

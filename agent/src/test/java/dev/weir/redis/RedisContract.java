@@ -6,10 +6,12 @@ import dev.weir.base.Durations;
 import dev.weir.base.TestBed;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
+import dev.weir.limit.EachRate;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Window;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.Charging;
 import dev.weir.store.Store;
 import dev.weir.store.StoreContract;
 import dev.weir.store.remote.RememberedRejections;
@@ -21,7 +23,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the Redis store does beyond any store's contract, on one server and on Cluster. */
 abstract class RedisContract extends StoreContract {
@@ -42,7 +43,7 @@ abstract class RedisContract extends StoreContract {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void lostTtlIsBackAfterARejectedCall(Algorithm algorithm) {
     Quota quota = quota("r", algorithm, 1);
     admitted(quota, "plain", 1);
@@ -53,8 +54,8 @@ abstract class RedisContract extends StoreContract {
         .hasSize(3)
         .allMatch(key -> backend().redis.control(redis -> redis.persist(key)) == 1);
 
-    assertThat(take(quota, "plain").refused()).isTrue();
-    assertThat(takeBanning(quota).banned()).isTrue();
+    assertThat(take(quota, "plain").answer().refused()).isTrue();
+    assertThat(takeBanning(quota).answer().banned).isTrue();
     assertThat(keys).allMatch(key -> backend().redis.control(redis -> redis.pttl(key)) > 0);
   }
 
@@ -62,10 +63,10 @@ abstract class RedisContract extends StoreContract {
   void neitherKeyNorRouteChoosesTheSlot() {
     for (String key : List.of("}x", "{}", "{a}", "")) {
       for (int call = 0; call < 3; call++) {
-        Charges charges = new Charges();
-        charges.add(routed("/u/{id}", "/{a}", MINUTE), key).withBan(MINUTE, false);
-        charges.add(routed("/u/{id}", "/{b}", 60 * MINUTE), key);
-        assertThat(store.take(charges)).isEqualTo(call < 2);
+        Charges charges = new Charges(null);
+        Charging.add(charges, routed("/u/{id}", "/{a}", MINUTE), key, Charging.ban(MINUTE, false));
+        Charging.add(charges, routed("/u/{id}", "/{b}", 60 * MINUTE), key);
+        assertThat(Charging.take(store, charges)).isEqualTo(call < 2);
       }
     }
     assertThat(backend().keysOf(app).stream().map(backend().redis::slot).distinct()).hasSize(1);
@@ -79,18 +80,18 @@ abstract class RedisContract extends StoreContract {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void foreignKeyIsNamedAndLeftAloneWhileOtherRulesHold(Algorithm algorithm) {
     Quota spoiled = quota("spoiled", algorithm, 1);
     String key = "rl:%s:v1:{spoiled}:%s:60000:ip::a".formatted(app, CounterKeys.kind(algorithm));
     backend().redis.control(redis -> redis.rpush(key, "theirs"));
     for (int call = 0; call < 3; call++) {
-      Charges charges = new Charges();
-      Charge unanswered = charges.add(spoiled, "a");
-      assertThat(store.take(charges)).isTrue();
-      charges.add(quota("sound", algorithm, 2), "a").inGroup(1, false);
-      assertThat(store.take(charges)).isEqualTo(call < 2);
-      assertThat(unanswered.answered()).isFalse();
+      Charges charges = new Charges(null);
+      Charge unanswered = Charging.add(charges, spoiled, "a");
+      assertThat(Charging.take(store, charges)).isTrue();
+      Charging.add(charges, quota("sound", algorithm, 2), "a", Charging.group(1, false));
+      assertThat(Charging.take(store, charges)).isEqualTo(call < 2);
+      assertThat(unanswered.answer().given()).isFalse();
     }
     assertThat(bed.log()).singleElement().asString().contains("ERROR", key, "WRONGTYPE");
     assertThat(backend().redis.<String>control(redis -> redis.lpop(key))).isEqualTo("theirs");
@@ -100,7 +101,7 @@ abstract class RedisContract extends StoreContract {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void jvmsWhoseClocksDifferShareOneLimit(Algorithm algorithm) {
     long window = algorithm == Algorithm.FIXED_WINDOW ? 365 * Durations.DAY : 10_000;
     Quota quota =
@@ -108,7 +109,8 @@ abstract class RedisContract extends StoreContract {
     Store shared = backend().store(app, bed.health, null);
     Store slow = new RememberedRejections(shared, 1 << 20, bed);
     Store fast = new RememberedRejections(shared, 1 << 20, () -> bed.millis() + 10_000);
-    assertThat(Stream.of(slow, fast, slow, fast).map(jvm -> takeFrom(jvm, quota).taken()))
+    assertThat(
+            Stream.of(slow, fast, slow, fast).map(jvm -> takeFrom(jvm, quota).answer().permits > 0))
         .containsExactly(true, true, false, false);
   }
 
@@ -117,7 +119,7 @@ abstract class RedisContract extends StoreContract {
     Counter counter = new Counter("r", "", "ip", Algorithm.FIXED_WINDOW, new Window(Durations.DAY));
     Quota quota = new Quota(counter, 2, 2, ZoneId.of("Asia/Kathmandu"));
     Charge charge = takeFrom(backend().store(app, bed.health, null), quota);
-    assertThat(charge.resetAt()).isEqualTo(quota.windowEnd(charge.answeredAt()));
+    assertThat(charge.answer().resetAt).isEqualTo(quota.windowEnd(charge.answer().givenAt));
   }
 
   @Test
@@ -136,11 +138,12 @@ abstract class RedisContract extends StoreContract {
     BigInteger limit = BigInteger.valueOf(quota.limit());
     BigInteger[] grown =
         limit.multiply(BigInteger.valueOf(elapsed)).divideAndRemainder(BigInteger.valueOf(window));
-    assertThat(charge.remaining()).isEqualTo(quota.limit() - lacking + grown[0].intValue() - 1);
+    assertThat(charge.answer().remaining)
+        .isEqualTo(quota.limit() - lacking + grown[0].intValue() - 1);
     assertThat(backend().redis.<String>control(redis -> redis.hget(key, "parts")))
         .isEqualTo(grown[1].toString());
     BigInteger owed = BigInteger.valueOf(lacking + 1L).multiply(BigInteger.valueOf(window));
-    assertThat(charge.resetAt() - TestBed.START)
+    assertThat(charge.answer().resetAt - TestBed.START)
         .isEqualTo(owed.add(limit).subtract(BigInteger.ONE).divide(limit).longValue());
   }
 
@@ -151,20 +154,20 @@ abstract class RedisContract extends StoreContract {
     for (Quota quota : List.of(routes.get(0), routes.get(1), other)) {
       admitted(quota, "a", 2);
       admitted(quota, "b:a", 2);
-      assertThat(takeBanning(quota).banned()).isTrue();
+      assertThat(takeBanning(quota).answer().banned).isTrue();
     }
     assertThat(store.keys()).isEqualTo(6);
 
     store.unblock("/*", "a");
-    assertThat(routes).allMatch(quota -> takeBanning(quota).taken());
-    assertThat(routes).allMatch(quota -> take(quota, "b:a").refused());
+    assertThat(routes).allMatch(quota -> takeBanning(quota).answer().permits > 0);
+    assertThat(routes).allMatch(quota -> take(quota, "b:a").answer().refused());
     store.unblock("/*", null);
-    assertThat(routes).allMatch(quota -> take(quota, "b:a").taken());
-    assertThat(takeBanning(other).banned()).isTrue();
+    assertThat(routes).allMatch(quota -> take(quota, "b:a").answer().permits > 0);
+    assertThat(takeBanning(other).answer().banned).isTrue();
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void permitOfTheFirstReleaseIsPendingUntilItsWindowEnds(Algorithm algorithm) {
     Quota quota = quota("r", algorithm, 3);
     Charge lost = takePending(quota);
@@ -172,40 +175,40 @@ abstract class RedisContract extends StoreContract {
     assertThat(backend().redis.<Long>control(redis -> redis.pttl(times))).isPositive();
     // 1.0 writes the count and the ban's value, and no more.
     backend().redis.control(redis -> redis.del(times));
-    store.keep(takePending(quota));
-    store.keep(takePending(quota));
-    assertThat(takePending(quota).banned()).isFalse();
+    store.settle(takePending(quota), 1);
+    store.settle(takePending(quota), 1);
+    assertThat(takePending(quota).answer().banned).isFalse();
 
     for (int step = 0; step < 6; step++) {
       bed.advance(MINUTE / 6);
       Charge charge = takePending(quota);
-      if (charge.taken()) {
-        store.keep(charge);
+      if (charge.answer().permits > 0) {
+        store.settle(charge, 1);
       }
     }
 
     admitted(quota, "a", 3);
-    assertThat(takePending(quota).banned()).isTrue();
+    assertThat(takePending(quota).answer().banned).isTrue();
   }
 
   private Charge takePending(Quota quota) {
-    Charges charges = new Charges();
-    Charge charge = charges.add(quota, "a").withBan(10 * MINUTE, true);
-    store.take(charges);
+    Charges charges = new Charges(null);
+    Charge charge = Charging.add(charges, quota, "a", Charging.ban(10 * MINUTE, true));
+    Charging.take(store, charges);
     return charge;
   }
 
   private Charge takeBanning(Quota quota) {
-    Charges charges = new Charges();
-    Charge charge = charges.add(quota, "a").withBan(10 * MINUTE, false);
-    store.take(charges);
+    Charges charges = new Charges(null);
+    Charge charge = Charging.add(charges, quota, "a", Charging.ban(10 * MINUTE, false));
+    Charging.take(store, charges);
     return charge;
   }
 
   private static Charge takeFrom(Store jvm, Quota quota) {
-    Charges charges = new Charges();
-    Charge charge = charges.add(quota, "a");
-    jvm.take(charges);
+    Charges charges = new Charges(null);
+    Charge charge = Charging.add(charges, quota, "a");
+    Charging.take(jvm, charges);
     return charge;
   }
 

@@ -10,7 +10,9 @@ import dev.weir.limit.Quota;
 import dev.weir.limit.Window;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.Charging;
 import dev.weir.store.Store;
+import dev.weir.store.Terms;
 import dev.weir.store.file.FileStore;
 import dev.weir.store.memory.MemoryStore;
 import java.nio.file.Path;
@@ -25,7 +27,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Random calls, refunds, limit changes and clock steps get the same answers from every store. */
+/**
+ * Random calls, amounts, corrections, limit changes and clock steps get the same answers from every
+ * store.
+ */
 class StoresAgreeTest {
   private static final int STEPS = 250;
   private static final long MAX_BYTES = 1 << 20;
@@ -78,6 +83,10 @@ class StoresAgreeTest {
     long window = WINDOWS[(int) (seed % WINDOWS.length)];
     List<String> answers = new ArrayList<>();
     List<Charge> held = new ArrayList<>();
+    // The file keeps no key that has never held a permit, which shows if the clock then steps back.
+    for (String key : KEYS) {
+      Charging.take(store, new Quota(counter(0, window), 1, 1, ZONE), key, 1);
+    }
     for (int step = 0; step < STEPS; step++) {
       int action = random.nextInt(20);
       if (action < 3) {
@@ -86,27 +95,23 @@ class StoresAgreeTest {
         bed.advance(-random.nextLong(random.nextBoolean() ? 1_500 : window + 1));
       } else if (action < 7 && !held.isEmpty()) {
         Charge charge = held.remove(Math.max(0, held.size() - 1 - random.nextInt(4)));
-        if (random.nextBoolean()) {
-          store.giveBack(charge);
-        } else if (charge.pending()) {
-          store.keep(charge);
-        }
+        store.settle(charge, random.nextBoolean() ? 0 : random.nextInt(5));
       } else if (action == 7) {
-        store.clear(add(new Charges(), random.nextInt(3), window, random));
+        store.clear(add(new Charges(null), random.nextInt(3), window, random));
       } else if (action == 8) {
-        Charge charge = add(new Charges(), random.nextInt(3), window, random);
+        Charge charge = add(new Charges(null), random.nextInt(3), window, random);
         store.peek(charge);
         answers.add(describe(step, charge));
       } else {
-        Charges charges = new Charges();
+        Charges charges = new Charges(null);
         int first = random.nextInt(3);
         for (int i = random.nextInt(3); i >= 0; i--) {
           add(charges, (first + i) % 3, window, random);
         }
-        answers.add("passes " + store.take(charges));
+        answers.add("passes " + Charging.take(store, charges));
         for (int i = 0; i < charges.size(); i++) {
           answers.add(describe(step, charges.get(i)));
-          if (charges.get(i).taken()) {
+          if (charges.get(i).answer().permits > 0) {
             held.add(charges.get(i));
           }
         }
@@ -116,30 +121,37 @@ class StoresAgreeTest {
   }
 
   private static Charge add(Charges charges, int rule, long window, Random random) {
-    Algorithm algorithm = Algorithm.values()[rule];
+    Algorithm algorithm = Algorithm.RATES.get(rule);
     int limit = random.nextInt(12) == 0 ? random.nextInt(7) : 3;
     int capacity = limit;
     if (algorithm == Algorithm.TOKEN_BUCKET && random.nextInt(4) == 0) {
       limit = 1 + random.nextInt(1_000_000_000);
     }
-    Counter counter = new Counter("rule" + rule, "/{id}", "ip", algorithm, new Window(window));
+
     boolean shadow = random.nextInt(4) == 0;
-    return charges
-        .add(new Quota(counter, limit, capacity, ZONE), KEYS[random.nextInt(KEYS.length)])
-        .inGroup(shadow ? -1 : rule, shadow)
-        .withBan(random.nextInt(3) == 0 ? window + 5 : 0, random.nextBoolean());
+    long ban = random.nextInt(3) == 0 ? window + 5 : 0;
+    Terms terms = new Terms(shadow ? -1 : rule, shadow, ban, random.nextBoolean(), false, null);
+    long amount = random.nextInt(3) == 0 ? 1 + random.nextInt(4) : 1;
+    Quota quota = new Quota(counter(rule, window), limit, capacity, ZONE);
+    Charge charge = new Charge(quota, KEYS[random.nextInt(KEYS.length)], amount, terms);
+    charges.add(charge);
+    return charge;
+  }
+
+  private static Counter counter(int rule, long window) {
+    return new Counter("rule" + rule, "/{id}", "ip", Algorithm.RATES.get(rule), new Window(window));
   }
 
   private static String describe(int step, Charge charge) {
     return "%d %s: wait %d, banned %b, receipt %s, remaining %d, reset %d, at %d"
         .formatted(
             step,
-            charge.quota().counter().algorithm(),
-            charge.waitMillis(),
-            charge.banned(),
-            charge.taken() ? charge.receipt() : "none",
-            charge.remaining(),
-            charge.resetAt(),
-            charge.answeredAt());
+            charge.quota.counter().algorithm(),
+            charge.answer().waitMillis,
+            charge.answer().banned,
+            charge.answer().permits > 0 ? charge.answer().receipt : "none",
+            charge.answer().remaining,
+            charge.answer().resetAt,
+            charge.answer().givenAt);
   }
 }

@@ -16,7 +16,9 @@ import dev.weir.rule.settings.OnFailure;
 import dev.weir.rule.settings.RedisSettings.Mode;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.Charging;
 import dev.weir.store.Store;
+import dev.weir.store.Terms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -81,7 +83,7 @@ class TopologyTest {
       assertThat(outcomes(store, OnFailure.DENY)).containsExactly("503", "503", "503");
       assertThat(
               Stream.of(OnFailure.values())
-                  .map(policy -> onTheLiveMaster(new Charges(), policy.name()))
+                  .map(policy -> onTheLiveMaster(new Charges(null), policy.name()))
                   .map(charge -> remaining(store, charge)))
           .as("only the calls that passed are counted")
           .containsExactly(2, 4, 5);
@@ -92,25 +94,33 @@ class TopologyTest {
   private static List<String> outcomes(Store store, OnFailure ofTheDead) {
     List<String> outcomes = new ArrayList<>();
     while (outcomes.size() < 3) {
-      Charges charges = new Charges();
-      Charge dead = charges.add(Connected.quota("a", Algorithm.FIXED_WINDOW, 1), "k");
-      dead.inGroup(0, false).placed(false, ofTheDead);
+      Charges charges = new Charges(null);
+      Charge dead =
+          Charging.add(
+              charges,
+              Connected.quota("a", Algorithm.FIXED_WINDOW, 1),
+              "k",
+              new Terms(0, false, 0, false, false, ofTheDead));
       Charge live = onTheLiveMaster(charges, ofTheDead.name());
-      boolean passes = store.take(charges);
-      outcomes.add(passes ? live.remaining() + " left" : dead.denied() ? "503" : "429");
-      assertThat(live.taken()).isEqualTo(passes);
+      boolean passes = Charging.take(store, charges);
+      outcomes.add(
+          passes ? live.answer().remaining + " left" : dead.answer().denied() ? "503" : "429");
+      assertThat(live.answer().permits > 0).isEqualTo(passes);
     }
     return outcomes;
   }
 
   private static Charge onTheLiveMaster(Charges charges, String key) {
-    Charge charge = charges.add(Connected.quota("b", Algorithm.FIXED_WINDOW, 5), key);
-    return charge.inGroup(1, false).placed(false, OnFailure.DENY);
+    return Charging.add(
+        charges,
+        Connected.quota("b", Algorithm.FIXED_WINDOW, 5),
+        key,
+        new Terms(1, false, 0, false, false, OnFailure.DENY));
   }
 
   private static int remaining(Store store, Charge charge) {
     store.peek(charge);
-    return charge.remaining();
+    return (int) charge.answer().remaining;
   }
 
   @Test

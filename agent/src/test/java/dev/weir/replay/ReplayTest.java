@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import com.google.gson.JsonParser;
 import dev.weir.base.Digests;
 import dev.weir.limit.Algorithm;
+import dev.weir.limit.EachRate;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +17,6 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class ReplayTest extends ReplayFixture {
   private static final String ANN = "192.0.2.1";
@@ -55,7 +55,7 @@ class ReplayTest extends ReplayFixture {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void theSafeLimitSpares99InAHundred(Algorithm algorithm) throws Exception {
     Random random = new Random(11);
     StringBuilder log = new StringBuilder();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.base.TestBed;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
+import dev.weir.limit.EachRate;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Window;
 import java.time.ZoneOffset;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** How every store bans. It is the first part of {@link StoreContract}. */
 public abstract class BanContract {
@@ -23,49 +23,49 @@ public abstract class BanContract {
   protected abstract Store store();
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void banOutlastsTheWindowAndTriesDoNotExtendIt(Algorithm algorithm) {
     Quota quota = quota("r", algorithm, 1);
-    assertThat(takeWithBan(quota, false).taken()).isTrue();
-    assertThat(takeWithBan(quota, false).waitMillis()).isEqualTo(10 * MINUTE);
+    assertThat(takeWithBan(quota, false).answer().permits > 0).isTrue();
+    assertThat(takeWithBan(quota, false).answer().waitMillis).isEqualTo(10 * MINUTE);
     bed.advance(9 * MINUTE);
     Charge banned = takeWithBan(quota, false);
-    assertThat(banned.banned()).isTrue();
-    assertThat(banned.waitMillis()).isEqualTo(MINUTE);
+    assertThat(banned.answer().banned).isTrue();
+    assertThat(banned.answer().waitMillis).isEqualTo(MINUTE);
     bed.advance(MINUTE);
-    assertThat(takeWithBan(quota, false).taken()).isTrue();
+    assertThat(takeWithBan(quota, false).answer().permits > 0).isTrue();
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void pendingPermitsRejectButNeverBan(Algorithm algorithm) {
     Quota quota = quota("r", algorithm, 1);
     Charge pending = takeWithBan(quota, true);
     Charge refused = takeWithBan(quota, true);
-    assertThat(refused.refused()).isTrue();
-    assertThat(refused.banned()).isFalse();
-    store().giveBack(pending);
+    assertThat(refused.answer().refused()).isTrue();
+    assertThat(refused.answer().banned).isFalse();
+    store().settle(pending, 0);
 
-    store().keep(takeWithBan(quota, true));
-    assertThat(takeWithBan(quota, true).banned()).isTrue();
+    store().settle(takeWithBan(quota, true), 1);
+    assertThat(takeWithBan(quota, true).answer().banned).isTrue();
     store().clear(refused);
-    assertThat(takeWithBan(quota, true).taken()).isTrue();
+    assertThat(takeWithBan(quota, true).answer().permits > 0).isTrue();
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void permitThatIsNeverSettledStopsShieldingItsKeyWithinItsWindow(Algorithm algorithm) {
     Quota quota = quota("r", algorithm, 3);
     takeWithBan(quota, true);
     // The key stays in use, so that nothing of it is dropped for being idle.
     bed.advance(15_000);
-    store().keep(takeWithBan(quota, true));
+    store().settle(takeWithBan(quota, true), 1);
     bed.advance(15_000);
-    store().keep(takeWithBan(quota, true));
+    store().settle(takeWithBan(quota, true), 1);
 
     bed.advance(30_000);
 
-    assertThat(failUntilRefused(quota).banned()).isTrue();
+    assertThat(failUntilRefused(quota).answer().banned).isTrue();
   }
 
   @Test
@@ -76,14 +76,14 @@ public abstract class BanContract {
     Charge open = takeWithBan(quota, true);
     bed.advance(30_000);
 
-    store().keep(late);
-    assertThat(failUntilRefused(quota).banned()).isFalse();
-    store().keep(open);
-    assertThat(failUntilRefused(quota).banned()).isTrue();
+    store().settle(late, 1);
+    assertThat(failUntilRefused(quota).answer().banned).isFalse();
+    store().settle(open, 1);
+    assertThat(failUntilRefused(quota).answer().banned).isTrue();
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void permitFromBeforeAResetSettlesNoLaterOne(Algorithm algorithm) {
     Quota quota = quota("r", algorithm, 1);
     bed.advance(MINUTE - 1);
@@ -92,13 +92,13 @@ public abstract class BanContract {
     bed.advance(1);
     takeWithBan(quota, true);
 
-    store().keep(before);
+    store().settle(before, 1);
 
-    assertThat(takeWithBan(quota, true).banned()).isFalse();
+    assertThat(takeWithBan(quota, true).answer().banned).isFalse();
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void manyPendingPermitsBanOnlyOnceTheLastIsKept(Algorithm algorithm) {
     int limit = algorithm == Algorithm.SLIDING_WINDOW ? 16 : 40;
     Quota quota = quota("r", algorithm, limit);
@@ -109,11 +109,11 @@ public abstract class BanContract {
     }
 
     for (Charge charge : open) {
-      assertThat(takeWithBan(quota, true).banned()).isFalse();
-      store().keep(charge);
+      assertThat(takeWithBan(quota, true).answer().banned).isFalse();
+      store().settle(charge, 1);
     }
 
-    assertThat(takeWithBan(quota, true).banned()).isTrue();
+    assertThat(takeWithBan(quota, true).answer().banned).isTrue();
   }
 
   public static Quota quota(String rule, Algorithm algorithm, int perMinute) {
@@ -127,16 +127,16 @@ public abstract class BanContract {
   /** Takes and keeps permits, and gives the first charge that is refused. */
   private Charge failUntilRefused(Quota quota) {
     Charge charge = takeWithBan(quota, true);
-    for (; charge.taken(); charge = takeWithBan(quota, true)) {
-      store().keep(charge);
+    for (; charge.answer().permits > 0; charge = takeWithBan(quota, true)) {
+      store().settle(charge, 1);
     }
     return charge;
   }
 
   private Charge takeWithBan(Quota quota, boolean pending) {
-    Charges charges = new Charges();
-    Charge charge = charges.add(quota, "a").withBan(10 * MINUTE, pending);
-    store().take(charges);
+    Charges charges = new Charges(null);
+    Charge charge = Charging.add(charges, quota, "a", Charging.ban(10 * MINUTE, pending));
+    Charging.take(store(), charges);
     return charge;
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.base.TestBed;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
+import dev.weir.limit.EachRate;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Window;
 import java.time.ZoneOffset;
@@ -19,12 +20,11 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** What every store does, whatever keeps its counts. */
-public abstract class StoreContract extends BanContract {
+public abstract class StoreContract extends AmountContract {
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void admitsTheLimitInOneMillisecondAndAgainAWindowLater(Algorithm algorithm) {
     Quota quota = quota("r", algorithm, 5);
     assertThat(admitted(quota, "a", 20)).isEqualTo(5);
@@ -42,11 +42,11 @@ public abstract class StoreContract extends BanContract {
   void tellsWhatIsLeftAndHowLongToWait(Algorithm algorithm, long wait, long resetAfter) {
     Quota quota = quota("r", algorithm, 2);
     bed.advance(10_000);
-    assertThat(take(quota, "a").remaining()).isEqualTo(1);
-    assertThat(take(quota, "a").remaining()).isZero();
+    assertThat(take(quota, "a").answer().remaining).isEqualTo(1);
+    assertThat(take(quota, "a").answer().remaining).isZero();
     Charge refused = take(quota, "a");
-    assertThat(refused.waitMillis()).isEqualTo(wait);
-    assertThat(refused.resetAt()).isEqualTo(TestBed.START + resetAfter);
+    assertThat(refused.answer().waitMillis).isEqualTo(wait);
+    assertThat(refused.answer().resetAt).isEqualTo(TestBed.START + resetAfter);
   }
 
   @Test
@@ -58,17 +58,17 @@ public abstract class StoreContract extends BanContract {
             1,
             ZoneOffset.UTC);
     assertThat(admitted(quota, "a", 2)).isEqualTo(1);
-    assertThat(take(quota, "a").waitMillis()).isEqualTo(334);
+    assertThat(take(quota, "a").answer().waitMillis).isEqualTo(334);
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void zeroBlocksEverything(Algorithm algorithm) {
     assertThat(admitted(quota("r", algorithm, 0), "a", 3)).isZero();
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void newLimitAppliesAtOnceToTheCountsSoFar(Algorithm algorithm) {
     admitted(quota("r", algorithm, 2), "a", 5);
     assertThat(admitted(quota("r", algorithm, 10), "a", 20)).isEqualTo(8);
@@ -87,16 +87,18 @@ public abstract class StoreContract extends BanContract {
     List<Charge> tries = new ArrayList<>();
     for (long pause : new long[] {0, MINUTE - 1, 1, 0}) {
       bed.advance(pause);
-      Charges charges = new Charges();
-      tries.add(charges.add(quota("r", algorithm, 1), "a"));
+      Charges charges = new Charges(null);
+      tries.add(Charging.add(charges, quota("r", algorithm, 1), "a"));
       if (twoRules) {
-        charges.add(quota("other", algorithm, 9), "a").inGroup(1, false);
+        Charging.add(charges, quota("other", algorithm, 9), "a", Charging.group(1, false));
       }
-      store().take(charges);
+      Charging.take(store(), charges);
     }
 
-    assertThat(tries).extracting(Charge::waitMillis).containsExactly(MINUTE, 1L, 0L, MINUTE);
-    assertThat(tries.get(0).resetAt()).isEqualTo(TestBed.START + MINUTE);
+    assertThat(tries)
+        .extracting(each -> each.answer().waitMillis)
+        .containsExactly(MINUTE, 1L, 0L, MINUTE);
+    assertThat(tries.get(0).answer().resetAt).isEqualTo(TestBed.START + MINUTE);
   }
 
   @Test
@@ -106,28 +108,28 @@ public abstract class StoreContract extends BanContract {
 
     Charge refused = take(new Quota(roomy.counter(), 100, 2, ZoneOffset.UTC), "a");
 
-    assertThat(refused.waitMillis()).isEqualTo(600);
-    assertThat(refused.resetAt()).isEqualTo(TestBed.START + 1_200);
+    assertThat(refused.answer().waitMillis).isEqualTo(600);
+    assertThat(refused.answer().resetAt).isEqualTo(TestBed.START + 1_200);
     assertThat(admitted(roomy, "a", 100)).isEqualTo(40);
   }
 
   @Test
   void newAlgorithmStartsAfresh() {
-    for (Algorithm algorithm : Algorithm.values()) {
+    for (Algorithm algorithm : Algorithm.RATES) {
       assertThat(admitted(quota("r", algorithm, 2), "a", 5)).isEqualTo(2);
     }
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void chargesAllOrNone(Algorithm algorithm) {
     int[] passed = new int[2];
     for (int call = 0; call < 13; call++) {
       int user = call < 8 ? 0 : 1;
-      Charges charges = new Charges();
-      charges.add(quota("all", algorithm, 10), "").inGroup(0, false);
-      charges.add(quota("each", algorithm, 5), "user" + user).inGroup(1, false);
-      passed[user] += store().take(charges) ? 1 : 0;
+      Charges charges = new Charges(null);
+      Charging.add(charges, quota("all", algorithm, 10), "", Charging.group(0, false));
+      Charging.add(charges, quota("each", algorithm, 5), "user" + user, Charging.group(1, false));
+      passed[user] += Charging.take(store(), charges) ? 1 : 0;
     }
     assertThat(passed).containsExactly(5, 5);
   }
@@ -137,25 +139,28 @@ public abstract class StoreContract extends BanContract {
     Quota roomy = quota("roomy", Algorithm.FIXED_WINDOW, 9);
     int passed = 0;
     for (int call = 0; call < 5; call++) {
-      Charges charges = new Charges();
-      Charge shadow = charges.add(quota("tight", Algorithm.FIXED_WINDOW, 1), "a").inGroup(0, true);
-      charges.add(roomy, "a").inGroup(0, true);
-      charges.add(quota("real", Algorithm.FIXED_WINDOW, 3), "a").inGroup(1, false);
-      passed += store().take(charges) ? 1 : 0;
-      assertThat(shadow.refused()).isEqualTo(call > 0);
+      Charges charges = new Charges(null);
+      Charge shadow =
+          Charging.add(
+              charges, quota("tight", Algorithm.FIXED_WINDOW, 1), "a", Charging.group(0, true));
+      Charging.add(charges, roomy, "a", Charging.group(0, true));
+      Charging.add(
+          charges, quota("real", Algorithm.FIXED_WINDOW, 3), "a", Charging.group(1, false));
+      passed += Charging.take(store(), charges) ? 1 : 0;
+      assertThat(shadow.answer().refused()).isEqualTo(call > 0);
     }
     assertThat(passed).isEqualTo(3);
-    assertThat(peek(roomy, "a").remaining()).isEqualTo(8);
+    assertThat(peek(roomy, "a").answer().remaining).isEqualTo(8);
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void refundFreesAPermit(Algorithm algorithm) {
     Quota quota = quota("r", algorithm, 2);
     Charge first = take(quota, "a");
     bed.advance(5);
     take(quota, "a");
-    store().giveBack(first);
+    store().settle(first, 0);
     assertThat(admitted(quota, "a", 5)).isEqualTo(1);
   }
 
@@ -167,34 +172,34 @@ public abstract class StoreContract extends BanContract {
     Charge old = take(quota, "a");
     bed.advance(later);
     assertThat(admitted(quota, "a", 5)).isEqualTo(2);
-    store().giveBack(old);
+    store().settle(old, 0);
     assertThat(admitted(quota, "a", 5)).isZero();
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void peekTakesNothingAndClearForgets(Algorithm algorithm) {
     Quota quota = quota("r", algorithm, 2);
-    assertThat(peek(quota, "a").remaining()).isEqualTo(2);
+    assertThat(peek(quota, "a").answer().remaining).isEqualTo(2);
     assertThat(admitted(quota, "a", 5)).isEqualTo(2);
-    assertThat(peek(quota, "a").refused()).isTrue();
-    store().clear(new Charges().add(quota, "a"));
+    assertThat(peek(quota, "a").answer().refused()).isTrue();
+    store().clear(Charge.of(quota, "a"));
     assertThat(admitted(quota, "a", 5)).isEqualTo(2);
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void clockSteppingBackNeitherRefillsNorLocksOut(Algorithm algorithm) {
     Quota quota = quota("r", algorithm, 2);
     admitted(quota, "a", 2);
     bed.advance(-60 * MINUTE);
-    assertThat(take(quota, "a").waitMillis()).isBetween(1L, MINUTE);
+    assertThat(take(quota, "a").answer().waitMillis).isBetween(1L, MINUTE);
     bed.advance(MINUTE);
     assertThat(admitted(quota, "a", 5)).isEqualTo(2);
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void racingCallsAdmitExactlyTheLimit(Algorithm algorithm) throws Exception {
     ExecutorService threads = Executors.newFixedThreadPool(8);
     try {
@@ -210,18 +215,19 @@ public abstract class StoreContract extends BanContract {
   }
 
   protected final Charge take(Quota quota, String key) {
-    Charges charges = new Charges();
-    Charge charge = charges.add(quota, key);
-    assertThat(store().take(charges)).isEqualTo(charge.taken());
+    Charges charges = new Charges(null);
+    Charge charge = Charging.add(charges, quota, key);
+    assertThat(Charging.take(store(), charges)).isEqualTo(charge.answer().permits > 0);
     return charge;
   }
 
   protected final int admitted(Quota quota, String key, int calls) {
-    return (int) IntStream.range(0, calls).filter(call -> take(quota, key).taken()).count();
+    return (int)
+        IntStream.range(0, calls).filter(call -> take(quota, key).answer().permits > 0).count();
   }
 
   private Charge peek(Quota quota, String key) {
-    Charge charge = new Charges().add(quota, key);
+    Charge charge = Charge.of(quota, key);
     store().peek(charge);
     return charge;
   }

@@ -47,13 +47,16 @@ public final class Spelling {
   }
 
   public static <E extends Enum<E>> E oneOf(Class<E> type, String text) {
-    E[] choices = type.getEnumConstants();
-    List<String> words = Arrays.stream(choices).map(Words::of).collect(Collectors.toList());
+    return oneOf(Arrays.asList(type.getEnumConstants()), text);
+  }
+
+  public static <E extends Enum<E>> E oneOf(List<E> choices, String text) {
+    List<String> words = choices.stream().map(Words::of).collect(Collectors.toList());
     int index = words.indexOf(normal(text));
     if (index < 0) {
       throw new IllegalArgumentException("unknown word; " + suggest(text, words));
     }
-    return choices[index];
+    return choices.get(index);
   }
 
   /** The nearest known word, or all of them when none is near. */

@@ -61,7 +61,7 @@ final class MethodCall extends Call {
   }
 
   @Override
-  protected boolean isOver() {
+  public boolean isOver() {
     return frame.isOver();
   }
 

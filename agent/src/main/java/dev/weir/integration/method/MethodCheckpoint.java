@@ -7,6 +7,7 @@ import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.integration.servlet.ServletCheckpoints;
 import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.snapshot.Stage;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -107,9 +108,10 @@ public final class MethodCheckpoint {
       return null;
     }
     Call request = requests.currentCall();
-    Decision decision = engine.check(new MethodCall(frame, request, arguments), frame.bindings);
+    Call call = new MethodCall(frame, request, arguments);
+    Decision decision = engine.check(call, Stage.HANDLER, frame.bindings);
     if (!decision.rejected()) {
-      frame.admit(decision);
+      frame.admit(call, decision);
       return frame.token;
     }
     frame.reject();

@@ -1,6 +1,7 @@
 package dev.weir.integration.method;
 
 import dev.weir.base.Layer;
+import dev.weir.engine.Call;
 import dev.weir.engine.Decision;
 import dev.weir.reflect.Causes;
 import dev.weir.rule.Binding;
@@ -22,6 +23,7 @@ final class MethodFrame implements BiConsumer<@Nullable Object, @Nullable Throwa
   private final @Nullable MethodFrame outer;
   private final Layer health;
   private @Nullable Decision admitted;
+  private @Nullable Call admittedCall;
   private @Nullable Throwable rejectionInside;
 
   MethodFrame(
@@ -51,7 +53,8 @@ final class MethodFrame implements BiConsumer<@Nullable Object, @Nullable Throwa
     return admitted == null;
   }
 
-  void admit(Decision decision) {
+  void admit(Call call, Decision decision) {
+    admittedCall = call;
     admitted = decision;
   }
 
@@ -70,7 +73,7 @@ final class MethodFrame implements BiConsumer<@Nullable Object, @Nullable Throwa
   /** Keeps the calls around this one, which is rejected, from resetting their keys. */
   void reject() {
     for (MethodFrame frame = outer; frame != null; frame = frame.outer) {
-      Objects.requireNonNull(frame.admitted).noteRejectionInside();
+      Objects.requireNonNull(frame.admittedCall).noteRejectionInside();
     }
   }
 

@@ -2,20 +2,21 @@ package dev.weir.redis.client;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.weir.base.Wait;
 import dev.weir.store.StoreException;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The answer that a script call is about to get. Only the thread that called may await it. */
-public final class ScriptCall extends QueuedCall {
+/** A run of a script whose answer somebody waits for. One caller at a time may wait. */
+public final class ScriptCall extends QueuedCall implements Wait {
   private static final long PAUSE_NANOS = MILLISECONDS.toNanos(10);
 
-  private final Thread caller = Thread.currentThread();
   private final long start = System.nanoTime();
   private final Latencies latencies;
+  private long giveUpAt = deadline;
   private @Nullable Object value;
   private @Nullable String failure;
+  private volatile @Nullable Runnable waiting;
   private volatile boolean done;
 
   ScriptCall(
@@ -24,17 +25,32 @@ public final class ScriptCall extends QueuedCall {
     this.latencies = latencies;
   }
 
+  @Override
+  public long nanosLeft(Runnable wake) {
+    waiting = wake;
+    if (done) {
+      return 0;
+    }
+    long now = System.nanoTime();
+    if (giveUpAt == deadline && now - deadline > PAUSE_NANOS) {
+      // Waking this late means that the JVM stood still, so the answer may be in the socket.
+      giveUpAt = now + PAUSE_NANOS;
+    }
+    return Math.max(0, giveUpAt - now);
+  }
+
+  /** Blocks until the wait is over, and gives the {@link #result}. */
+  public Object await() {
+    block();
+    return result();
+  }
+
   /**
-   * Waits until the call's deadline for a Long, a String or a List of them. Nil is the empty list.
+   * Once the wait is over: a Long, a String or a List of them. Nil is the empty list.
    *
    * @throws StoreException if there is no answer. The script may have run all the same
    */
-  public Object await() {
-    parkUntil(deadline);
-    if (!done && System.nanoTime() - deadline > PAUSE_NANOS) {
-      // Waking this late means that the JVM stood still, so the answer may be in the socket.
-      parkUntil(System.nanoTime() + PAUSE_NANOS);
-    }
+  public Object result() {
     if (!done) {
       latencies.record(System.nanoTime() - start);
       throw new StoreException(timedOut());
@@ -60,19 +76,9 @@ public final class ScriptCall extends QueuedCall {
 
   private void finish() {
     done = true;
-    if (!caller.equals(Thread.currentThread())) {
-      LockSupport.unpark(caller);
-    }
-  }
-
-  private void parkUntil(long time) {
-    boolean interrupted = false;
-    for (long left = time - System.nanoTime(); !done && left > 0; left = time - System.nanoTime()) {
-      interrupted |= Thread.interrupted();
-      LockSupport.parkNanos(this, left);
-    }
-    if (interrupted) {
-      caller.interrupt();
+    Runnable wake = waiting;
+    if (wake != null) {
+      wake.run();
     }
   }
 }

@@ -9,8 +9,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules that apply to one call, and the scratch space of the search for them. It is reusable,
- * and allocates nothing until something matches.
+ * The rules that apply to one call, and the scratch space of the search for them. It allocates
+ * nothing until something matches.
  */
 public final class Matches {
   private static final Route[] NO_ROUTES = {};
@@ -43,12 +43,6 @@ public final class Matches {
       }
     }
     return null;
-  }
-
-  public void clear() {
-    size = 0;
-    manyIds = null;
-    routeCount = 0;
   }
 
   public void add(Binding binding) {

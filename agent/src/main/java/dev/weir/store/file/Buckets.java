@@ -63,8 +63,8 @@ final class Buckets {
 
   /** Turns to the charge's bucket, and returns its slot there, or {@link #ABSENT}. */
   int find(Charge charge) throws IOException {
-    counterHash = header.hash(charge.quota().counter().identity());
-    keyHash = header.hash(charge.key());
+    counterHash = header.hash(charge.quota.counter().identity());
+    keyHash = header.hash(charge.key);
     read((int) (((counterHash + keyHash) & Long.MAX_VALUE) % header.buckets()));
     for (int slot = 0; slot < SLOTS; slot++) {
       if (field(slot, KEY) == keyHash && field(slot, COUNTER) == counterHash) {

@@ -37,7 +37,7 @@ final class CountsFile {
   private final Path path;
   private final long maxBytes;
   private final Clock clock;
-  private final Turn turn = new Turn();
+  private final TimedLock lock = new TimedLock();
 
   /** Once one wait has run out, nobody waits until the lock is had again. */
   private volatile boolean stalled;
@@ -64,7 +64,7 @@ final class CountsFile {
   <T> T locked(Work<T> work) {
     StackRoom.require();
     long deadline = System.nanoTime() + (stalled ? 0 : WAIT_NANOS);
-    T result = turn.take(deadline, () -> inTurnOrThrow(work, deadline));
+    T result = lock.take(deadline, () -> inTurnOrThrow(work, deadline));
     if (result == null) {
       throw stall("is slow to answer");
     }
@@ -73,7 +73,7 @@ final class CountsFile {
 
   void close() {
     closed = true;
-    if (turn.take(System.nanoTime() + CLOSE_NANOS, this::closeInTurn) == null) {
+    if (lock.take(System.nanoTime() + CLOSE_NANOS, this::closeInTurn) == null) {
       throw stall("cannot be closed");
     }
   }
@@ -127,14 +127,14 @@ final class CountsFile {
       }
     }
     RandomAccessFile open = file != null ? file : open();
-    FileLock lock = awaitLock(open, deadline);
+    FileLock held = awaitLock(open, deadline);
     try {
       if (buckets == null) {
         buckets = new Buckets(open, path, FileHeader.readOrCreate(open, path, maxBytes));
       }
       return work.on(buckets);
     } finally {
-      lock.release();
+      held.release();
       mayHoldLock = false;
     }
   }
@@ -165,10 +165,10 @@ final class CountsFile {
   private FileLock awaitLock(RandomAccessFile open, long deadline) throws IOException {
     for (int attempt = 0; ; attempt++) {
       mayHoldLock = true;
-      FileLock lock = tryLock(open);
-      if (lock != null) {
+      FileLock held = tryLock(open);
+      if (held != null) {
         stalled = false;
-        return lock;
+        return held;
       }
       mayHoldLock = false;
       if (System.nanoTime() - deadline >= 0) {

@@ -13,6 +13,7 @@ import dev.weir.store.Charges;
 import dev.weir.store.EvictionRank;
 import dev.weir.store.Evictions;
 import dev.weir.store.Meters;
+import dev.weir.store.Pending;
 import dev.weir.store.Store;
 import dev.weir.store.StoreException;
 import java.io.IOException;
@@ -77,62 +78,52 @@ public final class FileStore implements Store {
   }
 
   @Override
-  public boolean take(Charges charges) {
+  public @Nullable Pending take(Charges charges) {
     long evicted = evictions.total();
-    boolean passes = locked(buckets -> take(buckets, charges));
+    locked(buckets -> take(buckets, charges));
     if (evictions.total() != evicted) {
       evictions.report();
     }
-    return passes;
+    return null;
   }
 
-  private boolean take(Buckets buckets, Charges charges) throws IOException {
-    int from = charges.batchStart();
-    int last = charges.size() - 1;
+  private Meter[] take(Buckets buckets, Charges charges) throws IOException {
+    Meter[] meters = new Meter[charges.size()];
+    int last = meters.length - 1;
     int slot = Buckets.ABSENT;
-    for (int i = from; i <= last; i++) {
+    for (int i = 0; i <= last; i++) {
       slot = buckets.find(charges.get(i));
-      charges.meters[i] = buckets.meter(slot, charges.get(i).quota().counter());
+      meters[i] = buckets.meter(slot, charges.get(i).quota.counter());
     }
     long now = clock.millis();
-    boolean passes = Meters.takeAll(charges, now);
+    Meters.takeAll(charges, meters, now);
     // Backwards, because the last charge's bucket is still at hand.
-    for (int i = last; i >= from; i--) {
+    for (int i = last; i >= 0; i--) {
       Charge charge = charges.get(i);
-      save(buckets, i == last ? slot : buckets.find(charge), charge, charges.meters[i], now);
+      save(buckets, i == last ? slot : buckets.find(charge), charge, meters[i], now);
     }
-    return passes;
+    return meters;
   }
 
   private void save(Buckets buckets, int slot, Charge charge, Meter meter, long now)
       throws IOException {
     if (slot != Buckets.ABSENT) {
-      buckets.write(slot, charge.quota(), meter, now);
+      buckets.write(slot, charge.quota, meter, now);
     } else if (EvictionRank.of(meter, now) != EvictionRank.EXPIRED) {
       int cheapest = buckets.cheapest(now);
       evictions.dropped(buckets.worth(cheapest, now));
-      buckets.write(cheapest, charge.quota(), meter, now);
+      buckets.write(cheapest, charge.quota, meter, now);
     }
   }
 
   @Override
   public void peek(Charge charge) {
-    update(
-        charge,
-        (meter, now) -> {
-          Meters.ask(meter, charge, now, false);
-          Meters.report(meter, charge, now);
-        });
+    update(charge, (meter, now) -> Meters.peek(meter, charge, now));
   }
 
   @Override
-  public void giveBack(Charge charge) {
-    update(charge, (meter, now) -> Meters.settle(meter, charge, now, true));
-  }
-
-  @Override
-  public void keep(Charge charge) {
-    update(charge, (meter, now) -> Meters.settle(meter, charge, now, false));
+  public void settle(Charge charge, long cost) {
+    update(charge, (meter, now) -> Meters.settle(meter, charge, cost, now));
   }
 
   @Override
@@ -153,8 +144,9 @@ public final class FileStore implements Store {
 
   @Override
   public boolean holds(Quota quota) {
-    return quota.counter().algorithm() != Algorithm.SLIDING_WINDOW
-        || quota.capacity() <= StoreSettings.MAX_SLIDING_IN_FILE;
+    boolean sliding = quota.counter().algorithm() == Algorithm.SLIDING_WINDOW;
+    return !quota.isConcurrency()
+        && quota.capacity() <= (sliding ? StoreSettings.MAX_SLIDING_IN_FILE : Integer.MAX_VALUE);
   }
 
   @Override
@@ -189,11 +181,11 @@ public final class FileStore implements Store {
     locked(
         buckets -> {
           int slot = buckets.find(charge);
-          Meter meter = buckets.meter(slot, charge.quota().counter());
+          Meter meter = buckets.meter(slot, charge.quota.counter());
           long now = clock.millis();
           change.accept(meter, now);
           if (slot != Buckets.ABSENT) {
-            buckets.write(slot, charge.quota(), meter, now);
+            buckets.write(slot, charge.quota, meter, now);
           }
           return meter;
         });

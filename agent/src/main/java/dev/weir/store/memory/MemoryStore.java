@@ -10,6 +10,7 @@ import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.KnownMeters;
 import dev.weir.store.Meters;
+import dev.weir.store.Pending;
 import dev.weir.store.Store;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -18,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Counts in this JVM's heap, within a bound.
  *
- * <p>A known key costs two map reads and one compare-and-set, and allocates nothing. A batch locks
- * all its meters or none, so it cannot deadlock, and reads the clock only then, so that a meter
- * never sees the times of racing threads out of order.
+ * <p>A known key costs two map reads and one compare-and-set. A batch locks all its meters or none,
+ * so it cannot deadlock, and reads the clock only then, so that a meter never sees the times of
+ * racing threads out of order.
  */
 public final class MemoryStore implements Store {
   private final ConcurrentMap<String, MeterTable> tables = new ConcurrentHashMap<>();
@@ -33,40 +34,37 @@ public final class MemoryStore implements Store {
   }
 
   @Override
-  public boolean take(Charges charges) {
-    int from = charges.batchStart();
-    int to = charges.size();
-    Meter[] meters = charges.meters;
+  public @Nullable Pending take(Charges charges) {
+    Meter[] meters = new Meter[charges.size()];
     for (int attempt = 0; ; attempt++) {
       // All look-ups come first: one may sweep, or fail, and must not do so holding a lock.
-      for (int i = from; i < to; i++) {
+      for (int i = 0; i < meters.length; i++) {
         meters[i] = meter(charges.get(i));
       }
-      int locked = from;
+      int locked = 0;
       boolean answered;
-      boolean passes = false;
       int grown = 0;
       try {
-        while (locked < to && meters[locked].tryLock()) {
+        while (locked < meters.length && meters[locked].tryLock()) {
           locked++;
         }
-        answered = locked == to;
+        answered = locked == meters.length;
         if (answered) {
-          int before = bytes(meters, from, to);
-          passes = Meters.takeAll(charges, clock.millis());
-          grown = bytes(meters, from, to) - before;
+          int before = bytes(meters);
+          Meters.takeAll(charges, meters, clock.millis());
+          grown = bytes(meters) - before;
         }
-        for (; locked > from; locked--) {
+        for (; locked > 0; locked--) {
           meters[locked - 1].unlock();
         }
       } finally {
-        for (; locked > from; locked--) {
+        for (; locked > 0; locked--) {
           meters[locked - 1].state = Latch.FREE;
         }
       }
       if (answered) {
         bound.grow(grown);
-        return passes;
+        return null;
       }
       Latch.backOff(attempt);
     }
@@ -80,30 +78,34 @@ public final class MemoryStore implements Store {
 
   @Override
   public void peek(Charge charge) {
-    Meter known = lockExisting(charge.quota().counter(), charge.key());
-    Meter meter = known != null ? known : charge.quota().counter().algorithm().newMeter();
+    Meter known = lockExisting(charge.quota.counter(), charge.key);
+    Meter meter = known != null ? known : charge.quota.counter().algorithm().newMeter();
     try {
-      long now = clock.millis();
-      Meters.ask(meter, charge, now, false);
-      Meters.report(meter, charge, now);
+      Meters.peek(meter, charge, clock.millis());
     } finally {
       meter.state = Latch.FREE;
     }
   }
 
   @Override
-  public void giveBack(Charge charge) {
-    settle(charge, true);
-  }
-
-  @Override
-  public void keep(Charge charge) {
-    settle(charge, false);
+  public void settle(Charge charge, long cost) {
+    Meter meter = lockExisting(charge.quota.counter(), charge.key);
+    if (meter != null) {
+      int grown;
+      try {
+        int before = Meters.bytes(meter);
+        Meters.settle(meter, charge, cost, clock.millis());
+        grown = Meters.bytes(meter) - before;
+      } finally {
+        meter.state = Latch.FREE;
+      }
+      bound.grow(grown);
+    }
   }
 
   @Override
   public void clear(Charge charge) {
-    clear(charge.quota().counter(), charge.key());
+    clear(charge.quota.counter(), charge.key);
   }
 
   private void clear(Counter counter, String key) {
@@ -155,27 +157,16 @@ public final class MemoryStore implements Store {
     return bound.evictions();
   }
 
-  private void settle(Charge charge, boolean refund) {
-    Meter meter = lockExisting(charge.quota().counter(), charge.key());
-    if (meter != null) {
-      try {
-        Meters.settle(meter, charge, clock.millis(), refund);
-      } finally {
-        meter.state = Latch.FREE;
-      }
-    }
-  }
-
-  private static int bytes(Meter[] meters, int from, int to) {
+  private static int bytes(Meter[] meters) {
     int bytes = 0;
-    for (int i = from; i < to; i++) {
-      bytes += Meters.bytes(meters[i]);
+    for (Meter meter : meters) {
+      bytes += Meters.bytes(meter);
     }
     return bytes;
   }
 
   private Meter meter(Charge charge) {
-    Meter meter = existing(charge.quota().counter(), charge.key());
+    Meter meter = existing(charge.quota.counter(), charge.key);
     return meter != null ? meter : addMeter(charge);
   }
 
@@ -185,14 +176,14 @@ public final class MemoryStore implements Store {
 
   private Meter addMeter(Charge charge) {
     bound.enforce();
-    Quota quota = charge.quota();
+    Quota quota = charge.quota;
     Meter[] meter = {quota.counter().algorithm().newMeter()};
     // Inside compute, so that a sweep cannot drop the table meanwhile.
     tables.compute(
         quota.counter().identity(),
         (identity, known) -> {
           MeterTable table = known != null ? known : new MeterTable(quota.counter());
-          Meter raced = table.add(charge.key(), meter[0]);
+          Meter raced = table.add(charge.key, meter[0]);
           if (raced == null) {
             bound.add(MeterTable.entryBytes(meter[0]));
           } else {

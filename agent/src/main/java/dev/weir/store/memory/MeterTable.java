@@ -74,7 +74,7 @@ final class MeterTable implements KnownMeters {
 
   @SuppressWarnings("ReferenceEquality")
   synchronized void remove(Meter meter) {
-    int home = home(meter.keyHash(), slots);
+    int home = home(meter.key().hashCode(), slots);
     for (int way = 0; way < WAYS; way++) {
       int slot = (home + way) & (slots.length() - 1);
       if (slots.get(slot) == meter) {
@@ -113,7 +113,7 @@ final class MeterTable implements KnownMeters {
   }
 
   private void place(Meter meter, AtomicReferenceArray<@Nullable Meter> into) {
-    int home = home(meter.keyHash(), into);
+    int home = home(meter.key().hashCode(), into);
     for (int way = 0; way < WAYS; way++) {
       int slot = (home + way) & (into.length() - 1);
       if (into.get(slot) == null) {

@@ -1,84 +1,83 @@
 package dev.weir.store.remote;
 
-import dev.weir.limit.Quota;
+import dev.weir.store.Answer;
 import dev.weir.store.Charge;
-import dev.weir.store.Charges;
 import dev.weir.store.Store;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Permits that a remote store has already counted, for this JVM to hand out for a short while. */
 final class Lease {
   /** With a tick every 250 ms, what is unused goes back within a second. */
   private static final long LIFE_MILLIS = 700;
 
-  private static final int CLOSED = Integer.MIN_VALUE / 2;
+  private static final long CLOSED = Long.MIN_VALUE / 2;
 
-  private final Quota quota;
-  private final String key;
-  private final long receipt;
-  private final int remainingInStore;
-  private final long resetAt;
-  private final long storeTime;
+  private final Charge asked;
   private final long askedAt;
   private final long life;
-  private final int size;
-  private final AtomicInteger left;
+  private final AtomicLong left;
 
   /**
-   * Counted from when it was asked for, so that it dies before its window whatever the clocks say.
+   * Its life runs from when it was asked for, so it ends before its window whatever the clocks say.
    */
-  Lease(Charge granted, long askedAt) {
-    this.quota = granted.quota();
-    this.key = granted.key();
-    this.receipt = granted.receipt();
-    this.remainingInStore = granted.remaining();
-    this.resetAt = granted.resetAt();
-    this.storeTime = granted.answeredAt();
+  Lease(Charge asked, long askedAt) {
+    this.asked = asked;
     this.askedAt = askedAt;
-    this.life = Math.min(LIFE_MILLIS, resetAt - storeTime - 1);
-    this.size = granted.detachExtra();
-    this.left = new AtomicInteger(size);
+    this.life = Math.min(LIFE_MILLIS, asked.answer().resetAt - asked.answer().givenAt - 1);
+    this.left = new AtomicLong(size());
   }
 
-  int size() {
-    return size;
+  /** The permits beyond those of the call that asked for it. */
+  long size() {
+    return asked.answer().permits - asked.amount;
   }
 
-  boolean spent() {
-    return left.get() == 0;
+  /** Whether too little is left for this amount. */
+  boolean spent(long amount) {
+    return left.get() < amount;
   }
 
   boolean alive(long now) {
     return now >= askedAt && now - askedAt < life;
   }
 
-  /** Answers the charge with one of the permits, if there is one that fits. */
+  /** Answers the charge from these permits, if there are enough that fit it. */
   boolean serve(Charge charge, long now) {
-    if (!alive(now) || !quota.sameLimit(charge.quota())) {
+    if (!alive(now) || !asked.quota.sameLimit(charge.quota)) {
       return false;
     }
-    int before = left.getAndUpdate(count -> count > 0 ? count - 1 : count);
-    if (before > 0) {
-      charge.answer(0, false);
-      charge.grant(receipt);
-      charge.leave(remainingInStore + before - 1, resetAt, storeTime + now - askedAt);
-    }
-    return before > 0;
+    long before;
+    do {
+      before = left.get();
+      if (before < charge.amount) {
+        return false;
+      }
+    } while (!left.compareAndSet(before, before - charge.amount));
+    charge.answer(share(charge.amount, before - charge.amount, now));
+    return true;
   }
 
-  /** Takes back a permit that {@link #serve} gave, unless the lease has closed meanwhile. */
-  boolean restore() {
-    return left.incrementAndGet() > 0;
+  /** The answer to a charge that gets so many of the permits, and leaves so many. */
+  Answer share(long permits, long leaving, long now) {
+    Answer whole = asked.answer();
+    return Answer.fits(
+        permits,
+        whole.receipt,
+        whole.remaining + leaving,
+        whole.resetAt,
+        whole.givenAt + now - askedAt);
   }
 
-  /** Ends the lease, and returns what is unused. */
+  /** Takes back permits that {@link #serve} gave, unless the lease has closed meanwhile. */
+  boolean restore(long permits) {
+    return left.addAndGet(permits) > 0;
+  }
+
+  /** Ends the lease, and refunds what is unused. */
   void close(Store store) {
-    int unused = left.getAndSet(CLOSED);
+    long unused = left.getAndSet(CLOSED);
     if (unused > 0) {
-      Charge refund = new Charges().add(quota, key);
-      refund.grant(receipt);
-      refund.grantExtra(unused - 1);
-      store.giveBack(refund);
+      store.settle(asked, asked.answer().permits - unused);
     }
   }
 

@@ -6,8 +6,11 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Quota;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.ForwardingStore;
+import dev.weir.store.Pending;
 import dev.weir.store.Store;
-import dev.weir.store.UnansweredCharges;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -48,58 +51,41 @@ public final class Leases extends ForwardingStore {
   }
 
   @Override
-  public boolean take(Charges charges) {
-    int from = charges.batchStart();
-    int count = charges.size() - from;
-    if (!charges.any(Leases::eligible)) {
-      return next.take(charges);
-    }
+  public @Nullable Pending take(Charges charges) {
     long now = clock.millis();
-    @Nullable Lease[] served = new Lease[count];
-    @Nullable Demand[] asking = new Demand[count];
-    int unserved = 0;
-    for (int i = 0; i < count; i++) {
-      Charge charge = charges.get(from + i);
+    Charges rest = new Charges(charges);
+    List<Runnable> afterwards = new ArrayList<>(0);
+    for (Charge charge : charges) {
       Demand demand = eligible(charge) ? demand(charge) : null;
       Lease lease = demand == null ? null : demand.lease.get();
       if (lease != null && lease.serve(charge, now)) {
-        served[i] = lease;
+        afterwards.add(() -> restoreIfRefused(lease, charge, rest));
+      } else if (demand != null && demand.claimRenewal(now)) {
+        Charge larger = charge.withExtra(demand.endLease(charge));
+        rest.add(larger);
+        afterwards.add(() -> demand.renew(larger, charge, now));
       } else {
-        unserved++;
-        asking[i] = demand != null && demand.ask(charge, now) ? demand : null;
+        rest.add(charge);
       }
     }
-    return unserved == 0 || takeRest(charges, served, asking, now);
+    if (rest.size() == 0) {
+      return null;
+    }
+    return afterwards.isEmpty()
+        ? next.take(rest)
+        : Pending.take(next, rest, () -> afterwards.forEach(Runnable::run));
   }
 
-  private boolean takeRest(
-      Charges charges, @Nullable Lease[] served, @Nullable Demand[] asking, long now) {
-    boolean passes = false;
-    try {
-      passes = next.take(charges.subset(charge -> !charge.taken()));
-      return passes;
-    } catch (UnansweredCharges e) {
-      // The other charges stand, and with them the permits that leases gave.
-      passes = true;
-      throw e;
-    } finally {
-      for (int i = 0; i < served.length; i++) {
-        Charge charge = charges.get(charges.batchStart() + i);
-        Lease lease = served[i];
-        Demand demand = asking[i];
-        if (demand != null) {
-          demand.answered(passes && charge.permits() > 1 ? new Lease(charge, now) : null);
-        } else if (lease != null && !passes && charge.release() && !lease.restore()) {
-          next.giveBack(charge);
-        }
-      }
+  private void restoreIfRefused(Lease lease, Charge served, Charges rest) {
+    if (!rest.passes() && served.release() && !lease.restore(served.amount)) {
+      next.settle(served, 0);
     }
   }
 
   @Override
   public void clear(Charge charge) {
-    Map<String, Demand> keys = demands.get(charge.quota().counter().identity());
-    Demand demand = keys == null ? null : keys.get(charge.key());
+    Map<String, Demand> keys = demands.get(charge.quota.counter().identity());
+    Demand demand = keys == null ? null : keys.get(charge.key);
     Lease lease = demand == null ? null : demand.lease.get();
     if (lease != null) {
       lease.drop();
@@ -131,25 +117,25 @@ public final class Leases extends ForwardingStore {
   }
 
   private static boolean eligible(Charge charge) {
-    Quota quota = charge.quota();
+    Quota quota = charge.quota;
     return quota.limit() >= MIN_LIMIT
         && quota.windowMillis() <= Durations.MINUTE
         && quota.counter().algorithm() == Algorithm.FIXED_WINDOW
-        && !charge.shadow()
-        && !charge.refundable()
-        && charge.banMillis() == 0;
+        && !charge.terms.shadow
+        && !charge.terms.refundable
+        && charge.terms.banMillis == 0;
   }
 
   private @Nullable Demand demand(Charge charge) {
-    String counter = charge.quota().counter().identity();
+    String counter = charge.quota.counter().identity();
     ConcurrentMap<String, Demand> keys = demands.get(counter);
     if (keys == null) {
       keys = putIfAbsent(demands, counter, new ConcurrentHashMap<>());
     }
-    Demand demand = keys.get(charge.key());
+    Demand demand = keys.get(charge.key);
     return demand != null || tracked.incrementAndGet() > capacity
         ? demand
-        : putIfAbsent(keys, charge.key(), new Demand());
+        : putIfAbsent(keys, charge.key, new Demand());
   }
 
   /** Not computeIfAbsent, which a stack overflow can leave with its slot reserved for good. */
@@ -169,23 +155,28 @@ public final class Leases extends ForwardingStore {
     private final AtomicLong askedAt = new AtomicLong(NOBODY);
     private volatile boolean retired;
 
-    /** Whether this call is to ask the store for a lease; {@link #answered} should then follow. */
-    boolean ask(Charge charge, long now) {
+    /** Whether this call is to ask the store for a lease; {@link #renew} should then follow. */
+    boolean claimRenewal(long now) {
       long turn = askedAt.get();
-      if ((misses.incrementAndGet() < HOT_CALLS && lease.get() == null)
-          || retired
-          || isRunning(turn, now)
-          || !askedAt.compareAndSet(turn, now)) {
-        return false;
-      }
-      Lease last = lease.get();
-      long wanted = last == null ? HOT_CALLS : last.spent() ? 2L * last.size() : last.size() / 2;
-      charge.wantExtra((int) Math.min(wanted, charge.quota().limit() / PERCENT));
-      replace(null);
-      return true;
+      return (misses.incrementAndGet() >= HOT_CALLS || lease.get() != null)
+          && !retired
+          && !isRunning(turn, now)
+          && askedAt.compareAndSet(turn, now);
     }
 
-    void answered(@Nullable Lease granted) {
+    /** Returns the size of the next one. */
+    long endLease(Charge charge) {
+      Lease last = lease.get();
+      long wanted =
+          last == null ? HOT_CALLS : last.spent(charge.amount) ? 2 * last.size() : last.size() / 2;
+      replace(null);
+      return Math.min(wanted, charge.quota.limit() / PERCENT);
+    }
+
+    /** Gives the charge its part of what the larger one got, and keeps the rest as the lease. */
+    void renew(Charge larger, Charge charge, long now) {
+      Lease granted = larger.answer().permits > charge.amount ? new Lease(larger, now) : null;
+      charge.answer(granted == null ? larger.answer() : granted.share(charge.amount, 0, now));
       replace(granted);
       askedAt.set(NOBODY);
       if (retired) {

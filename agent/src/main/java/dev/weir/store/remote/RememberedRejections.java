@@ -1,9 +1,11 @@
 package dev.weir.store.remote;
 
 import dev.weir.base.Clock;
-import dev.weir.limit.Quota;
+import dev.weir.store.Answer;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.ForwardingStore;
+import dev.weir.store.Pending;
 import dev.weir.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,36 +37,34 @@ public final class RememberedRejections extends ForwardingStore {
   }
 
   @Override
-  public boolean take(Charges charges) {
+  public @Nullable Pending take(Charges charges) {
     long now = clock.millis();
     if (!rejections.isEmpty() && repeat(charges, now)) {
-      return false;
+      return null;
     }
-    boolean passes = next.take(charges);
-    for (int i = charges.batchStart();
-        i < charges.size() && !(passes && rejections.isEmpty());
-        i++) {
-      Charge charge = charges.get(i);
-      if (!charge.refused()) {
+    return Pending.take(next, charges, () -> remember(charges, now));
+  }
+
+  private void remember(Charges charges, long askedAt) {
+    for (Charge charge : charges) {
+      if (!charge.answer().refused()) {
         forget(charge);
       } else if (rejections.size() < capacity) {
-        rejections.put(countOf(charge), new Rejection(charge, now));
+        rejections.put(charge.count(), new Rejection(charge, askedAt));
       }
     }
-    return passes;
   }
 
   private boolean repeat(Charges charges, long now) {
     List<Runnable> answers = new ArrayList<>();
     boolean refused = false;
-    for (int i = charges.batchStart(); i < charges.size(); i++) {
-      Charge charge = charges.get(i);
-      Rejection known = rejections.get(countOf(charge));
+    for (Charge charge : charges) {
+      Rejection known = rejections.get(charge.count());
       if (known != null && known.fits(charge) && known.holds(now)) {
         if (now - known.at >= RENEW_MILLIS && known.renewing.compareAndSet(false, true)) {
           return false;
         }
-        refused |= !charge.shadow();
+        refused |= !charge.terms.shadow;
         answers.add(() -> known.answer(charge, now));
       }
     }
@@ -75,15 +75,9 @@ public final class RememberedRejections extends ForwardingStore {
   }
 
   @Override
-  public void giveBack(Charge charge) {
-    next.giveBack(charge);
-    forget(charge);
-  }
-
-  @Override
-  public void keep(Charge charge) {
-    next.keep(charge);
-    // The next try may now earn a ban, which only the store can impose.
+  public void settle(Charge charge, long cost) {
+    next.settle(charge, cost);
+    // The next try may now fit, or earn a ban, which only the store can impose.
     forget(charge);
   }
 
@@ -112,7 +106,7 @@ public final class RememberedRejections extends ForwardingStore {
 
   private void forget(Charge charge) {
     if (!rejections.isEmpty()) {
-      rejections.remove(countOf(charge));
+      rejections.remove(charge.count());
     }
   }
 
@@ -120,35 +114,31 @@ public final class RememberedRejections extends ForwardingStore {
     final long at;
     final AtomicBoolean renewing = new AtomicBoolean();
 
-    private final Quota quota;
-    private final long banMillis;
-    private final long waitMillis;
-    private final boolean banned;
-    private final long resetAt;
-    private final long storeTime;
+    private final Charge refused;
+    private final Answer answer;
 
-    Rejection(Charge charge, long at) {
+    Rejection(Charge refused, long at) {
       this.at = at;
-      this.quota = charge.quota();
-      this.banMillis = charge.banMillis();
-      this.waitMillis = charge.waitMillis();
-      this.banned = charge.banned();
-      this.resetAt = charge.resetAt();
-      this.storeTime = charge.answeredAt();
+      this.refused = refused;
+      this.answer = refused.answer();
     }
 
     boolean holds(long now) {
-      return now >= at && now - at < Math.min(waitMillis, LIFE_MILLIS);
+      return now >= at && now - at < Math.min(answer.waitMillis, LIFE_MILLIS);
     }
 
-    /** False once the rule has changed. */
+    /** False for another amount, and once the rule has changed. */
     boolean fits(Charge charge) {
-      return quota.sameLimit(charge.quota()) && banMillis == charge.banMillis();
+      return refused.amount == charge.amount
+          && refused.quota.sameLimit(charge.quota)
+          && refused.terms.banMillis == charge.terms.banMillis;
     }
 
     void answer(Charge charge, long now) {
-      charge.answer(waitMillis - (now - at), banned);
-      charge.leave(0, resetAt, storeTime + now - at);
+      long since = now - at;
+      charge.answer(
+          Answer.refused(
+              answer.waitMillis - since, answer.banned, answer.resetAt, answer.givenAt + since));
     }
   }
 }

@@ -2,51 +2,27 @@ package dev.weir.store.remote;
 
 import dev.weir.base.Layer;
 import dev.weir.rule.settings.OnFailure;
+import dev.weir.store.Answer;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.LocalFirstStore;
 import dev.weir.store.Store;
 import dev.weir.store.StoreException;
-import dev.weir.store.UnansweredCharges;
-import java.util.function.BiConsumer;
+import dev.weir.store.memory.MemoryStore;
 import org.jspecify.annotations.Nullable;
 
 /** Counts in a shared store; and in this JVM for rules that say so, or while the other fails. */
-public final class SharedStore implements Store {
-  // Constants, as a method reference that is first linked on a full stack can fail for good.
-  private static final BiConsumer<Store, Charge> CLEAR = Store::clear;
-  private static final BiConsumer<Store, Charge> KEEP = Store::keep;
-  private static final BiConsumer<Store, Charge> GIVE_BACK = Store::giveBack;
-
-  private final Store shared;
-  private final Store local;
+public final class SharedStore extends LocalFirstStore {
+  private final MemoryStore local;
   private final OnFailure onFailure;
   private final Layer health;
 
   /** Failures go to {@code health}. The shared store reports its own recovery there. */
-  public SharedStore(Store shared, Store local, OnFailure onFailure, Layer health) {
-    this.shared = shared;
+  public SharedStore(Store shared, MemoryStore local, OnFailure onFailure, Layer health) {
+    super(shared);
     this.local = local;
     this.onFailure = onFailure;
     this.health = health;
-  }
-
-  @Override
-  public boolean take(Charges charges) {
-    charges.leaveUnanswered();
-    if (!charges.any(this::staysLocal)) {
-      return takeShared(charges);
-    }
-    // The local ones first: refusing or returning them costs no round trip.
-    Charges here = charges.subset(this::staysLocal);
-    Charges there = charges.subset(charge -> !staysLocal(charge));
-    if (!local.take(here)) {
-      return false;
-    }
-    boolean passes = there.size() == 0 || takeShared(there);
-    if (!passes) {
-      giveBackAll(here);
-    }
-    return passes;
   }
 
   /** What a failure means for calls under this setting, in the words that start its alarm. */
@@ -59,42 +35,45 @@ public final class SharedStore implements Store {
         : "calls go through unlimited";
   }
 
-  private boolean takeShared(Charges charges) {
-    try {
-      return shared.take(charges);
-    } catch (UnansweredCharges e) {
-      boolean passes = followOnFailure(charges.subset(e::includes), e);
-      if (!passes) {
-        giveBackAll(charges);
-      }
-      return passes;
-    } catch (Throwable e) {
-      return followOnFailure(charges, e);
-    }
+  @Override
+  protected boolean staysLocal(Charge charge) {
+    return charge.terms.local || !next.holds(charge.quota);
   }
 
-  /** Decides the charges that the shared store has not answered, each as its own rule says. */
-  private boolean followOnFailure(Charges failed, Throwable cause) {
-    failed.leaveUnanswered();
-    Charges denied = failed.subset(charge -> policy(charge) == OnFailure.DENY && !charge.shadow());
-    if (denied.size() > 0) {
+  @Override
+  protected void takeLocally(Charges charges) {
+    local.take(charges);
+  }
+
+  /** Decides the charges that the shared store has failed on, each as its own rule says. */
+  @Override
+  protected void review(Charges shared) {
+    Throwable cause = null;
+    Charge denied = null;
+    Charges here = new Charges(shared);
+    for (Charge charge : shared) {
+      if (charge.answer().failure != null) {
+        cause = charge.answer().failure;
+        charge.answer(Answer.NONE);
+        if (policy(charge) == OnFailure.LOCAL) {
+          here.add(charge);
+        } else if (denied == null && policy(charge) == OnFailure.DENY && !charge.terms.shadow) {
+          denied = charge;
+        }
+      }
+    }
+    if (cause == null || !shared.passes()) {
+      return;
+    }
+    if (denied != null) {
       health.failed(meanwhile(OnFailure.DENY) + ", as on-failure is deny", cause);
-      denied.get(0).deny();
-      return false;
+      denied.answer(Answer.DENIED);
+      return;
     }
-    Charges here = failed.subset(charge -> policy(charge) == OnFailure.LOCAL);
     health.failed(meanwhile(here.size() > 0 ? OnFailure.LOCAL : OnFailure.ALLOW), cause);
-    for (int i = 0; i < here.size(); i++) {
-      here.get(i).fallBack();
-    }
-    return here.size() == 0 || local.take(here);
-  }
-
-  private void giveBackAll(Charges charges) {
-    for (int i = charges.batchStart(); i < charges.size(); i++) {
-      if (charges.get(i).release()) {
-        giveBack(charges.get(i));
-      }
+    local.take(here);
+    for (Charge charge : here) {
+      charge.answer(charge.answer().asFallback());
     }
   }
 
@@ -105,87 +84,71 @@ public final class SharedStore implements Store {
     } catch (StoreException e) {
       health.failed(meanwhile(policy(charge)), e);
       if (policy(charge) == OnFailure.LOCAL) {
-        charge.fallBack();
         local.peek(charge);
+        charge.answer(charge.answer().asFallback());
       } else if (policy(charge) == OnFailure.DENY) {
-        charge.deny();
+        charge.answer(Answer.DENIED);
       }
     }
   }
 
   @Override
-  public void giveBack(Charge charge) {
-    correct(charge, GIVE_BACK);
-  }
-
-  @Override
-  public void keep(Charge charge) {
-    correct(charge, KEEP);
+  public void settle(Charge charge, long cost) {
+    try {
+      home(charge).settle(charge, cost);
+    } catch (StoreException e) {
+      notCorrected(charge, e);
+    }
   }
 
   @Override
   public void clear(Charge charge) {
     local.clear(charge);
-    correct(charge, CLEAR);
+    try {
+      home(charge).clear(charge);
+    } catch (StoreException e) {
+      notCorrected(charge, e);
+    }
   }
 
   @Override
   public void unblock(String ruleId, @Nullable String key) {
     local.unblock(ruleId, key);
-    shared.unblock(ruleId, key);
+    next.unblock(ruleId, key);
   }
 
   @Override
   public void unblockHere(String ruleId, @Nullable String key) {
     local.unblockHere(ruleId, key);
-    shared.unblockHere(ruleId, key);
-  }
-
-  @Override
-  public String type() {
-    return shared.type();
+    next.unblockHere(ruleId, key);
   }
 
   @Override
   public long keys() {
-    long there = shared.keys();
+    long there = next.keys();
     return there == UNKNOWN ? UNKNOWN : there + local.keys();
   }
 
   @Override
   public long evictions() {
-    return shared.evictions() + local.evictions();
+    return next.evictions() + local.evictions();
   }
 
   @Override
   public void cleanUp() {
     local.cleanUp();
-    shared.cleanUp();
+    next.cleanUp();
   }
 
-  @Override
-  public void close() {
-    shared.close();
-  }
-
-  private void correct(Charge charge, BiConsumer<Store, Charge> correction) {
-    try {
-      correction.accept(home(charge), charge);
-    } catch (StoreException e) {
-      health.failed(meanwhile(policy(charge)) + ", and a count could not be corrected", e);
-    }
+  private void notCorrected(Charge charge, StoreException cause) {
+    health.failed(meanwhile(policy(charge)) + ", and a count could not be corrected", cause);
   }
 
   private Store home(Charge charge) {
-    return charge.fellBack() || staysLocal(charge) ? local : shared;
-  }
-
-  private boolean staysLocal(Charge charge) {
-    return charge.local() || !shared.holds(charge.quota());
+    return charge.answer().fellBack() || staysLocal(charge) ? local : next;
   }
 
   private OnFailure policy(Charge charge) {
-    OnFailure own = charge.onFailure();
-    return own != null ? own : onFailure;
+    return charge.terms.onFailure != null ? charge.terms.onFailure : onFailure;
   }
 }

@@ -50,7 +50,7 @@ class FaultInjectionTest {
   }
 
   static Stream<Arguments> afterTheApp() {
-    return faultsIn("getStatus", "isAsyncStarted", "giveBack");
+    return faultsIn("getStatus", "isAsyncStarted", "settle");
   }
 
   static Stream<Arguments> inTheListener() {

@@ -14,6 +14,7 @@ import dev.weir.limit.Algorithm;
 import dev.weir.redis.Connected;
 import dev.weir.redis.RedisStore;
 import dev.weir.store.Charges;
+import dev.weir.store.Charging;
 import dev.weir.store.Store;
 import dev.weir.store.StoreException;
 import dev.weir.store.remote.Leases;
@@ -198,15 +199,15 @@ class BadDayTest {
     } catch (StackOverflowError end) {
       overflows[0]++;
     }
-    Charges charges = new Charges();
-    charges.add(Connected.quota("r", Algorithm.FIXED_WINDOW, 1_000_000), "deep");
-    store.take(charges);
-    return charges.get(0).answered();
+    Charges charges = new Charges(null);
+    Charging.add(charges, Connected.quota("r", Algorithm.FIXED_WINDOW, 1_000_000), "deep");
+    Charging.take(store, charges);
+    return charges.get(0).answer().given();
   }
 
   private static boolean take(Store store, String key, int limit) {
-    Charges charges = new Charges();
-    charges.add(Connected.quota("r", Algorithm.FIXED_WINDOW, limit), key);
-    return store.take(charges);
+    Charges charges = new Charges(null);
+    Charging.add(charges, Connected.quota("r", Algorithm.FIXED_WINDOW, limit), key);
+    return Charging.take(store, charges);
   }
 }

@@ -50,7 +50,7 @@ class UriPatternPropertyTest {
       Matches found = new Matches();
       for (int tries = 0; tries < 10; tries++) {
         String path = path(random, 6, "a", "b", "😀");
-        found.clear();
+        found.forgetRoutes();
         index.search("GET", path, found);
         List<Route> matched =
             IntStream.range(0, found.routeCount()).mapToObj(found::route).toList();

@@ -8,6 +8,7 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Quota;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.Charging;
 import dev.weir.store.Store;
 import dev.weir.store.StoreContract;
 import java.io.IOException;
@@ -67,22 +68,22 @@ class FileStoreProcessTest {
     assertThat(frozen.inputReader().readLine()).isEqualTo("locked");
     assertThatThrownBy(() -> take(store)).hasMessageContaining("locked by another process");
     frozen.destroyForcibly().waitFor();
-    assertThat(take(store).taken()).isTrue();
+    assertThat(take(store).answer().permits > 0).isTrue();
     store.close();
   }
 
   private int usedAfterOneMore() {
     FileStore store = new FileStore(folder.resolve("counts"), BYTES, bed, bed.health);
-    int used = HUGE.capacity() - take(store).remaining();
+    int used = (int) (HUGE.capacity() - take(store).answer().remaining);
     store.cleanUp();
     store.close();
     return used;
   }
 
   private static Charge take(Store store) {
-    Charges charges = new Charges();
-    Charge charge = charges.add(HUGE, "a");
-    store.take(charges);
+    Charges charges = new Charges(null);
+    Charge charge = Charging.add(charges, HUGE, "a");
+    Charging.take(store, charges);
     return charge;
   }
 

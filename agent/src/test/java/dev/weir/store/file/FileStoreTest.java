@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.base.Stored;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
+import dev.weir.limit.EachRate;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Window;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.Charging;
 import dev.weir.store.Store;
 import dev.weir.store.StoreContract;
 import dev.weir.store.StoreException;
@@ -26,7 +28,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class FileStoreTest extends StoreContract {
   private static final int ONE_BUCKET = 2 * FileHeader.PAGE;
@@ -54,7 +55,7 @@ class FileStoreTest extends StoreContract {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EachRate
   void countsOutliveTheStore(Algorithm algorithm) {
     assertThat(admitted(quota("r", algorithm, 16), "a", 10)).isEqualTo(10);
     reopen(ROOMY);
@@ -68,11 +69,11 @@ class FileStoreTest extends StoreContract {
     Files.delete(path);
     Files.copy(Stored.file("format-1.counts"), path);
     reopen(ONE_BUCKET);
-    for (Algorithm algorithm : Algorithm.values()) {
+    for (Algorithm algorithm : Algorithm.RATES) {
       assertThat(admitted(quota("r", algorithm, 5), "used-three", 5)).isEqualTo(2);
     }
     bed.advance(MINUTE);
-    assertThat(takeBannable("banned").waitMillis()).isEqualTo(9 * MINUTE);
+    assertThat(takeBannable("banned").answer().waitMillis).isEqualTo(9 * MINUTE);
   }
 
   @Test
@@ -89,9 +90,9 @@ class FileStoreTest extends StoreContract {
     shrinkToOneBucket();
     admitted(TWO, "blocked", 3);
     for (int i = 0; i < 100; i++) {
-      assertThat(take(TWO, "flood" + i).taken()).isTrue();
+      assertThat(take(TWO, "flood" + i).answer().permits > 0).isTrue();
     }
-    assertThat(take(TWO, "blocked").taken()).isFalse();
+    assertThat(take(TWO, "blocked").answer().permits > 0).isFalse();
     assertThat(store.evictions()).isEqualTo(85);
     assertThat(bed.log()).singleElement().asString().contains("the file store is full");
     bed.advance(MINUTE);
@@ -112,10 +113,10 @@ class FileStoreTest extends StoreContract {
     }
     store.unblock("r", "a");
     assertThat(admitted(TWO, "a", 3) + admitted(otherRoute, "a", 3)).isEqualTo(4);
-    assertThat(take(TWO, "b").taken()).isFalse();
+    assertThat(take(TWO, "b").answer().permits > 0).isFalse();
     store.unblock("r", null);
-    assertThat(take(TWO, "b").taken()).isTrue();
-    assertThat(take(otherRule, "a").taken()).isFalse();
+    assertThat(take(TWO, "b").answer().permits > 0).isTrue();
+    assertThat(take(otherRule, "a").answer().permits > 0).isFalse();
   }
 
   @Test
@@ -190,7 +191,7 @@ class FileStoreTest extends StoreContract {
     assertThatThrownBy(() -> take(TWO, "a")).isInstanceOf(StoreException.class);
     Files.delete(obstacle);
     bed.advance(1_000);
-    assertThat(take(TWO, "a").taken()).isTrue();
+    assertThat(take(TWO, "a").answer().permits > 0).isTrue();
   }
 
   @Test
@@ -200,9 +201,9 @@ class FileStoreTest extends StoreContract {
   }
 
   private Charge takeBannable(String key) {
-    Charges charges = new Charges();
-    Charge charge = charges.add(TWO, key).withBan(10 * MINUTE, false);
-    store.take(charges);
+    Charges charges = new Charges(null);
+    Charge charge = Charging.add(charges, TWO, key, Charging.ban(10 * MINUTE, false));
+    Charging.take(store, charges);
     return charge;
   }
 

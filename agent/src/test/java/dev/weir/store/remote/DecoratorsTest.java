@@ -8,8 +8,12 @@ import dev.weir.limit.Quota;
 import dev.weir.rule.settings.OnFailure;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.Charging;
+import dev.weir.store.ForwardingStore;
+import dev.weir.store.Pending;
 import dev.weir.store.Store;
 import dev.weir.store.StoreContract;
+import dev.weir.store.Terms;
 import dev.weir.store.memory.MemoryStore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -39,7 +43,7 @@ class DecoratorsTest extends StoreContract {
     Quota quota = quota("r", Algorithm.SLIDING_WINDOW, 1);
     take(quota, "a");
     for (int millis = 0; millis < 10_000; millis++) {
-      assertThat(take(quota, "a").waitMillis()).isEqualTo(MINUTE - millis);
+      assertThat(take(quota, "a").answer().waitMillis).isEqualTo(MINUTE - millis);
       bed.advance(1);
     }
     assertThat(remote.takes).isBetween(11, 12);
@@ -55,13 +59,24 @@ class DecoratorsTest extends StoreContract {
   void atMostOnePercentIsHeldAndItGoesBackWithinASecond() {
     Quota quota = quota("r", Algorithm.FIXED_WINDOW, 10_000);
     admitted(quota, "a", 5_050);
-    Charge seen = new Charges().add(quota, "a");
+    Charge seen = Charge.of(quota, "a");
     remote.peek(seen);
-    assertThat(seen.remaining()).isBetween(4_850, 4_949);
+    assertThat(seen.answer().remaining).isBetween(4_850L, 4_949L);
     bed.advance(750);
     leases.tick();
     remote.peek(seen);
-    assertThat(seen.remaining()).isEqualTo(4_950);
+    assertThat(seen.answer().remaining).isEqualTo(4_950);
+  }
+
+  @Test
+  void aLeaseServesWholeAmountsAndStillStopsAtTheLimit() {
+    Quota quota = quota("r", Algorithm.FIXED_WINDOW, 10_000);
+    long taken =
+        IntStream.range(0, 4_000)
+            .mapToLong(call -> Charging.take(store, quota, "a", 3).answer().permits)
+            .sum();
+    assertThat(taken).isEqualTo(9_999);
+    assertThat(remote.takes).isLessThan(200);
   }
 
   @Test
@@ -78,10 +93,14 @@ class DecoratorsTest extends StoreContract {
     Quota wide = quota("wide", Algorithm.FIXED_WINDOW, 1_000);
     admitted(wide, "", 10);
     for (int call = 0; call < 50; call++) {
-      Charges charges = new Charges();
-      charges.add(wide, "").inGroup(0, false);
-      charges.add(quota("closed", Algorithm.FIXED_WINDOW, 0), "key" + call).inGroup(1, false);
-      assertThat(store.take(charges)).isFalse();
+      Charges charges = new Charges(null);
+      Charging.add(charges, wide, "", Charging.group(0, false));
+      Charging.add(
+          charges,
+          quota("closed", Algorithm.FIXED_WINDOW, 0),
+          "key" + call,
+          Charging.group(1, false));
+      assertThat(Charging.take(store, charges)).isFalse();
     }
     assertThat(admitted(wide, "", 2_000)).isEqualTo(990);
   }
@@ -91,11 +110,12 @@ class DecoratorsTest extends StoreContract {
     Quota wide = quota("wide", Algorithm.FIXED_WINDOW, 1_000);
     admitted(wide, "", 10);
     remote.deadRule = "dead";
-    Charges charges = new Charges();
-    Charge leased = charges.add(wide, "").inGroup(0, false).placed(false, OnFailure.DENY);
-    charges.add(quota("dead", Algorithm.FIXED_WINDOW, 1), "").inGroup(1, false);
-    assertThat(store.take(charges)).isTrue();
-    assertThat(leased.taken()).isTrue();
+    Charges charges = new Charges(null);
+    Charge leased =
+        Charging.add(charges, wide, "", new Terms(0, false, 0, false, false, OnFailure.DENY));
+    Charging.add(charges, quota("dead", Algorithm.FIXED_WINDOW, 1), "", Charging.group(1, false));
+    assertThat(Charging.take(store, charges)).isTrue();
+    assertThat(leased.answer().permits > 0).isTrue();
     assertThat(admitted(wide, "", 2_000)).isEqualTo(989);
   }
 
@@ -105,35 +125,25 @@ class DecoratorsTest extends StoreContract {
     Store dying =
         new ForwardingStore(remote) {
           @Override
-          public boolean take(Charges charges) {
+          public Pending take(Charges charges) {
             return next.take(charges);
           }
 
           @Override
-          public void giveBack(Charge charge) {
+          public void settle(Charge charge, long cost) {
             if (fatal[0]) {
               fatal[0] = false;
               throw new StackOverflowError("injected");
             }
-            next.giveBack(charge);
-          }
-
-          @Override
-          public void clear(Charge charge) {
-            next.clear(charge);
-          }
-
-          @Override
-          public void unblock(String ruleId, String key) {
-            next.unblock(ruleId, key);
+            next.settle(charge, cost);
           }
         };
     Leases leasing = new Leases(dying, 1 << 20, bed);
     Runnable call =
         () -> {
-          Charges charges = new Charges();
-          charges.add(quota("r", Algorithm.FIXED_WINDOW, 10_000), "a");
-          leasing.take(charges);
+          Charges charges = new Charges(null);
+          Charging.add(charges, quota("r", Algorithm.FIXED_WINDOW, 10_000), "a");
+          Charging.take(leasing, charges);
         };
     IntStream.range(0, 10).forEach(n -> call.run());
     bed.advance(750);
@@ -152,12 +162,13 @@ class DecoratorsTest extends StoreContract {
     remote.down = true;
     int passed = 0;
     for (int call = 0; call < 5; call++) {
-      Charges charges = new Charges();
-      charges
-          .add(quota("r", Algorithm.FIXED_WINDOW, 2), "a")
-          .inGroup(0, shadow)
-          .placed(false, policy);
-      passed += store.take(charges) ? 1 : 0;
+      Charges charges = new Charges(null);
+      Charging.add(
+          charges,
+          quota("r", Algorithm.FIXED_WINDOW, 2),
+          "a",
+          new Terms(0, shadow, 0, false, false, policy));
+      passed += Charging.take(store, charges) ? 1 : 0;
     }
     assertThat(passed).isEqualTo(expected);
     assertThat(bed.log()).singleElement().asString().contains("ERROR", "no reply");
@@ -168,13 +179,14 @@ class DecoratorsTest extends StoreContract {
     Quota local = quota("local", Algorithm.FIXED_WINDOW, 5);
     Charge last = null;
     for (int call = 0; call < 9; call++) {
-      Charges charges = new Charges();
-      last = charges.add(local, "a").inGroup(0, false).placed(true, null);
-      charges.add(quota("shared", Algorithm.FIXED_WINDOW, 2), "a").inGroup(1, false);
-      assertThat(store.take(charges)).isEqualTo(call < 2);
+      Charges charges = new Charges(null);
+      last = Charging.add(charges, local, "a", new Terms(0, false, 0, false, true, null));
+      Charging.add(
+          charges, quota("shared", Algorithm.FIXED_WINDOW, 2), "a", Charging.group(1, false));
+      assertThat(Charging.take(store, charges)).isEqualTo(call < 2);
     }
     store.peek(last);
-    assertThat(last.remaining()).isEqualTo(3);
+    assertThat(last.answer().remaining).isEqualTo(3);
     assertThat(remote.keys()).isEqualTo(1);
   }
 }

@@ -1,69 +1,83 @@
 package dev.weir.store.remote;
 
 import dev.weir.base.TestBed;
+import dev.weir.store.Answer;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
+import dev.weir.store.Charging;
+import dev.weir.store.ForwardingStore;
+import dev.weir.store.Pending;
 import dev.weir.store.StoreException;
-import dev.weir.store.UnansweredCharges;
 import dev.weir.store.memory.MemoryStore;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
- * A memory store that stands where a remote one would: it counts calls, grants leases, and can
- * fail.
+ * A memory store that stands where a remote one would: it answers later, counts calls, grants
+ * leases, and can fail.
  */
-final class RemoteStore extends ForwardingStore {
+public final class RemoteStore extends ForwardingStore {
   int takes;
   boolean down;
 
   /** The rule whose charges get no answer, if any. */
   String deadRule = "";
 
-  RemoteStore(TestBed bed) {
+  private final List<Runnable> wakes = new ArrayList<>();
+  private boolean held;
+
+  public RemoteStore(TestBed bed) {
     super(new MemoryStore(1 << 20, bed, bed.health));
   }
 
+  /** Keeps its answers back until {@link #release}. */
+  public void hold() {
+    held = true;
+  }
+
+  public void release() {
+    held = false;
+    List.copyOf(wakes).forEach(Runnable::run);
+  }
+
   @Override
-  public boolean take(Charges charges) {
+  public Pending take(Charges charges) {
     takes++;
-    if (down) {
-      throw new StoreException("no reply");
-    }
-    Charges dead = charges.subset(charge -> charge.quota().counter().ruleId().equals(deadRule));
-    if (dead.size() > 0) {
-      if (!next.take(charges.subset(charge -> !charge.equals(dead.get(0))))) {
-        return false;
+    return new Pending() {
+      @Override
+      public long nanosLeft(Runnable wake) {
+        if (held) {
+          wakes.add(wake);
+        }
+        return held ? Long.MAX_VALUE : 0;
       }
-      throw new UnansweredCharges("no reply", List.of(dead.get(0)));
-    }
-    boolean passes = next.take(charges);
-    for (int i = charges.batchStart(); passes && i < charges.size(); i++) {
-      Charge charge = charges.get(i);
-      int extra = Math.min(charge.extraWanted(), charge.remaining());
-      for (int permit = 0; permit < extra; permit++) {
-        Charges one = new Charges();
-        one.add(charge.quota(), charge.key());
-        next.take(one);
+
+      @Override
+      public void finish() {
+        answer(charges);
       }
-      charge.grantExtra(extra);
-      charge.leave(charge.remaining() - extra, charge.resetAt(), charge.answeredAt());
+    };
+  }
+
+  private void answer(Charges charges) {
+    Charges live = new Charges(charges);
+    for (Charge charge : charges) {
+      if (down || charge.quota.counter().ruleId().equals(deadRule)) {
+        charge.answer(Answer.failed(new StoreException("no reply")));
+      } else {
+        live.add(charge);
+      }
     }
-    return passes;
-  }
-
-  @Override
-  public void giveBack(Charge charge) {
-    IntStream.range(0, charge.permits()).forEach(permit -> next.giveBack(charge));
-  }
-
-  @Override
-  public void clear(Charge charge) {
-    next.clear(charge);
-  }
-
-  @Override
-  public void unblock(String ruleId, String key) {
-    next.unblock(ruleId, key);
+    next.take(live);
+    for (Charge charge : live) {
+      Answer own = charge.answer();
+      long extra = own.permits == 0 ? 0 : Math.min(charge.extra, own.remaining);
+      if (extra > 0) {
+        Charging.take(next, charge.quota, charge.key, extra);
+        charge.answer(
+            Answer.fits(
+                own.permits + extra, own.receipt, own.remaining - extra, own.resetAt, own.givenAt));
+      }
+    }
   }
 }

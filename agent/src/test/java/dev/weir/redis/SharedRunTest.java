@@ -9,11 +9,9 @@ import dev.weir.limit.Algorithm;
 import dev.weir.limit.Counter;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Window;
-import dev.weir.redis.CounterCall.Operation;
 import dev.weir.redis.client.Script;
 import dev.weir.redis.client.ScriptCall;
 import dev.weir.store.Charge;
-import dev.weir.store.Charges;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Calls that share a run of a script get the answers that they would get one by one. */
-class RunTest {
+class SharedRunTest {
   @AutoClose private final RedisServer server = RedisServer.start();
   @AutoClose private final Connected client = new Connected(Connected.to(server.address()));
   private final CounterKeys names = new CounterKeys("rl:", "app");
@@ -46,7 +44,7 @@ class RunTest {
 
   @Test
   void callsUnderOtherLimitsKeepTheirLimitsAndTheirOrder() {
-    assertThat(outcomes(Stream.of(1, 1, 5, 1).map(RunTest::fixed).toList()))
+    assertThat(outcomes(Stream.of(1, 1, 5, 1).map(SharedRunTest::fixed).toList()))
         .containsExactly("0 left", "refused", "3 left", "refused");
   }
 
@@ -75,8 +73,8 @@ class RunTest {
       if (answer.foreign()) {
         outcomes.add("foreign");
       } else {
-        answer.tell();
-        outcomes.add(charge.taken() ? charge.remaining() + " left" : "refused");
+        charge.answer(answer.answer());
+        outcomes.add(charge.answer().permits > 0 ? charge.answer().remaining + " left" : "refused");
       }
     }
     return outcomes;
@@ -101,7 +99,7 @@ class RunTest {
   }
 
   private ScriptCall start(Charge charge) {
-    CounterCall call = new CounterCall(Operation.TAKE, List.of(charge), names, client.bed);
+    CounterCall call = CounterCall.take(List.of(charge), names, client.bed);
     return client.redis.start(call.script, call.keys, call.args, AMPLE);
   }
 
@@ -111,6 +109,6 @@ class RunTest {
 
   private static Charge charge(Algorithm algorithm, int limit, String key) {
     Counter counter = new Counter("r", "", "ip", algorithm, new Window(60_000));
-    return new Charges().add(new Quota(counter, limit, limit, ZoneOffset.UTC), key);
+    return Charge.of(new Quota(counter, limit, limit, ZoneOffset.UTC), key);
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * and pins no virtual thread. Unlike the JDK's locks it is given up without a call, which could
  * overflow the stack.
  */
-final class Turn extends Latch {
+final class TimedLock extends Latch {
   /** A waiter looks again this often, in case the thread before it could not wake it. */
   private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
