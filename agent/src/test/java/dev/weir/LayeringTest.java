@@ -2,39 +2,76 @@ package dev.weir;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LayeringTest {
-  /** Each may use only those before it. */
-  private static final List<String> LAYERS =
-      List.of(
-          "base",
-          "net",
-          "limit",
-          "rule",
-          "store",
-          "config",
-          "waiting",
-          "engine",
-          "inventory",
-          "fleet",
-          "blocklog",
-          "blocked",
-          "redis",
-          "[reflect|checkpoint|http|weave|integration]",
-          "edit",
-          "console",
-          "runtime",
-          "replay",
-          "cli");
+  /**
+   * What each package may use, beside {@code base}. A line may name only packages above it. A name
+   * that ends in a star stands for a package with those inside it.
+   */
+  private static final String MAY_USE =
+      """
+      base:
+      net:
+      reflect:
+      limit:
+      waiting:
+      weave:
+      checkpoint:
+      rule.pattern:
+      rule.source: net
+      rule.settings: net rule.pattern rule.source
+      rule: net limit rule.pattern rule.source rule.settings
+      rule.snapshot: net rule rule.pattern rule.source rule.settings
+      config.yaml: limit rule
+      config: net limit rule* config.yaml
+      config.dynamic: limit rule* config config.yaml
+      store: limit rule.settings
+      store.memory: limit store
+      store.file: limit rule.settings store
+      store.remote: limit rule.settings store store.memory
+      engine: net limit waiting rule* store
+      inventory: reflect rule*
+      http: net reflect rule* engine inventory
+      integration: weave rule* engine inventory http
+      integration.servlet: reflect weave rule* engine inventory http integration
+      integration.method: reflect weave checkpoint rule* config engine http integration
+      integration.api: limit weave rule* engine integration
+      fleet: rule* engine inventory
+      blocklog: net limit rule.source engine
+      blocklog.table: rule.settings blocklog
+      blocked: net limit rule* store engine fleet
+      redis.link: rule.settings
+      redis.client: rule.settings store redis.link
+      redis: limit rule* config.dynamic store inventory fleet blocklog blocked redis.client redis.link
+      edit: limit rule* config.dynamic inventory fleet
+      console.server: store
+      console: limit rule* config* store engine inventory fleet blocklog blocked redis.client edit console.server
+      replay: net limit rule* store store.memory engine http
+      runtime: weave rule* config* store* engine inventory http integration* fleet blocklog* blocked redis* console
+      cli: limit weave rule* config* http integration.method console replay runtime
+      """;
 
+  /** What a framework's folder may use, unless it has a line above. So a new one needs none. */
+  private static final String OF_A_FRAMEWORK =
+      "reflect weave rule* engine inventory http integration integration.servlet";
+
+  private static final String ROOT = "dev.weir.";
   private static final String BOOTSTRAP = "dev.weir.bootstrap";
 
   private static final JavaClasses SHIPPED =
@@ -43,26 +80,50 @@ class LayeringTest {
           .importPackages("dev.weir");
 
   @Test
-  void everyClassIsInALayer() {
-    classes()
-        .that()
-        .resideOutsideOfPackage(BOOTSTRAP)
-        .should()
-        .resideInAnyPackage(packages(LAYERS))
-        .check(SHIPPED);
+  void eachPackageUsesOnlyWhatItsLineNames() {
+    Map<String, String> lines = lines();
+    Set<String> forbidden = new TreeSet<>();
+    for (JavaClass type : SHIPPED) {
+      String own = nameOf(type);
+      String allowed =
+          lines.getOrDefault(own, own.startsWith("integration.") ? OF_A_FRAMEWORK : null);
+      if (allowed == null && !type.getPackageName().equals(BOOTSTRAP)) {
+        forbidden.add(own + " has no line");
+      }
+      for (Dependency dependency : type.getDirectDependenciesFromSelf()) {
+        JavaClass used = dependency.getTargetClass().getBaseComponentType();
+        if (allowed != null
+            && used.getName().startsWith(ROOT)
+            && !names("base " + own + " " + allowed, nameOf(used))) {
+          forbidden.add(type.getName() + " uses " + used.getName());
+        }
+      }
+    }
+    assertThat(forbidden).isEmpty();
   }
 
   @Test
-  void noLayerUsesALaterOne() {
-    for (int next = 1; next < LAYERS.size(); next++) {
-      noClasses()
-          .that()
-          .resideInAnyPackage(packages(LAYERS.subList(0, next)))
-          .should()
-          .dependOnClassesThat()
-          .resideInAnyPackage(packages(LAYERS.subList(next, next + 1)))
-          .check(SHIPPED);
-    }
+  void aLineNamesOnlyPackagesAboveIt() {
+    Map<String, String> below = lines();
+    lines()
+        .forEach(
+            (name, allowed) -> {
+              below.remove(name);
+              assertThat(below.keySet()).as(name).noneMatch(later -> names(allowed, later));
+            });
+  }
+
+  @Test
+  void aFrameworkIsNamedOnlyWhereItIsRegistered() {
+    noClasses()
+        .that()
+        .resideInAPackage(ROOT + "runtime")
+        .and()
+        .doNotHaveSimpleName("Integrations")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(ROOT + "integration.*")
+        .check(SHIPPED);
   }
 
   @Test
@@ -78,24 +139,36 @@ class LayeringTest {
 
   @ParameterizedTest
   @CsvSource({
-    "org.yaml.., config",
-    "java.sql.., blocklog",
-    "redis.clients.., redis",
-    "net.bytebuddy.., [weave|integration]",
-    "org.apache.hc.., console",
+    "org.yaml.., config.yaml",
+    "java.sql.., blocklog.table",
+    "redis.clients.., redis*",
+    "net.bytebuddy.., weave integration.method",
+    "org.apache.hc.., console.server",
     "picocli.., cli"
   })
-  void aLibraryStaysInItsLayer(String library, String layer) {
+  void aLibraryStaysInItsPackages(String library, String packages) {
     noClasses()
-        .that()
-        .resideOutsideOfPackages(packages(List.of(layer)))
+        .that(
+            DescribedPredicate.describe(
+                "are elsewhere", (JavaClass type) -> !names(packages, nameOf(type))))
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library)
         .check(SHIPPED);
   }
 
-  private static String[] packages(List<String> layers) {
-    return layers.stream().map(layer -> "dev.weir." + layer + "..").toArray(String[]::new);
+  private static Map<String, String> lines() {
+    Map<String, String> lines = new LinkedHashMap<>();
+    MAY_USE.lines().map(line -> line.split(":", -1)).forEach(line -> lines.put(line[0], line[1]));
+    return lines;
+  }
+
+  private static boolean names(String list, String name) {
+    return Stream.of(list.split(" "))
+        .anyMatch(each -> each.equals(name) || each.equals(name.split("\\.")[0] + "*"));
+  }
+
+  private static String nameOf(JavaClass type) {
+    return type.getPackageName().replace(ROOT, "");
   }
 }

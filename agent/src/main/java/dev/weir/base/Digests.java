@@ -48,4 +48,10 @@ public final class Digests {
       throw new IllegalStateException("every JVM has SHA-256", e);
     }
   }
+
+  /** The app's name, or its digest where that cannot be part of a file's name. */
+  public static String safeName(String app) {
+    boolean plain = app.matches("[A-Za-z0-9][A-Za-z0-9._-]*");
+    return plain ? app : of(app).replace(':', '-');
+  }
 }

@@ -2,8 +2,8 @@ package dev.weir.blocklog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.base.Digests;
 import dev.weir.base.Health;
-import dev.weir.store.file.FileStore;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -40,7 +40,7 @@ public final class FileBlockLog extends LineLog {
 
   public FileBlockLog(Path dataDir, String app, BlockLimits limits, Health health) {
     super(limits);
-    this.folder = dataDir.resolve("blocks-" + FileStore.safeName(app));
+    this.folder = dataDir.resolve("blocks-" + Digests.safeName(app));
     this.health = health;
   }
 

@@ -41,7 +41,6 @@ enum BodyFormat {
     }
   }
 
-  /** The same body in ASCII alone, where the format has a way to spell the rest. */
   String toAscii(String body) {
     if (this == PLAIN) {
       return body;

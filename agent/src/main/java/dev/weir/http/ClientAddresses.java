@@ -1,7 +1,6 @@
 package dev.weir.http;
 
 import dev.weir.base.Health;
-import dev.weir.integration.servlet.ServletApi;
 import dev.weir.net.IpAddress;
 import dev.weir.net.Networks;
 import dev.weir.rule.source.Identity;
@@ -9,11 +8,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a request's client: the socket's peer, or whom the trusted proxies say they speak for. */
-public final class ClientAddresses {
+final class ClientAddresses {
   private final ProxyWatch proxyWatch;
   private @Nullable Identity reviewed;
 
-  public ClientAddresses(Health health) {
+  ClientAddresses(Health health) {
     this.proxyWatch = new ProxyWatch(health);
   }
 
@@ -26,8 +25,8 @@ public final class ClientAddresses {
   }
 
   /** The address in canonical text, or null if the socket has none, as a Unix socket does not. */
-  @Nullable String of(Object request, Identity identity) {
-    String peer = ServletApi.REMOTE_ADDRESS.text(request);
+  @Nullable String of(HttpRequest request, Identity identity) {
+    String peer = request.peer();
     String client = peer == null ? null : behind(peer, request, identity);
     if (client != null) {
       proxyWatch.observe(request, client, identity);
@@ -35,9 +34,9 @@ public final class ClientAddresses {
     return client;
   }
 
-  private static @Nullable String behind(String peer, Object request, Identity identity) {
+  private static @Nullable String behind(String peer, HttpRequest request, Identity identity) {
     Networks trusted = identity.trustedProxies();
-    // The container's own text lasts as long as the connection, and so does its hash code.
+    // The server's own text lasts as long as the connection, and so does its hash code.
     if (trusted.isEmpty() && IpAddress.isCanonicalV4(peer)) {
       return peer;
     }

@@ -1,8 +1,6 @@
 package dev.weir.http;
 
-import dev.weir.integration.servlet.ServletApi;
 import java.util.ArrayList;
-import java.util.Enumeration;
 import java.util.List;
 import java.util.StringTokenizer;
 
@@ -18,11 +16,10 @@ public final class ForwardingHeader {
    * <p>A comma always ends a hop, even inside quotes. Otherwise a client could open a quote and so
    * swallow the hop that the proxy appends.
    */
-  static List<String> hops(Object request, String header) {
+  static List<String> hops(HttpRequest request, String header) {
     List<String> hops = new ArrayList<>();
-    Enumeration<?> lines = (Enumeration<?>) ServletApi.HEADERS.call(request, header);
-    while (lines != null && lines.hasMoreElements()) {
-      StringTokenizer elements = new StringTokenizer(String.valueOf(lines.nextElement()), ",");
+    for (String line : request.headerLines(header)) {
+      StringTokenizer elements = new StringTokenizer(line, ",");
       while (elements.hasMoreTokens()) {
         hops.add(host(node(elements.nextToken())));
       }

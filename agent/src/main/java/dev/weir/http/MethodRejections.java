@@ -10,11 +10,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Leads from a rejected method's exception to its decision, on any thread, while it lives. */
-public final class MethodRejections {
+final class MethodRejections {
   private final Map<Key, Decision> decisions = new ConcurrentHashMap<>();
   private final ReferenceQueue<Throwable> collected = new ReferenceQueue<>();
 
-  public void add(Throwable exception, Decision decision) {
+  void add(Throwable exception, Decision decision) {
     for (Reference<?> key = collected.poll(); key != null; key = collected.poll()) {
       decisions.remove(key);
     }
@@ -22,10 +22,9 @@ public final class MethodRejections {
   }
 
   /** The rejection that is the exception or one of its causes, if any. */
-  public @Nullable RejectedMethod behind(Throwable thrown) {
+  @Nullable Decision behind(Throwable thrown) {
     Throwable cause = Causes.first(thrown, each -> decisions.containsKey(new Key(each, null)));
-    Decision decision = cause == null ? null : decisions.get(new Key(cause, null));
-    return decision == null ? null : new RejectedMethod(decision);
+    return cause == null ? null : decisions.get(new Key(cause, null));
   }
 
   /** By identity, because an application's exception may have any {@code hashCode}. */

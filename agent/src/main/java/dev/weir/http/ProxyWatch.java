@@ -51,7 +51,7 @@ final class ProxyWatch {
     this.health = health;
   }
 
-  void observe(Object request, String address, Identity identity) {
+  void observe(HttpRequest request, String address, Identity identity) {
     int turn = nextTurn;
     nextTurn = (turn + 1) % PERIOD;
     if (turn < SAMPLE) {
@@ -79,7 +79,7 @@ final class ProxyWatch {
     health.withdraw(WARNING);
   }
 
-  private static @Nullable String vote(Object request, String address, Identity identity) {
+  private static @Nullable String vote(HttpRequest request, String address, Identity identity) {
     IpAddress client = IpAddress.parse(address);
     if (!PRIVATE.contains(client)) {
       return null;
@@ -108,7 +108,7 @@ final class ProxyWatch {
   }
 
   /** A header that begins with the client has been read already, by Weir or by the container. */
-  private static boolean namesAnother(Object request, String header, String client) {
+  private static boolean namesAnother(HttpRequest request, String header, String client) {
     List<String> hops = ForwardingHeader.hops(request, header);
     return !hops.isEmpty() && !client.equals(String.valueOf(IpAddress.parse(hops.get(0))));
   }

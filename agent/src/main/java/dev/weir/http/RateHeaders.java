@@ -1,27 +1,63 @@
 package dev.weir.http;
 
 import dev.weir.engine.Decision;
-import dev.weir.integration.servlet.ResponseHeaders;
-import dev.weir.integration.servlet.ServletApi;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.Set;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Tells a client how much of its tightest limit is left. */
+/** The headers that have told a client how much of its tightest limit is left. */
 final class RateHeaders {
   static final String LIMIT = "X-RateLimit-Limit";
   static final String REMAINING = "X-RateLimit-Remaining";
   static final String RESET = "X-RateLimit-Reset";
   static final String RETRY_AFTER = "Retry-After";
-  static final Set<String> FIGURES =
-      Collections.unmodifiableSet(ResponseHeaders.named(LIMIT, REMAINING, RESET));
+  static final List<String> FIGURES =
+      Collections.unmodifiableList(Arrays.asList(LIMIT, REMAINING, RESET));
 
-  private RateHeaders() {}
+  private final long limit;
+  private final long remaining;
+  private final long reset;
 
-  static void set(Decision decision, Object response) {
-    if (decision.rule().response().rateHeaders()) {
-      ServletApi.SET_HEADER.call(response, LIMIT, Long.toString(decision.limit()));
-      ServletApi.SET_HEADER.call(response, REMAINING, Long.toString(decision.remaining()));
-      ServletApi.SET_HEADER.call(response, RESET, Long.toString(decision.resetSeconds()));
+  private RateHeaders(Decision decision) {
+    limit = decision.limit();
+    remaining = decision.remaining();
+    reset = decision.resetSeconds();
+  }
+
+  /**
+   * Sets the headers, if the decision has any, and returns what the client has then been told. Most
+   * handlers would only repeat the entry's, which is needless unless the app has reset the
+   * response.
+   */
+  static @Nullable RateHeaders update(
+      @Nullable RateHeaders told, Decision decision, HttpResponse response) {
+    if (!areSent(decision) || (told != null && told.areOf(decision) && response.hasHeader(LIMIT))) {
+      return told;
     }
+    RateHeaders now = new RateHeaders(decision);
+    response.setHeader(LIMIT, Long.toString(now.limit));
+    response.setHeader(REMAINING, Long.toString(now.remaining));
+    response.setHeader(RESET, Long.toString(now.reset));
+    return now;
+  }
+
+  /** Drops an earlier checkpoint's headers from a rejection that has none to put in their place. */
+  static void withdraw(Decision rejection, HttpResponse response) {
+    if (!areSent(rejection) && !response.committed()) {
+      Rejection.dropHeaders(Rejection.inAnyCase(FIGURES), response);
+    }
+  }
+
+  private static boolean areSent(Decision decision) {
+    return decision.limited()
+        && !decision.unavailable()
+        && decision.rule().response().rateHeaders();
+  }
+
+  private boolean areOf(Decision decision) {
+    return limit == decision.limit()
+        && remaining == decision.remaining()
+        && reset == decision.resetSeconds();
   }
 }

@@ -1,103 +1,110 @@
 package dev.weir.http;
 
 import dev.weir.engine.Decision;
-import dev.weir.integration.servlet.ServletApi;
 import dev.weir.rule.settings.ResponseSpec;
-import java.io.Closeable;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.Writer;
-import java.nio.charset.Charset;
-import java.util.Objects;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
- * Answers a rejected request.
- *
- * <p>It keeps the filters' headers, and never calls {@code sendError}, which would run the
- * application's error page. Nor does it commit the response: the container still has to see whether
- * an unread request body lets it keep the connection.
+ * Answers a rejected request. It keeps the app's headers, but for those about the app's own body.
  */
 public final class Rejection {
   private static final int UNAVAILABLE = 503;
+  private static final String ENCODING = "Content-Encoding";
+  private static final String DISPOSITION = "Content-Disposition";
+  private static final String NO_ENCODING = "identity";
+  private static final Set<String> OF_THE_APPS_BODY =
+      inAnyCase(
+          Arrays.asList(
+              "Accept-Ranges",
+              "Content-Digest",
+              "Content-Language",
+              "Content-Location",
+              "Content-MD5",
+              "Content-Range",
+              "Digest",
+              "Repr-Digest",
+              "ETag",
+              "Last-Modified",
+              // Caches that obey these would serve the rejection to others.
+              "CDN-Cache-Control",
+              "Expires",
+              "Surrogate-Control",
+              "X-Accel-Expires",
+              // A proxy would send the file that these name, in spite of the rejection.
+              "X-Accel-Redirect",
+              "X-Sendfile"));
 
   private Rejection() {}
 
+  /** Whether the application has announced a compressed body. */
+  public static boolean isEncoded(HttpResponse response) {
+    return response.hasHeader(ENCODING) && !NO_ENCODING.equals(response.header(ENCODING));
+  }
+
   /** If this throws, the response is fit for the application to answer, unless it is committed. */
-  static void send(Decision decision, Object request, Object response) {
+  static void send(Decision decision, HttpRequest request, HttpResponse response) {
     int status = decision.unavailable() ? UNAVAILABLE : decision.rule().response().status();
     try {
-      send(decision, status, request, response);
+      if (!response.committed()) {
+        send(decision, status, request, response);
+      }
     } catch (Throwable failure) {
-      FailedRejection.takeBack(status, decision.rule().response(), response);
+      takeBack(status, decision.rule().response(), response);
       throw failure;
     }
   }
 
-  private static void send(Decision decision, int status, Object request, Object response) {
-    if (ServletApi.COMMITTED.holds(response)) {
-      return;
-    }
+  private static void send(
+      Decision decision, int status, HttpRequest request, HttpResponse response) {
     ResponseSpec spec = decision.rule().response();
-    RejectionBody body = new RejectionBody(decision, ServletApi.HEADER.text(request, "Accept"));
-    BodyHeaders.clear(response);
-    ServletApi.RESET_BUFFER.call(response);
-    ServletApi.SET_STATUS.call(response, status);
-    if (!decision.unavailable()) {
-      RateHeaders.set(decision, response);
+    RejectionBody body = new RejectionBody(decision, request.header("Accept"));
+    dropHeaders(OF_THE_APPS_BODY, response);
+    // These two have a neutral value, which works where headers cannot be listed too.
+    if (isEncoded(response)) {
+      response.setHeader(ENCODING, NO_ENCODING);
     }
-    ServletApi.SET_HEADER.call(
-        response, RateHeaders.RETRY_AFTER, Long.toString(decision.retryAfterSeconds()));
-    ServletApi.SET_HEADER.call(response, "Cache-Control", "no-store");
+    if (response.hasHeader(DISPOSITION)) {
+      response.setHeader(DISPOSITION, "inline");
+    }
+    response.begin(status);
+    RateHeaders.update(null, decision, response);
+    response.setHeader(RateHeaders.RETRY_AFTER, Long.toString(decision.retryAfterSeconds()));
+    response.setHeader("Cache-Control", "no-store");
     Cors.share(spec, request, response);
-    spec.headers().forEach((name, value) -> ServletApi.SET_HEADER.call(response, name, value));
-    ServletApi.SET_CONTENT_TYPE.call(response, body.contentType);
-    try {
-      write(body, response);
-    } catch (IOException ignored) {
-      // The client has gone, which is no reason to run its request.
+    for (Map.Entry<String, String> header : spec.headers().entrySet()) {
+      response.setHeader(header.getKey(), header.getValue());
+    }
+    response.send(body);
+  }
+
+  /** Clears a half-written rejection. Its status comes first, so without that there is none. */
+  private static void takeBack(int status, ResponseSpec spec, HttpResponse response) {
+    int present = response.status();
+    if ((present == 0 || present == status) && !response.committed()) {
+      Set<String> own = inAnyCase(RateHeaders.FIGURES);
+      Collections.addAll(own, RateHeaders.RETRY_AFTER, "Content-Type", "Content-Length");
+      own.addAll(spec.headers().keySet());
+      response.reset(own);
     }
   }
 
-  /** Ends the response, so that a framework which goes on to write its own changes nothing. */
-  public static void seal(Object response) {
-    Object output;
-    try {
-      output = ServletApi.OUTPUT_STREAM.call(response);
-    } catch (IllegalStateException filterTookTheWriter) {
-      output = ServletApi.WRITER.call(response);
-    }
-    try {
-      ((Closeable) Objects.requireNonNull(output)).close();
-    } catch (IOException ignored) {
-      // The client has gone.
+  static void dropHeaders(Set<String> unwanted, HttpResponse response) {
+    for (String name : response.headerNames()) {
+      if (unwanted.contains(name)) {
+        response.reset(unwanted);
+        return;
+      }
     }
   }
 
-  private static void write(RejectionBody body, Object response) throws IOException {
-    OutputStream stream;
-    try {
-      stream = (OutputStream) Objects.requireNonNull(ServletApi.OUTPUT_STREAM.call(response));
-    } catch (IllegalStateException filterTookTheWriter) {
-      writeAsText(body, response);
-      return;
-    }
-    byte[] bytes = body.text.getBytes(body.charset);
-    correctLength(response, bytes.length);
-    stream.write(bytes);
-  }
-
-  /** The writer's charset can no longer be changed, and ASCII reads the same in any of them. */
-  private static void writeAsText(RejectionBody body, Object response) throws IOException {
-    Charset fixed =
-        Charset.forName(Objects.requireNonNull(ServletApi.RESPONSE_CHARSET.text(response)));
-    String text = body.format.toAscii(body.text);
-    correctLength(response, text.getBytes(fixed).length);
-    ((Writer) Objects.requireNonNull(ServletApi.WRITER.call(response))).write(text);
-  }
-
-  private static void correctLength(Object response, int length) {
-    if (ServletApi.CONTAINS_HEADER.holds(response, "Content-Length")) {
-      ServletApi.SET_CONTENT_LENGTH.call(response, length);
-    }
+  static Set<String> inAnyCase(List<String> names) {
+    Set<String> set = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    set.addAll(names);
+    return set;
   }
 }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a rejection, and its content type. */
-final class RejectionBody {
+public final class RejectionBody {
   private static final String JSON = "{\"code\":20005,\"message\":\"{{message}}\"}";
   private static final String PAGE =
       "<!DOCTYPE html>\n<html><head><meta charset=\"utf-8\"/>"
@@ -20,10 +20,10 @@ final class RejectionBody {
   private static final Pattern CHARSET =
       Pattern.compile(";\\s*charset=\"?([\\w.:-]+)", Pattern.CASE_INSENSITIVE);
 
-  final String contentType;
-  final Charset charset;
-  final BodyFormat format;
-  final String text;
+  private final String contentType;
+  private final Charset charset;
+  private final BodyFormat format;
+  private final String text;
 
   RejectionBody(Decision decision, @Nullable String accept) {
     ResponseSpec spec = decision.rule().response();
@@ -44,6 +44,20 @@ final class RejectionBody {
     }
     // Weir's own JSON stays JSON under any label, such as the text/plain of old upload forms.
     this.text = fill(template, decision, template.equals(JSON) ? BodyFormat.JSON : format);
+  }
+
+  public String contentType() {
+    return contentType;
+  }
+
+  /** In the charset that its content type names. */
+  public byte[] bytes() {
+    return text.getBytes(charset);
+  }
+
+  /** The same body in ASCII alone, where its format has a way to spell the rest. */
+  public String inAscii() {
+    return format.toAscii(text);
   }
 
   /** One pass, so that a value which looks like a placeholder stays as it is. */

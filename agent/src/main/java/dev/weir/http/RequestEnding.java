@@ -2,84 +2,87 @@ package dev.weir.http;
 
 import dev.weir.base.Layer;
 import dev.weir.engine.Decision;
-import dev.weir.integration.servlet.AsyncEnd;
-import dev.weir.integration.servlet.ServletApi;
-import dev.weir.reflect.Causes;
+import dev.weir.inventory.Latency;
 import dev.weir.rule.Outcome;
-import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.regex.Pattern;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Completes a request's decision with its outcome, once, on whichever thread the request ends. */
+/**
+ * What is done when a request ends, on whichever thread that is: its decision gets its outcome, and
+ * its endpoint its time.
+ */
 public final class RequestEnding {
-  /** How Tomcat, Jetty and Spring say that the client has gone. */
-  private static final Pattern CLIENT_GONE =
-      Pattern.compile(".*\\.(ClientAbort|Eof|AsyncRequestNotUsable)Exception");
-
-  private final Decision decision;
-  private final Object response;
+  private final HttpResponse response;
   private final Layer health;
   private final AtomicBoolean ended = new AtomicBoolean();
-  private volatile @Nullable AsyncEnd listener;
+  private final AtomicReference<@Nullable Latency> timing = new AtomicReference<>();
+  private long timedFrom;
+  private volatile @Nullable Decision decision;
   private volatile boolean brokenOff;
   private volatile @Nullable Throwable thrownByHandler;
 
-  RequestEnding(Decision decision, Object response, Layer health) {
-    this.decision = decision;
+  RequestEnding(HttpResponse response, Layer health) {
     this.response = response;
     this.health = health;
+  }
+
+  void complete(Decision atTheEnd) {
+    decision = atTheEnd;
+  }
+
+  /**
+   * Times the endpoint just reached. A forward ends the call before it; a new dispatch does not.
+   */
+  void time(Latency latency) {
+    if (timing.get() != latency) {
+      stopTiming();
+      timedFrom = System.nanoTime();
+      timing.set(latency);
+    }
   }
 
   /** Notes an exception that a framework is about to turn into an answer. */
   public void handlerThrew(Throwable thrown) {
     thrownByHandler = thrown;
-    noteDisconnect(thrown);
+    if (response.meansClientLeft(thrown)) {
+      brokenOff();
+    }
   }
 
   /** Notes a time-out or disconnect, after which the status says nothing of what the app did. */
-  void brokenOff() {
+  public void brokenOff() {
     brokenOff = true;
   }
 
-  /**
-   * Ends the request with its dispatch, unless it goes on asynchronously. Containers may call their
-   * listeners after the client has its answer, so the last dispatch does not wait for that.
-   *
-   * @return whether it goes on
-   */
-  public boolean dispatchEnded(Object request, @Nullable Throwable escaping) {
+  /** Ends the request. Only the first call counts, as the response may then serve another. */
+  public void end(@Nullable Throwable escaping) {
     try {
-      Object async = escaping == null ? ServletApi.asyncContext(request) : null;
-      if (async != null) {
-        listener = AsyncEnd.listen(async, () -> end(null), this::brokenOff);
-        return true;
+      Decision waiting = decision;
+      if (waiting == null) {
+        health.recovered();
+      } else if (!ended.getAndSet(true)) {
+        settle(waiting, escaping);
       }
-    } catch (Throwable failure) {
-      brokenOff();
-      health.callFailed(
-          "cannot follow an async request, so it stays counted and frees its place", failure);
+    } finally {
+      stopTiming();
     }
-    end(escaping);
-    return false;
   }
 
   boolean hasEnded() {
-    AsyncEnd latest = listener;
-    return ended.get() || (latest != null && latest.failed());
+    return ended.get();
   }
 
-  /** Ends a request that Weir itself has answered. */
+  /** Ends, for every rule, a request that Weir itself has answered. */
   void rejected() {
     ended.set(true);
-    decision.complete(Outcome.REJECTED);
+    Decision waiting = decision;
+    if (waiting != null) {
+      waiting.complete(Outcome.REJECTED);
+    }
   }
 
-  public void end(@Nullable Throwable escaping) {
-    // A second look could find the response already serving another request.
-    if (ended.getAndSet(true)) {
-      return;
-    }
+  private void settle(Decision waiting, @Nullable Throwable escaping) {
     Outcome outcome = Outcome.UNKNOWN;
     try {
       outcome = read(escaping);
@@ -87,37 +90,28 @@ public final class RequestEnding {
     } catch (Throwable failure) {
       health.callFailed("cannot read how a request ended, so it stays counted", failure);
     } finally {
-      decision.complete(outcome);
+      waiting.complete(outcome);
     }
   }
 
   private Outcome read(@Nullable Throwable escaping) {
-    if (escaping != null) {
-      noteDisconnect(escaping);
-    }
-    if (brokenOff) {
+    if (brokenOff || (escaping != null && response.meansClientLeft(escaping))) {
       return Outcome.UNKNOWN;
     }
     if (escaping != null) {
       return Outcome.response(500, null, escaping);
     }
-    Integer status = (Integer) ServletApi.STATUS.call(response);
-    if (status == null) {
+    int status = response.status();
+    if (status == 0) {
       throw new UnsupportedOperationException("a response's status takes Servlet 3.0 or later");
     }
-    return Outcome.response(
-        status, ServletApi.RESPONSE_HEADER.text(response, "Location"), thrownByHandler);
+    return Outcome.response(status, response.header("Location"), thrownByHandler);
   }
 
-  /** Other containers throw a plain {@code IOException} from the middle of the answer. */
-  private void noteDisconnect(Throwable thrown) {
-    boolean answering = ServletApi.COMMITTED.holds(response);
-    if (Causes.include(
-        thrown,
-        cause ->
-            cause instanceof IOException
-                && (answering || CLIENT_GONE.matcher(cause.getClass().getName()).matches()))) {
-      brokenOff();
+  private void stopTiming() {
+    Latency latency = timing.getAndSet(null);
+    if (latency != null) {
+      latency.record(System.nanoTime() - timedFrom);
     }
   }
 }

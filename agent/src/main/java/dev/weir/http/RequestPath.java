@@ -1,33 +1,18 @@
 package dev.weir.http;
 
-import dev.weir.integration.servlet.ServletApi;
 import java.io.UnsupportedEncodingException;
 import java.net.URLDecoder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.StringTokenizer;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** The one spelling of a request's whole path, from the parts that the container decoded. */
+/** The one spelling of a request's whole path. */
 public final class RequestPath {
   private static final Pattern ORIGIN = Pattern.compile("^(?i)https?://[^/]*");
   private static final Pattern PARAMETERS = Pattern.compile(";[^/]*");
 
   private RequestPath() {}
-
-  public static String of(Object request) {
-    String servletPath = ServletApi.SERVLET_PATH.text(request);
-    String pathInfo = ServletApi.PATH_INFO.text(request);
-    if (servletPath == null && pathInfo == null) {
-      // Tomcat's login also sees a request that no servlet is mapped to.
-      String uri = ServletApi.REQUEST_URI.text(request);
-      if (uri != null && uri.startsWith("/")) {
-        return ofTarget(uri);
-      }
-    }
-    return normalize(join(join(contextPath(request), servletPath), pathInfo));
-  }
 
   /**
    * Does to a typed or logged path, or URL, what a container does to a request's.
@@ -55,33 +40,6 @@ public final class RequestPath {
     return at < 0 ? text : text.substring(0, at);
   }
 
-  /** The folder that the client asked for, where the container put its welcome file in the path. */
-  static @Nullable String welcomeFolder(Object request, String path) {
-    // First, as a container may have to decode the URI to answer for it.
-    if (path.indexOf('.') < 0) {
-      return null;
-    }
-    String uri = ServletApi.REQUEST_URI.text(request);
-    int parameters = uri == null ? -1 : uri.indexOf(';', uri.lastIndexOf('/'));
-    if (uri == null || !uri.startsWith("/", (parameters < 0 ? uri.length() : parameters) - 1)) {
-      return null;
-    }
-    String servletPath = ServletApi.SERVLET_PATH.text(request);
-    boolean replaced =
-        servletPath != null
-            && servletPath.indexOf('.') > 0
-            && path.endsWith(servletPath)
-            && ServletApi.PATH_INFO.text(request) == null;
-    return replaced ? normalize(path.substring(0, path.lastIndexOf('/'))) : null;
-  }
-
-  /** The path that a pattern relative to the request's servlet mapping stands for. */
-  public static String withinMapping(Object request, String pattern) {
-    boolean mappedByPrefix = ServletApi.PATH_INFO.text(request) != null;
-    String mapping = mappedByPrefix ? ServletApi.SERVLET_PATH.text(request) : null;
-    return normalize(join(contextPath(request), mapping) + "/" + pattern);
-  }
-
   /** Drops empty and dot segments, which not every container does. */
   public static String normalize(String path) {
     if (path.equals("/") || isPlain(path)) {
@@ -104,22 +62,5 @@ public final class RequestPath {
         && !path.endsWith("/")
         && !path.contains("//")
         && !path.contains("/.");
-  }
-
-  /** The request's own context path is the client's spelling of it, so the context's is better. */
-  private static String contextPath(Object request) {
-    Object context = ServletApi.CONTEXT.call(request);
-    String path =
-        context != null
-            ? ServletApi.DEPLOYED_PATH.text(context)
-            : ServletApi.CONTEXT_PATH.text(request);
-    return path == null ? "" : path;
-  }
-
-  private static String join(String head, @Nullable String tail) {
-    if (tail == null) {
-      return head;
-    }
-    return head.isEmpty() ? tail : head.concat(tail);
   }
 }

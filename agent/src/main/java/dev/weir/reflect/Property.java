@@ -7,6 +7,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.security.Principal;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * fields. Whatever cannot be read, a getter that throws included, is a missing value.
  */
 public final class Property {
-  // JDK types only, kept in the class they describe; see ServletApi.
+  // It holds JDK types only, so a class of the app's never keeps a detached Weir alive.
   private static final ClassValue<Map<String, Optional<MethodHandle>>> READERS =
       new ClassValue<Map<String, Optional<MethodHandle>>>() {
         @Override
@@ -39,6 +40,24 @@ public final class Property {
       value = read(value, names.get(i));
     }
     return value;
+  }
+
+  /**
+   * Follows a path in which each name comes after a dot, such as {@code .owner.id}. It may be
+   * empty.
+   */
+  public static @Nullable Object followAfter(@Nullable Object root, String path) {
+    List<String> names = Arrays.asList(path.split("\\.", -1));
+    return follow(root, names.subList(1, names.size()));
+  }
+
+  /** A value as a key holds it, or null where it is as good as absent. */
+  public static @Nullable String text(@Nullable Object value) {
+    if (value == null) {
+      return null;
+    }
+    String text = value instanceof Principal ? ((Principal) value).getName() : value.toString();
+    return text == null || text.isEmpty() ? null : text;
   }
 
   public static @Nullable Object read(Object owner, String name) {
@@ -85,6 +104,21 @@ public final class Property {
     } catch (Throwable unreadable) {
       return null;
     }
+  }
+
+  /** Sets the nearest field of that name. Throws if there is none that can be set. */
+  public static void writeField(Object owner, String name, Object value) {
+    for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
+      try {
+        opened(type.getDeclaredField(name)).set(owner, value);
+        return;
+      } catch (NoSuchFieldException ignored) {
+        // A superclass may have it.
+      } catch (IllegalAccessException closed) {
+        throw Types.unchecked(closed);
+      }
+    }
+    throw new IllegalArgumentException(owner.getClass() + " has no field " + name);
   }
 
   private static @Nullable Object present(@Nullable Object value) {

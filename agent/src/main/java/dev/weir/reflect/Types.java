@@ -3,6 +3,7 @@ package dev.weir.reflect;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Proxy;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,35 @@ public final class Types {
    */
   public static final MethodHandles.Lookup LOOKUP = MethodHandles.publicLookup();
 
+  /**
+   * CGLIB, Javassist, Weld, lambdas and Byte Buddy add one of these to the class they stand for.
+   */
+  private static final String GENERATED = "(_?\\$\\$|\\$ByteBuddy\\$|\\$Proxy\\$).*";
+
+  private static final ClassValue<String> OWN_NAME =
+      new ClassValue<String>() {
+        @Override
+        protected String computeValue(Class<?> type) {
+          return type.getName().replaceFirst(GENERATED, "");
+        }
+      };
+
   private Types() {}
+
+  /** The name of the application's class, which a generated one may stand for. */
+  public static String ownName(Class<?> type) {
+    return OWN_NAME.get(type);
+  }
+
+  /** The object's class; or for a JDK proxy that of its target, or else its first interface. */
+  public static Class<?> behindProxy(Object object) {
+    Class<?> type = object.getClass();
+    if (!Proxy.isProxyClass(type)) {
+      return type;
+    }
+    Object target = Property.read(object, "targetClass");
+    return target instanceof Class ? (Class<?>) target : type.getInterfaces()[0];
+  }
 
   /** The type, its superclasses from the nearest up, and then every interface of those. */
   public static List<Class<?>> hierarchy(Class<?> type) {

@@ -6,10 +6,7 @@ import dev.weir.base.Log;
 import dev.weir.config.RulesWatcher;
 import dev.weir.engine.Engine;
 import dev.weir.fleet.LocalNode;
-import dev.weir.integration.api.ApiCheckpoint;
-import dev.weir.integration.method.MethodCheckpoint;
-import dev.weir.integration.method.MethodWeaver;
-import dev.weir.integration.servlet.ServletCheckpoints;
+import dev.weir.integration.Core;
 import dev.weir.inventory.Inventory;
 import dev.weir.rule.Config;
 import dev.weir.rule.snapshot.Snapshot;
@@ -38,6 +35,7 @@ public final class Agent {
   private final Path file;
   private final File jar;
   private final Health health;
+  private final Integrations integrations;
   private final Weaver weaver;
   private final Housekeeping housekeeping;
 
@@ -48,9 +46,10 @@ public final class Agent {
   private final AtomicLong reloads = new AtomicLong();
   private final long started = Clock.SYSTEM.millis();
   private volatile @Nullable LiveRules running;
-  private volatile Runnable endDistress = () -> {};
+  private volatile Runnable endRefusedFileReport = () -> {};
 
-  private Agent(Path file, File jar, Health health, Weaver weaver) {
+  private Agent(Path file, File jar, Health health, Integrations integrations, Weaver weaver) {
+    this.integrations = integrations;
     this.file = file;
     this.jar = jar;
     this.health = health;
@@ -63,11 +62,12 @@ public final class Agent {
   static @Nullable Agent start(Path file, File jar, Instrumentation instrumentation, Log log)
       throws IOException, ReflectiveOperationException {
     Health health = new Health(log, Clock.SYSTEM);
-    Weaver weaver = Weaver.install(instrumentation, health);
+    Integrations integrations = new Integrations(health);
+    Weaver weaver = integrations.hook(instrumentation);
     if (weaver == null) {
       return null;
     }
-    Agent agent = new Agent(file, jar, health, weaver);
+    Agent agent = new Agent(file, jar, health, integrations, weaver);
     try {
       agent.watch();
     } catch (RuntimeException | Error e) {
@@ -84,7 +84,7 @@ public final class Agent {
   }
 
   public Map<String, SortedSet<String>> wovenByKind() {
-    return weaver.wovenByKind();
+    return weaver.wovenByTitle();
   }
 
   public List<String> problems() {
@@ -102,7 +102,7 @@ public final class Agent {
     housekeeping.stop();
     dynamicReads.stop();
     weaver.stop();
-    endDistress();
+    endRefusedFileReport();
     closers.descendingIterator().forEachRemaining(Runnable::run);
     health.log().info("Weir stopped");
   }
@@ -111,7 +111,8 @@ public final class Agent {
     RulesWatcher watcher = new RulesWatcher(file, Clock.SYSTEM, health, this::apply);
     if (!watcher.loadNow()) {
       housekeeping.once(
-          "fleet publisher", () -> endDistress = RefusedFileReport.signal(file, started, health));
+          "fleet publisher",
+          () -> endRefusedFileReport = RefusedFileReport.signal(file, started, health));
     }
     housekeeping.every(POLL_MILLIS, "rules watcher", watcher::poll);
     housekeeping.every(TICK_MILLIS, "health summary", health::tick);
@@ -125,7 +126,7 @@ public final class Agent {
       health
           .log()
           .info("Weir " + version + " started: " + summary(config) + ", store " + config.store());
-      endDistress();
+      endRefusedFileReport();
     } else {
       current.book.file(config);
       reloads.incrementAndGet();
@@ -134,9 +135,9 @@ public final class Agent {
     }
   }
 
-  private void endDistress() {
-    Runnable end = endDistress;
-    endDistress = () -> {};
+  private void endRefusedFileReport() {
+    Runnable end = endRefusedFileReport;
+    endRefusedFileReport = () -> {};
     end.run();
   }
 
@@ -152,21 +153,9 @@ public final class Agent {
     rules.followEntries(dynamicReads, housekeeping);
 
     Engine engine = rules.engine;
-    weaver.sendTo(new ApiCheckpoint(engine, health));
-    ServletCheckpoints requests = new ServletCheckpoints(engine, health);
-    weaver.sendTo(requests);
-    MethodWeaver methods =
-        weaver.weaveMethods(
-            new MethodCheckpoint(engine, requests, health),
-            engine::snapshot,
-            rules.book::annotated);
-    rules.book.onChange(snapshot -> methods.followRules());
-    housekeeping.every(TICK_MILLIS, "method review", methods::review);
-
-    housekeeping.every(TICK_MILLIS, "request review", requests::review);
-    housekeeping.every(TICK_MILLIS, "hook review", () -> weaver.review(engine.snapshot()));
+    Core core = integrations.start(weaver, rules, housekeeping);
     housekeeping.every(REVIEW_MILLIS, "rule review", engine::reviewRules);
-    Inventory inventory = InventoryScanner.start(config, requests, weaver, health, closers::add);
+    Inventory inventory = InventoryScanner.start(config, core, closers::add);
     LocalNode node =
         new LocalNode(engine, inventory, weaver::wovenClasses, health, Clock.SYSTEM, started);
     closers.add(new Operations(config, rules, stores, node, reloads::get, health)::close);

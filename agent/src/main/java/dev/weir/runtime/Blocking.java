@@ -1,6 +1,7 @@
 package dev.weir.runtime;
 
 import dev.weir.base.Clock;
+import dev.weir.base.Digests;
 import dev.weir.base.Health;
 import dev.weir.base.Threads;
 import dev.weir.blocked.BlockedNow;
@@ -17,7 +18,6 @@ import dev.weir.redis.client.Redis;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.RedisSettings;
 import dev.weir.rule.settings.StoreSettings;
-import dev.weir.store.file.FileStore;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +63,7 @@ final class Blocking {
     if (redis != null && server != null) {
       return new RedisBoard(redis, server.prefix(), config.app());
     }
-    Path folder = config.dataDir().resolve(FileStore.safeName(config.app()) + ".blocked");
+    Path folder = config.dataDir().resolve(Digests.safeName(config.app()) + ".blocked");
     return config.store().type() == StoreSettings.Type.FILE
         ? new FileBoard(folder, Clock.SYSTEM)
         : null;

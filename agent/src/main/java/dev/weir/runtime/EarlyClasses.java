@@ -18,15 +18,16 @@ import java.util.zip.ZipFile;
  */
 final class EarlyClasses {
   private static final String PREFIX = "weir-private/dev/weir/";
-  private static final String PACKAGES =
-      "base|net|limit|rule|store|waiting|engine|inventory|fleet|blocklog|blocked|reflect|http|integration";
+
+  /** The packages that no call needs. */
+  private static final String LEFT_OUT = "bootstrap|cli|config|console|edit|replay|runtime|weave";
 
   private EarlyClasses() {}
 
   static void initialise(File jar, boolean withRedis) {
     Pattern wanted =
         Pattern.compile(
-            PREFIX + "((?:" + PACKAGES + (withRedis ? "|redis" : "") + ")/.+)\\.class\\.weir");
+            PREFIX + "((?!(?:" + LEFT_OUT + (withRedis ? "" : "|redis") + ")/).+)\\.class\\.weir");
     try (ZipFile zip = new ZipFile(jar)) {
       for (ZipEntry entry : Collections.list(zip.entries())) {
         Matcher name = wanted.matcher(entry.getName());

@@ -2,13 +2,12 @@ package dev.weir.runtime;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
-import dev.weir.http.LocalInventory;
-import dev.weir.integration.servlet.ServletCheckpoints;
+import dev.weir.integration.Core;
 import dev.weir.inventory.Endpoint;
 import dev.weir.inventory.Inventory;
+import dev.weir.inventory.LocalInventory;
 import dev.weir.rule.Config;
 import dev.weir.rule.pattern.Target;
-import dev.weir.weave.Weaver;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,43 +17,38 @@ final class InventoryScanner implements Inventory {
   private static final long SCAN_MILLIS = 1_000;
   private static final long REVIEW_MILLIS = 2_000;
 
-  private final LocalInventory discovery;
+  private final LocalInventory inventory;
   private final Housekeeping thread;
 
-  private InventoryScanner(LocalInventory discovery, Health health) {
-    this.discovery = discovery;
+  private InventoryScanner(LocalInventory inventory, Health health) {
+    this.inventory = inventory;
     this.thread = new Housekeeping("inventory", health);
     thread.every(SCAN_MILLIS, "endpoint inventory", this::scan);
-    thread.every(REVIEW_MILLIS, "name rule review", () -> discovery.reviewRules(Clock.SYSTEM));
+    thread.every(REVIEW_MILLIS, "name rule review", () -> inventory.reviewRules(Clock.SYSTEM));
   }
 
   /** Empty where nothing needs it: with no console, no Redis to reach one, and no name to check. */
-  static Inventory start(
-      Config config,
-      ServletCheckpoints requests,
-      Weaver weaver,
-      Health health,
-      Consumer<Runnable> onClose) {
+  static Inventory start(Config config, Core core, Consumer<Runnable> onClose) {
     boolean named =
         config.rules().stream().anyMatch(rule -> rule.target().kind() == Target.Kind.NAME);
     boolean shown = config.console() != null || config.store().redis() != null;
     if (!shown && !named) {
       return Collections::emptyList;
     }
-    LocalInventory discovery = requests.discover(shown);
-    weaver.announceAppsTo(discovery.deployments());
-    InventoryScanner stocktaking = new InventoryScanner(discovery, health);
-    onClose.accept(stocktaking.thread::stop);
-    return stocktaking;
+    LocalInventory inventory = core.requests.startInventory(shown);
+    core.integrations.forEach(each -> each.listEndpoints(core, inventory));
+    InventoryScanner scanner = new InventoryScanner(inventory, core.health);
+    onClose.accept(scanner.thread::stop);
+    return scanner;
   }
 
   @Override
   public List<Endpoint> endpoints() {
     thread.runNow(SCAN_MILLIS, "endpoint inventory", this::scan);
-    return discovery.endpoints();
+    return inventory.endpoints();
   }
 
   private void scan() {
-    discovery.scan(Clock.SYSTEM);
+    inventory.scan(Clock.SYSTEM);
   }
 }

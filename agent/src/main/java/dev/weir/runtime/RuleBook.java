@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 
 /** Holds the latest rules of each layer, and publishes their merge whenever one changes. */
 final class RuleBook implements DynamicRules.Merge {
@@ -27,7 +26,7 @@ final class RuleBook implements DynamicRules.Merge {
   private final Clock clock;
   private final Health health;
   private final DynamicReport dynamicReport;
-  private final List<Consumer<Snapshot>> listeners = new CopyOnWriteArrayList<>();
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private final ReentrantLock lock = new ReentrantLock();
   private volatile Config file = Config.EMPTY;
   private volatile List<RuleSpec> annotated = Collections.emptyList();
@@ -47,7 +46,7 @@ final class RuleBook implements DynamicRules.Merge {
   }
 
   /** Runs after each publication, with no lock held, as it may load classes. */
-  void onChange(Consumer<Snapshot> listener) {
+  void onChange(Runnable listener) {
     listeners.add(listener);
   }
 
@@ -125,7 +124,7 @@ final class RuleBook implements DynamicRules.Merge {
     } finally {
       lock.unlock();
     }
-    listeners.forEach(listener -> listener.accept(engine.snapshot()));
+    listeners.forEach(Runnable::run);
   }
 
   private void report(Map<String, String> problems) {

@@ -1,60 +1,76 @@
 package dev.weir.weave;
 
-import java.util.Arrays;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Type;
 import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the hooks in a class from its own bytes. Resolving each class's supertypes would cost an
- * application seconds of start-up; the constant pool rules out nearly all of them in microseconds.
+ * Finds the hooks in a class. One that is loading is judged by its own bytes: resolving each
+ * class's supertypes would cost an application seconds of start-up, and the constant pool rules out
+ * nearly all of them in microseconds.
  */
 final class HookFinder {
-  private final Hook[] inAnyClass = hooks(false);
-  private final Hook[] inOneClass = hooks(true);
-  private final byte[][] descriptorEnds =
-      Arrays.stream(inAnyClass).map(Hook::descriptorEnd).toArray(byte[][]::new);
+  private final List<Hook> hooks;
+  private final byte[][] descriptorEnds;
+
+  HookFinder(List<Hook> hooks) {
+    this.hooks = hooks;
+    this.descriptorEnds =
+        hooks.stream()
+            .filter(hook -> !hook.inOneClass)
+            .map(Hook::descriptorEnd)
+            .toArray(byte[][]::new);
+    // Classes first needed inside another class's loading can deadlock or be circular.
+    byte[] sample = ClassFileLocator.ForClassLoader.read(Hook.class);
+    hooksIn("", sample);
+    declared("", sample);
+  }
 
   /** Returns the hooks whose methods the class implements. Calling one does not count. */
-  Set<Hook> hooksIn(byte[] classFile) {
-    return ConstantPool.hasTextEndingWith(classFile, descriptorEnds)
-        ? declared(inAnyClass, classFile)
-        : Collections.emptySet();
+  List<Hook> hooksIn(String name, byte[] classFile) {
+    boolean candidate =
+        descriptorEnds.length > 0 && ConstantPool.hasTextEndingWith(classFile, descriptorEnds);
+    for (int i = 0; i < hooks.size() && !candidate; i++) {
+      candidate = hooks.get(i).inOneClass && name.endsWith(hooks.get(i).typeEnd);
+    }
+    return candidate ? declared(name, classFile) : Collections.emptyList();
   }
 
-  /** The same, with the hooks that belong to the class of this name alone. */
-  Set<Hook> hooksIn(String name, byte[] classFile) {
-    Set<Hook> found = hooksIn(classFile);
-    for (Hook hook : inOneClass) {
-      if (name.endsWith(hook.typeEnd())) {
-        Set<Hook> more = declared(new Hook[] {hook}, classFile);
-        more.addAll(found);
-        found = more;
+  /**
+   * For a loaded class. It asks the supertypes first, as listing methods loads every type they
+   * name.
+   */
+  boolean anyIn(Class<?> type) {
+    for (Hook hook : hooks) {
+      boolean candidate =
+          hook.inOneClass ? type.getName().endsWith(hook.typeEnd) : inherits(type, hook.typeEnd);
+      if (candidate && declares(type, hook)) {
+        return true;
       }
     }
-    return found;
+    return false;
   }
 
-  private static Hook[] hooks(boolean inOneClass) {
-    return Arrays.stream(Hook.values())
-        .filter(hook -> hook.inOneClass() == inOneClass)
-        .toArray(Hook[]::new);
-  }
-
-  private static Set<Hook> declared(Hook[] hooks, byte[] classFile) {
-    Set<Hook> found = EnumSet.noneOf(Hook.class);
+  private List<Hook> declared(String className, byte[] classFile) {
+    Set<Hook> found = new HashSet<>();
     ClassVisitor methods =
         new ClassVisitor(OpenedClassReader.ASM_API) {
           @Override
           public @Nullable MethodVisitor visitMethod(
               int access, String name, String descriptor, String signature, String[] exceptions) {
             for (Hook hook : hooks) {
-              if (hook.matches(access, name, descriptor)) {
+              if (hook.matches(access, name, descriptor)
+                  && (!hook.inOneClass || className.endsWith(hook.typeEnd))) {
                 found.add(hook);
               }
             }
@@ -62,9 +78,38 @@ final class HookFinder {
           }
         };
     OpenedClassReader.of(classFile).accept(methods, ClassReader.SKIP_CODE);
-    if (found.contains(Hook.RESTEASY)) {
-      found.remove(Hook.EARLY_RESTEASY);
+    List<Hook> chosen = new ArrayList<>();
+    for (Hook hook : hooks) {
+      if (found.contains(hook) && !found.contains(hook.preferred)) {
+        chosen.add(hook);
+      }
     }
-    return found;
+    return chosen;
+  }
+
+  private static boolean inherits(@Nullable Class<?> type, String nameEnd) {
+    if (type == null) {
+      return false;
+    }
+    for (Class<?> implemented : type.getInterfaces()) {
+      if (inherits(implemented, nameEnd)) {
+        return true;
+      }
+    }
+    return type.getName().endsWith(nameEnd) || inherits(type.getSuperclass(), nameEnd);
+  }
+
+  private static boolean declares(Class<?> type, Hook hook) {
+    try {
+      for (Method method : type.getDeclaredMethods()) {
+        if (hook.matches(
+            method.getModifiers(), method.getName(), Type.getMethodDescriptor(method))) {
+          return true;
+        }
+      }
+      return false;
+    } catch (LinkageError someSignatureNamesAnAbsentClass) {
+      return true;
+    }
   }
 }

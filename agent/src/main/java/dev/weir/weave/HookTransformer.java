@@ -1,32 +1,44 @@
 package dev.weir.weave;
 
-import dev.weir.base.Health;
-import dev.weir.integration.MissingHooks;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
-import java.util.Set;
-import net.bytebuddy.dynamic.ClassFileLocator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import net.bytebuddy.asm.AsmVisitorWrapper;
 import org.jspecify.annotations.Nullable;
 
 /** Sees each class as it loads, and advises those that implement a hook. */
 final class HookTransformer implements ClassFileTransformer {
-  private final HookFinder finder = new HookFinder();
-  private final AdviceWriter writer;
-  private final WovenClasses woven;
-  private final MissingHooks missing;
-  private final WeaveFailures failures;
+  final HookFinder finder;
 
-  HookTransformer(AdviceWriter writer, WovenClasses woven, MissingHooks missing, Health health) {
-    this.woven = woven;
-    this.writer = writer;
-    this.missing = missing;
-    this.failures = new WeaveFailures("weave", health);
+  private final Weaver weaver;
+  private final Map<Hook, AsmVisitorWrapper> advice = new HashMap<>();
+  private final Consumer<String> listener;
+  private final WeaveFailures failures;
+  private final String meanwhile;
+
+  /** {@code meanwhile} says what follows for a class that cannot be hooked. */
+  HookTransformer(
+      Weaver weaver,
+      List<Hook> hooks,
+      Consumer<String> listener,
+      WeaveFailures failures,
+      String meanwhile) {
+    this.finder = new HookFinder(hooks);
+    this.weaver = weaver;
+    this.listener = listener;
+    this.failures = failures;
+    this.meanwhile = meanwhile;
+    for (Hook hook : hooks) {
+      advice.put(hook, AdviceWriter.adviceFor(hook, weaver.siteOf(hook)));
+      weaver.woven(hook.title);
+    }
     // Classes first needed inside another class's loading can deadlock or be circular.
-    // Hook's own constants hold the descriptors, so it passes the finder's first test.
-    byte[] sample = ClassFileLocator.ForClassLoader.read(Hook.class);
-    finder.hooksIn(sample);
     WeirLoaders.include(null);
-    writer.warmUp();
+    listener.accept("");
   }
 
   @Override
@@ -41,30 +53,31 @@ final class HookTransformer implements ClassFileTransformer {
     }
     String name = internalName.replace('/', '.');
     try {
-      missing.see(internalName);
-      Set<Hook> hooks = finder.hooksIn(name, classFile);
+      listener.accept(name);
+      List<Hook> hooks = finder.hooksIn(name, classFile);
       byte[] advised = hooks.isEmpty() ? null : weave(name, classFile, loader, hooks);
       failures.passed(name);
       return advised;
     } catch (Throwable e) {
-      failures.failed(name, loader, "cannot hook " + name + ", so it is left unchanged", e);
+      failures.failed(name, loader, "cannot hook " + name + ", so " + meanwhile, e);
       return null;
     }
   }
 
   private byte @Nullable [] weave(
-      String name, byte[] classFile, @Nullable ClassLoader loader, Set<Hook> hooks) {
+      String name, byte[] classFile, @Nullable ClassLoader loader, List<Hook> hooks) {
     if (!failures.reachesBridge(name, loader)) {
       return null;
     }
-    byte[] advised = writer.write(name, classFile, loader, hooks);
+    List<AsmVisitorWrapper> visitors = new ArrayList<>();
     for (Hook hook : hooks) {
-      woven.add(hook.kind(), name);
+      visitors.add(advice.get(hook));
+    }
+    byte[] advised =
+        AdviceWriter.write(name, classFile, loader, new AsmVisitorWrapper.Compound(visitors));
+    for (Hook hook : hooks) {
+      weaver.woven(hook.title).add(name);
     }
     return advised;
-  }
-
-  WeaveFailures failures() {
-    return failures;
   }
 }

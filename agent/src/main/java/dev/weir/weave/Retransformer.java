@@ -6,7 +6,7 @@ import java.lang.instrument.UnmodifiableClassException;
 import java.util.function.Predicate;
 
 /** Passes classes that are already loaded through the transformers again. */
-public final class Retransformer {
+final class Retransformer {
   private final Instrumentation instrumentation;
   private final Health health;
   private final ClassProblems unchanged;
@@ -21,7 +21,7 @@ public final class Retransformer {
    * Retransforms the chosen classes one at a time, because the JVM drops a whole batch for one bad
    * class. A class that fails, in the predicate too, is named in a WARN and stays as it is.
    */
-  public synchronized void retransform(Predicate<Class<?>> chosen) {
+  synchronized void retransform(Predicate<Class<?>> chosen) {
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       try {
         if (isCandidate(type) && chosen.test(type)) {

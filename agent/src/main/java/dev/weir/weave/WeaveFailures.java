@@ -11,7 +11,7 @@ public final class WeaveFailures {
   private final ClassProblems failed;
   private final ClassProblems outOfReach;
 
-  public WeaveFailures(String layerName, Health health) {
+  WeaveFailures(String layerName, Health health) {
     this.health = health;
     this.layer = health.layer(layerName);
     this.failed = new ClassProblems(name -> recoverIfNoneIsLeft());
@@ -47,7 +47,7 @@ public final class WeaveFailures {
     return failed.has(name) || outOfReach.has(name);
   }
 
-  public void review() {
+  void review() {
     failed.review();
     outOfReach.review();
   }

@@ -1,132 +1,153 @@
 package dev.weir.weave;
 
-import dev.weir.base.Clock;
 import dev.weir.base.Health;
-import dev.weir.integration.MissingHooks;
-import dev.weir.integration.api.ApiCheckpoint;
-import dev.weir.integration.method.MethodCheckpoint;
-import dev.weir.integration.method.MethodWeaver;
-import dev.weir.integration.servlet.Deployments;
-import dev.weir.integration.servlet.LifecycleTransformer;
-import dev.weir.integration.servlet.ServletCheckpoints;
-import dev.weir.rule.RuleSpec;
-import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.base.Layer;
 import java.io.IOException;
+import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Weir's hold on the JVM: the bridge, and the transformers that make classes call it. */
 public final class Weaver {
+  /** The sites below this are for callers of the bridge that have a number of their own. */
+  private static final int FIRST_HOOK_SITE = 101;
+
   private final Instrumentation instrumentation;
   private final Dispatcher dispatcher;
   private final Transformers transformers;
   private final Retransformer retransformer;
-  private final AdviceWriter writer;
-  private final WovenClasses woven;
-  private final MissingHooks missing;
-  private final List<WeaveFailures> failures = new CopyOnWriteArrayList<>();
   private final Health health;
+  private final List<Hook> numbered = new CopyOnWriteArrayList<>();
+  private final List<WeaveFailures> failures = new CopyOnWriteArrayList<>();
+  private final Map<String, Set<String>> woven = new ConcurrentHashMap<>();
+  private final CopyOnWriteArrayList<String> titles = new CopyOnWriteArrayList<>();
 
-  private Weaver(
-      Instrumentation instrumentation,
-      Dispatcher dispatcher,
-      AdviceWriter writer,
-      WovenClasses woven,
-      MissingHooks missing,
-      Health health) {
-    this.missing = missing;
+  private Weaver(Instrumentation instrumentation, Dispatcher dispatcher, Health health) {
     this.instrumentation = instrumentation;
-    this.woven = woven;
-    this.writer = writer;
-    this.health = health;
     this.dispatcher = dispatcher;
+    this.health = health;
     this.transformers = new Transformers(instrumentation);
     this.retransformer = new Retransformer(instrumentation, health);
   }
 
   /**
-   * Hooks the classes that are loaded and those to come. Their calls pass until {@link #sendTo}.
+   * Hooks the classes that are loaded and those to come. Calls pass until their hook is handled.
    *
+   * @param listener hears the name of every such class, in the middle of its loading
    * @return null if another Weir already runs in this JVM
    */
-  public static @Nullable Weaver install(Instrumentation instrumentation, Health health)
+  public static @Nullable Weaver install(
+      Instrumentation instrumentation, List<Hook> hooks, Consumer<String> listener, Health health)
       throws IOException, ReflectiveOperationException {
     BridgeInstaller.install(instrumentation);
-    AdviceWriter writer = new AdviceWriter();
-    WovenClasses woven = new WovenClasses();
-    MissingHooks missing = new MissingHooks(woven, health, Clock.SYSTEM);
-    HookTransformer transformer = new HookTransformer(writer, woven, missing, health);
-    Dispatcher dispatcher = new Dispatcher(missing);
+    AdviceWriter.warmUp();
+    Dispatcher dispatcher = new Dispatcher();
+    Weaver weaver = new Weaver(instrumentation, dispatcher, health);
+    HookTransformer transformer =
+        new HookTransformer(
+            weaver, hooks, listener, weaver.failures("weave"), "it is left unchanged");
     if (!dispatcher.connect()) {
       return null;
     }
-    Weaver weaver = new Weaver(instrumentation, dispatcher, writer, woven, missing, health);
-    weaver.failures.add(transformer.failures());
-    weaver.transformers.add(transformer);
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      missing.see(type.getName().replace('.', '/'));
+    weaver.add(transformer);
+    for (Class<?> type : weaver.loadedClasses()) {
+      listener.accept(type.getName());
     }
-    weaver.retransformer.retransform(LoadedHooks::anyIn);
+    weaver.retransform(transformer.finder::anyIn);
     return weaver;
   }
 
-  /** Sends hooked calls to these checkpoints. */
-  public void sendTo(ServletCheckpoints checkpoints) {
-    dispatcher.sendTo(checkpoints);
+  /**
+   * Adds hooks that not every JVM needs. A class that cannot take one fails the layer of that name.
+   */
+  public void hookLater(List<Hook> hooks, String layer, String meanwhile) {
+    HookTransformer transformer =
+        new HookTransformer(this, hooks, name -> {}, failures(layer), meanwhile);
+    add(transformer);
+    retransform(transformer.finder::anyIn);
   }
 
-  /** Sends the Java API's calls to this checkpoint. */
-  public void sendTo(ApiCheckpoint api) {
-    dispatcher.sendTo(api);
+  /**
+   * Sends the hook's calls to the callback. If that throws, the method runs and the layer fails.
+   */
+  public void handle(Hook hook, Layer layer, Hook.Callback callback) {
+    dispatcher.handle(siteOf(hook), layer, "requests pass unchecked", callback);
   }
 
-  /** Tells of the web applications that run now, and of those that start or stop later. */
-  public void announceAppsTo(Deployments deployments) {
-    dispatcher.sendTo(deployments);
-    LifecycleTransformer transformer = new LifecycleTransformer(writer, health);
-    failures.add(transformer.failures());
+  /** The same for code that calls the bridge by itself, with a number of 100 or less. */
+  public void handle(int site, Layer layer, Hook.Callback callback) {
+    dispatcher.handle(site, layer, "calls pass unchecked", callback);
+  }
+
+  /** Shows the transformer each class from now on. What it changes is restored at {@link #stop}. */
+  public void add(ClassFileTransformer transformer) {
     transformers.add(transformer);
-    retransformer.retransform(LifecycleTransformer::changes);
-    deployments.findAmong(instrumentation.getAllLoadedClasses());
   }
 
-  /** Starts limiting methods. Annotations go to {@code publisher}, to come back in the rules. */
-  public MethodWeaver weaveMethods(
-      MethodCheckpoint checkpoint, Supplier<Snapshot> rules, Consumer<List<RuleSpec>> publisher) {
-    MethodWeaver methods =
-        new MethodWeaver(checkpoint, rules, publisher, writer, retransformer, woven, health);
-    dispatcher.sendTo(methods);
-    transformers.add(methods.transformer());
-    methods.followRules();
-    return methods;
+  /** Passes the chosen classes, of those that are loaded, through the transformers again. */
+  public void retransform(Predicate<Class<?>> chosen) {
+    retransformer.retransform(chosen);
   }
 
-  /** Warns of rules that no hook can check, and ends the alarms whose cause has gone. */
-  public void review(Snapshot rules) {
-    missing.review(rules, dispatcher.missesLogins());
-    failures.forEach(WeaveFailures::review);
-    retransformer.review();
+  public Class<?>[] loadedClasses() {
+    return instrumentation.getAllLoadedClasses();
   }
 
-  /** The names of the classes that Weir has changed. */
+  /** Where a transformer reports the classes that it cannot change. */
+  public WeaveFailures failures(String layer) {
+    WeaveFailures reported = new WeaveFailures(layer, health);
+    failures.add(reported);
+    return reported;
+  }
+
+  /** The names of the classes woven so far under this title. It is live, and can be added to. */
+  public Set<String> woven(String title) {
+    Set<String> fresh = ConcurrentHashMap.newKeySet();
+    Set<String> known = woven.putIfAbsent(title, fresh);
+    titles.addIfAbsent(title);
+    return known != null ? known : fresh;
+  }
+
+  /** The same for each title that has a class, but for the empty one. */
+  public Map<String, SortedSet<String>> wovenByTitle() {
+    Map<String, SortedSet<String>> byTitle = new LinkedHashMap<>();
+    titles.forEach(title -> byTitle.put(title, new TreeSet<>(woven(title))));
+    byTitle.remove("");
+    byTitle.values().removeIf(Set::isEmpty);
+    return byTitle;
+  }
+
+  /** The names of all the classes that Weir has changed. */
   public SortedSet<String> wovenClasses() {
     return transformers.changed();
   }
 
-  /** The same names, under a title for each kind. */
-  public Map<String, SortedSet<String>> wovenByKind() {
-    return woven.byTitle();
+  /** Ends the alarms whose cause has gone. */
+  public void review() {
+    failures.forEach(WeaveFailures::review);
+    retransformer.review();
   }
 
   /** Lets every call through, and restores the classes. Calls in flight end as they began. */
   public void stop() {
     dispatcher.disconnect();
     transformers.undo(retransformer);
+  }
+
+  synchronized int siteOf(Hook hook) {
+    if (!numbered.contains(hook)) {
+      numbered.add(hook);
+    }
+    return FIRST_HOOK_SITE + numbered.indexOf(hook);
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.integration.servlet.Guarded;
+import dev.weir.integration.servlet.RequestView;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
@@ -43,7 +44,9 @@ class ClientAddressesTest {
     for (String line : lines.split("&", -1)) {
       request.addHeader("Via-Proxy", line);
     }
-    assertThat(new ClientAddresses(app.health).of(request, app.engine.snapshot().identity()))
+    assertThat(
+            new ClientAddresses(app.health)
+                .of(new RequestView(request), app.engine.snapshot().identity()))
         .isEqualTo(client);
   }
 
@@ -79,13 +82,13 @@ class ClientAddressesTest {
   @Test
   void theWarningGoesWithANewRulesFileThoughNoRequestFollows() {
     var app = new Guarded(RULE);
-    app.checkpoints.review();
+    app.requests.review();
     send(app, ProxyWatch.SAMPLE, i -> via("192.0.2." + i));
-    app.checkpoints.review();
+    app.requests.review();
     assertThat(app.health.problems()).hasSize(1);
 
     app.load(RULE + "identity: {trusted-proxies: [127.0.0.1]}");
-    app.checkpoints.review();
+    app.requests.review();
 
     assertThat(app.health.problems()).isEmpty();
   }

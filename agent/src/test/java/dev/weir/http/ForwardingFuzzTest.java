@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD;
 
 import dev.weir.base.Fuzz;
 import dev.weir.integration.servlet.Guarded;
+import dev.weir.integration.servlet.RequestView;
 import dev.weir.net.IpAddress;
 import dev.weir.rule.source.Identity;
 import java.util.List;
@@ -47,6 +48,6 @@ class ForwardingFuzzTest {
   private String clientOf(String header) {
     var request = Guarded.request("GET", "/x");
     request.addHeader("X-Forwarded-For", header);
-    return addresses.of(request, identity);
+    return addresses.of(new RequestView(request), identity);
   }
 }

@@ -74,7 +74,7 @@ class HugeRequestsTest {
     var response = new MockHttpServletResponse();
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
-    app.around(app.checkpoints.enterFilter(request, response), () -> {});
+    app.around(app.enterFilter(request, response), () -> {});
     long bytes = threads.getCurrentThreadAllocatedBytes() - before;
     assertThat(response.getStatus()).isEqualTo(429);
     return bytes;

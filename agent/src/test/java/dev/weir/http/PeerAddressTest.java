@@ -3,6 +3,7 @@ package dev.weir.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.integration.servlet.Guarded;
+import dev.weir.integration.servlet.RequestView;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -34,6 +35,7 @@ class PeerAddressTest {
   private static String client(Guarded app, String peer) {
     var request = Guarded.request("GET", "/x");
     request.setRemoteAddr(peer);
-    return new ClientAddresses(app.health).of(request, app.engine.snapshot().identity());
+    return new ClientAddresses(app.health)
+        .of(new RequestView(request), app.engine.snapshot().identity());
   }
 }

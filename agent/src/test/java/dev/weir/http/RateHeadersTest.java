@@ -23,10 +23,10 @@ class RateHeadersTest {
     var request = Guarded.request("GET", "/x");
     var response = new MockHttpServletResponse();
     app.around(
-        app.checkpoints.enterFilter(request, response),
+        app.enterFilter(request, response),
         () -> {
           response.reset();
-          app.around(app.checkpoints.enterServlet(this, request, response), () -> {});
+          app.around(app.enterServlet(this, request, response), () -> {});
         });
     assertThat(response.getHeader(RateHeaders.REMAINING)).isEqualTo("4");
   }

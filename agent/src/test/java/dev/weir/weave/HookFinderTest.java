@@ -6,7 +6,9 @@ import static net.bytebuddy.jar.asm.Opcodes.ACC_STATIC;
 import static net.bytebuddy.jar.asm.Opcodes.V1_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Set;
+import dev.weir.integration.servlet.ServletIntegration;
+import dev.weir.integration.spring.SpringIntegration;
+import java.util.List;
 import javax.servlet.Filter;
 import javax.servlet.Servlet;
 import javax.servlet.http.HttpServlet;
@@ -23,17 +25,21 @@ class HookFinderTest {
       "(L@/http/HttpServletRequest;L@/http/HttpServletResponse;Ljava/lang/Object;)"
           + "Lorg/springframework/web/servlet/ModelAndView;";
 
-  private final HookFinder finder = new HookFinder();
+  private static final Hook FILTER = new ServletIntegration().hooks().get(0);
+  private static final Hook SERVLET = new ServletIntegration().hooks().get(1);
+  private static final Hook SPRING_HANDLER = new SpringIntegration().hooks().get(0);
+
+  private final HookFinder finder = new HookFinder(List.of(FILTER, SERVLET, SPRING_HANDLER));
 
   @ParameterizedTest
   @ValueSource(strings = {"javax/servlet", "jakarta/servlet", "com/acme/shaded/javax/servlet"})
   void findsEachHookInAnyServletApi(String api) {
     assertThat(declaring(ACC_PUBLIC, "service", SERVICE.replace("@", api)))
-        .containsExactly(Hook.SERVLET);
+        .containsExactly(SERVLET);
     assertThat(declaring(ACC_PUBLIC, "doFilter", DO_FILTER.replace("@", api)))
-        .containsExactly(Hook.FILTER);
+        .containsExactly(FILTER);
     assertThat(declaring(ACC_PUBLIC, "handle", HANDLE.replace("@", api)))
-        .containsExactly(Hook.SPRING_HANDLER);
+        .containsExactly(SPRING_HANDLER);
   }
 
   @Test
@@ -47,20 +53,20 @@ class HookFinderTest {
 
   @Test
   void takesOnlyClassesWithABodyToAdvise() {
-    assertThat(hooksIn(HttpServlet.class)).containsExactly(Hook.SERVLET);
+    assertThat(hooksIn(HttpServlet.class)).containsExactly(SERVLET);
     assertThat(hooksIn(Servlet.class)).isEmpty();
     assertThat(hooksIn(Filter.class)).isEmpty();
     assertThat(hooksIn(String.class)).isEmpty();
   }
 
-  private Set<Hook> hooksIn(Class<?> type) {
-    return finder.hooksIn(ClassFileLocator.ForClassLoader.read(type));
+  private List<Hook> hooksIn(Class<?> type) {
+    return finder.hooksIn(type.getName(), ClassFileLocator.ForClassLoader.read(type));
   }
 
-  private Set<Hook> declaring(int access, String name, String descriptor) {
+  private List<Hook> declaring(int access, String name, String descriptor) {
     ClassWriter writer = new ClassWriter(0);
     writer.visit(V1_8, ACC_PUBLIC, "A", null, "java/lang/Object", null);
     writer.visitMethod(access, name, descriptor, null, null).visitEnd();
-    return finder.hooksIn(writer.toByteArray());
+    return finder.hooksIn("A", writer.toByteArray());
   }
 }

@@ -24,18 +24,19 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code active} answers true.
  * </ul>
  */
-public final class ApiCheckpoint {
+final class ApiCheckpoint {
+  final Layer health;
+
   private final Engine engine;
-  private final Layer health;
   private final ApiQuotas quotas = new ApiQuotas();
 
-  public ApiCheckpoint(Engine engine, Health health) {
+  ApiCheckpoint(Engine engine, Health health) {
     this.engine = engine;
     this.health = health.layer("api");
   }
 
   /** Returns the operation's answer. Only one that decides a call has a key and numbers. */
-  public Object call(String operation, @Nullable String key, double @Nullable [] numbers) {
+  Object call(String operation, @Nullable String key, double @Nullable [] numbers) {
     try {
       Object answer =
           key != null && numbers != null

@@ -1,13 +1,11 @@
 package dev.weir.integration.jaxrs;
 
-import dev.weir.http.DeclaredEndpoint;
-import dev.weir.integration.servlet.EndpointKind;
+import dev.weir.integration.servlet.AppScan;
 import dev.weir.integration.servlet.MappedServlet;
-import dev.weir.integration.spring.SpringEndpoints;
+import dev.weir.inventory.DeclaredEndpoint;
 import dev.weir.reflect.Property;
 import dev.weir.reflect.Types;
 import java.lang.annotation.Annotation;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Collection;
@@ -16,14 +14,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the resource methods behind Jersey's and RESTEasy's servlets. */
-public final class JaxRsEndpoints implements EndpointKind {
-  public static final String KIND = "jax-rs";
+final class JaxRsEndpoints {
+  static final String KIND = "jax-rs";
 
   private static final String JERSEY = "org.glassfish.jersey.";
   private static final String JERSEY_1 = "com.sun.jersey.";
 
-  @Override
-  public boolean list(MappedServlet servlet, List<DeclaredEndpoint> found) {
+  private JaxRsEndpoints() {}
+
+  static void list(AppScan scan) {
+    for (MappedServlet servlet : scan.servlets) {
+      if (!list(servlet, scan.found)) {
+        scan.askAgain();
+      }
+    }
+  }
+
+  /** False if the servlet is a framework's, and that has not started yet. */
+  private static boolean list(MappedServlet servlet, List<DeclaredEndpoint> found) {
     if (Types.named(servlet.type(), JERSEY + "servlet.ServletContainer") != null) {
       Object application =
           Property.follow(servlet.instance(), Arrays.asList("webComponent", "appHandler"));
@@ -53,28 +61,12 @@ public final class JaxRsEndpoints implements EndpointKind {
   }
 
   /** Leaves out Jersey's own answers to OPTIONS and for its WADL. */
-  public static @Nullable Class<?> endpointClass(@Nullable Object type) {
+  static @Nullable Class<?> endpointClass(@Nullable Object type) {
     if (!(type instanceof Class)) {
       return null;
     }
     String name = ((Class<?>) type).getName();
     return name.startsWith(JERSEY) || name.startsWith(JERSEY_1) ? null : (Class<?>) type;
-  }
-
-  /** A response with nothing to write, for the request that Jersey is processing. */
-  public static Object emptyJerseyResponse(Object processing) throws ReflectiveOperationException {
-    Class<?> type =
-        Class.forName(
-            JERSEY + "server.ContainerResponse", false, processing.getClass().getClassLoader());
-    for (Constructor<?> constructor : type.getConstructors()) {
-      Class<?>[] parameters = constructor.getParameterTypes();
-      if (parameters.length == 2 && parameters[1].getName().endsWith("rs.core.Response")) {
-        Method noContent = parameters[1].getMethod("noContent");
-        Object empty = noContent.getReturnType().getMethod("build").invoke(noContent.invoke(null));
-        return constructor.newInstance(Property.read(processing, "request"), empty);
-      }
-    }
-    throw new NoSuchMethodException(type.getName() + "(ContainerRequest, Response)");
   }
 
   private static @Nullable Object jerseyModel(@Nullable Object application) {
@@ -163,7 +155,7 @@ public final class JaxRsEndpoints implements EndpointKind {
       List<DeclaredEndpoint> found) {
     Class<?> type = endpointClass(resourceClass);
     if (type != null && method instanceof Method) {
-      List<String> uris = servlet.urisOf(SpringEndpoints.asRulePattern(path));
+      List<String> uris = servlet.urisOf(DeclaredEndpoint.asRulePattern(path));
       found.add(new DeclaredEndpoint(KIND, type, ((Method) method).getName(), verbs, uris));
     }
   }

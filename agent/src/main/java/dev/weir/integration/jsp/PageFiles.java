@@ -1,9 +1,9 @@
 package dev.weir.integration.jsp;
 
-import dev.weir.http.DeclaredEndpoint;
+import dev.weir.integration.servlet.AppScan;
 import dev.weir.integration.servlet.MappedServlet;
 import dev.weir.integration.servlet.ServletApi;
-import dev.weir.integration.servlet.ServletClasses;
+import dev.weir.inventory.DeclaredEndpoint;
 import dev.weir.inventory.Endpoint;
 import java.io.InputStream;
 import java.net.URI;
@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Lists the JSPs among one application's files, and tells the pages from their fragments. */
-public final class PageFiles {
+final class PageFiles {
   private static final Pattern NOT_PAGES = Pattern.compile("/(META-INF|WEB-INF/(classes|lib))/");
 
   /** The include directive, and tags such as jsp:include and c:import, up to their path's end. */
@@ -38,8 +38,21 @@ public final class PageFiles {
   /** What each file includes. A file is read once, as an application may have thousands. */
   private final Map<String, List<String>> includes = new HashMap<>();
 
+  private List<DeclaredEndpoint> pages = Collections.emptyList();
+
+  void list(AppScan scan) {
+    // Folders cost too much to read at each of the quick retries.
+    if (!scan.retry) {
+      pages =
+          scan.servlets.stream().anyMatch(Pages::isEngine)
+              ? in(scan.context)
+              : Collections.emptyList();
+    }
+    scan.found.addAll(pages);
+  }
+
   /** The JSPs of a {@code ServletContext}. */
-  public List<DeclaredEndpoint> in(Object context) {
+  List<DeclaredEndpoint> in(Object context) {
     List<String> files = files(context);
     includes.keySet().retainAll(new HashSet<>(files));
     Set<String> included = new HashSet<>();
@@ -104,7 +117,7 @@ public final class PageFiles {
     return new DeclaredEndpoint(
         included || hidden ? Endpoint.FRAGMENT : Pages.KIND,
         path,
-        ServletClasses.SERVICE,
+        "service",
         Collections.emptyList(),
         hidden
             ? Collections.emptyList()

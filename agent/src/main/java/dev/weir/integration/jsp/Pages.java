@@ -7,12 +7,12 @@ import java.util.regex.Pattern;
 
 /** JSPs. One is named after its compiled class, so that only pages which exist have a name. */
 public final class Pages {
-  public static final String KIND = "jsp";
+  static final String KIND = "jsp";
 
   private static final String JASPER_PACKAGE = "org.apache.jsp.";
 
   /** Wasp is Payara's fork of Jasper. */
-  private static final Pattern ENGINE = Pattern.compile("(jasper|wasp)\\.servlet\\.JspServlet$");
+  static final Pattern ENGINE = Pattern.compile("(jasper|wasp)\\.servlet\\.JspServlet$");
 
   /** Jasper writes a dot as an underscore, and other punctuation as one with four hex digits. */
   private static final Pattern MANGLED =
@@ -22,10 +22,6 @@ public final class Pages {
   private static final Pattern PADDING = Pattern.compile("^_(?!005f)|_$");
 
   private Pages() {}
-
-  public static boolean isPage(Class<?> type) {
-    return Types.named(type, "servlet.jsp.HttpJspPage") != null;
-  }
 
   /** The path within its application of the page that was compiled to this class. */
   public static String pathOf(String className) {
@@ -50,7 +46,7 @@ public final class Pages {
     return escape.appendTail(text).toString();
   }
 
-  public static boolean isEngine(MappedServlet servlet) {
+  static boolean isEngine(MappedServlet servlet) {
     return Types.isA(servlet.type(), ENGINE.asPredicate());
   }
 }

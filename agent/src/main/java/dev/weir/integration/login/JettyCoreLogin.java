@@ -1,14 +1,15 @@
 package dev.weir.integration.login;
 
-import dev.weir.http.Rejection;
 import dev.weir.integration.servlet.ContainerLogin;
+import dev.weir.integration.servlet.ResponseView;
 import dev.weir.reflect.Property;
 import dev.weir.reflect.Types;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Jetty 12's security handler, which gets the server's own request and a callback to end it. */
-public final class JettyCoreLogin implements ContainerLogin {
+final class JettyCoreLogin implements ContainerLogin {
 
   @Override
   public @Nullable Object request(Object handler, Object request) {
@@ -23,12 +24,18 @@ public final class JettyCoreLogin implements ContainerLogin {
     return unwrap(request, "httpServletResponse");
   }
 
+  /** It says that it has handled the request. */
+  @Override
+  public Object skip() {
+    return Optional.of(true);
+  }
+
   /** No servlet will run, so nothing else would send the buffer or end the request. */
   @Override
   public void answered(Object request, Object callback, Object response)
       throws ReflectiveOperationException {
     try {
-      Rejection.seal(response);
+      new ResponseView(response).seal();
     } finally {
       Objects.requireNonNull(Types.named(callback.getClass(), "jetty.util.Callback"))
           .getMethod("succeeded")

@@ -5,7 +5,7 @@ import dev.weir.reflect.Property;
 import org.jspecify.annotations.Nullable;
 
 /** The security handler of the Jetty versions whose own request is a servlet request. */
-public final class JettyLogin implements ContainerLogin {
+final class JettyLogin implements ContainerLogin {
 
   @Override
   public @Nullable Object request(Object handler, Object request) {

@@ -5,7 +5,7 @@ import dev.weir.reflect.Property;
 import org.jspecify.annotations.Nullable;
 
 /** Tomcat's authenticator valve. The application sees its request and response through facades. */
-public final class TomcatLogin implements ContainerLogin {
+final class TomcatLogin implements ContainerLogin {
 
   @Override
   public @Nullable Object request(Object valve, Object request) {

@@ -1,6 +1,5 @@
 package dev.weir.integration.login;
 
-import dev.weir.http.RequestValues;
 import dev.weir.integration.servlet.ContainerLogin;
 import dev.weir.reflect.Property;
 import dev.weir.reflect.Types;
@@ -10,12 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Undertow's call of its authentication mechanisms, on WildFly too. */
-public final class UndertowLogin implements ContainerLogin {
+final class UndertowLogin implements ContainerLogin {
 
   private static final List<String> LOGIN_CONFIG =
       Arrays.asList("deployment", "deploymentInfo", "loginConfig");
 
-  // JDK types only, kept in the class they describe; see ServletApi.
+  // JDK types only, kept in the class they describe; see Property.
   private static final ClassValue<Class<?>> REQUEST_CONTEXT =
       new ClassValue<Class<?>>() {
         @Override
@@ -56,7 +55,7 @@ public final class UndertowLogin implements ContainerLogin {
     }
     int decoys = ((Collection<?>) inQuery).size();
     String[] values = (String[]) Property.entries(request, "parameterMap").get(name);
-    return values != null && values.length > decoys ? RequestValues.text(values[decoys]) : null;
+    return values != null && values.length > decoys ? Property.text(values[decoys]) : null;
   }
 
   private static @Nullable Object context(Object handler) {

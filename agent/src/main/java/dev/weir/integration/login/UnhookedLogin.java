@@ -5,43 +5,35 @@ import dev.weir.rule.Mode;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.pattern.TargetPattern;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.weave.WovenClasses;
-import dev.weir.weave.WovenClasses.Kind;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
  * Warns while there are {@code uri} rules, and the container checks passwords out of their reach.
  */
-public final class UnhookedLogin {
+final class UnhookedLogin {
   /** A container that is starting loads its servlets before the class that Weir hooks. */
-  public static final int SETTLE_REVIEWS = 10;
+  static final int SETTLE_REVIEWS = 10;
 
   private static final String WARNING = "container login";
 
-  private final WovenClasses woven;
+  private final Set<String> wovenLogins;
+  private final Set<String> wovenServlets;
   private final Health health;
-  private volatile boolean authenticatorLoaded;
+
   private int reviews;
 
-  public UnhookedLogin(WovenClasses woven, Health health) {
-    this.woven = woven;
+  UnhookedLogin(Set<String> wovenLogins, Set<String> wovenServlets, Health health) {
+    this.wovenLogins = wovenLogins;
+    this.wovenServlets = wovenServlets;
     this.health = health;
   }
 
-  /** Forks of Tomcat, such as Payara, load one of these for an app that has a login. */
-  public void see(String internalName) {
-    if (internalName.endsWith("catalina/authenticator/BasicAuthenticator")
-        || internalName.endsWith("catalina/authenticator/DigestAuthenticator")
-        || internalName.endsWith("catalina/authenticator/FormAuthenticator")) {
-      authenticatorLoaded = true;
-    }
-  }
-
   /** Call from one thread only, about once a second. */
-  public void review(Snapshot rules, boolean containerSignsIn) {
-    boolean unhooked = rules.enabled() && !woven.hasAny(Kind.LOGINS) && woven.hasAny(Kind.SERVLETS);
-    if (!unhooked || !wantsLogins(rules, authenticatorLoaded || containerSignsIn)) {
+  void review(Snapshot rules, boolean appHasLogin) {
+    boolean unhooked = rules.enabled() && wovenLogins.isEmpty() && !wovenServlets.isEmpty();
+    if (!unhooked || !wantsLogins(rules, appHasLogin)) {
       reviews = 0;
       health.withdraw(WARNING);
     } else if (reviews < SETTLE_REVIEWS) {

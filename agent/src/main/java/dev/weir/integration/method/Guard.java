@@ -19,16 +19,16 @@ final class Guard {
   private final Binding binding;
   private final Rule rule;
   private final MethodSite site;
-  private final MethodWarnings misfits;
+  private final MethodWarnings warnings;
   private final Literal literal;
   private final String exceptionName;
   private volatile @Nullable Boolean throwFits;
 
-  Guard(Binding binding, MethodSite site, MethodWarnings misfits) {
+  Guard(Binding binding, MethodSite site, MethodWarnings warnings) {
     this.binding = binding;
     this.rule = binding.rule();
     this.site = site;
-    this.misfits = misfits;
+    this.warnings = warnings;
     this.literal = rule.spec().get(Field.RETURN, new Literal(null));
     this.exceptionName = rule.spec().get(Field.THROW, "");
   }
@@ -61,7 +61,7 @@ final class Guard {
       }
       return true;
     } catch (IllegalArgumentException e) {
-      misfits.report(
+      warnings.report(
           rule,
           site,
           "return: "
@@ -116,7 +116,7 @@ final class Guard {
     } catch (NoSuchMethodException | RuntimeException e) {
       cause = " has no constructor that takes the message; name a class with one for a String";
     }
-    misfits.report(rule, site, "throw: " + exceptionName + cause);
+    warnings.report(rule, site, "throw: " + exceptionName + cause);
     return false;
   }
 

@@ -11,15 +11,15 @@ final class Guards {
   final List<Guard> list = new ArrayList<>();
   final boolean readArguments;
 
-  Guards(MethodSite site, Snapshot snapshot, MethodWarnings misfits) {
+  Guards(MethodSite site, Snapshot snapshot, MethodWarnings warnings) {
     this.snapshot = snapshot;
     for (Rule rule : snapshot.methodRules()) {
       MethodName name = site.nameUnder(rule);
       if (name != null) {
-        Guard guard = new Guard(rule.on(name.route(snapshot.names())), site, misfits);
+        Guard guard = new Guard(rule.on(name.route(snapshot.names())), site, warnings);
         if (guard.returnFits()) {
           list.add(guard);
-          misfits.checkReturns(rule, site);
+          warnings.checkReturns(rule, site);
         }
       }
     }

@@ -1,6 +1,5 @@
 package dev.weir.integration.method;
 
-import dev.weir.weave.Sites;
 import java.util.Optional;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.implementation.bytecode.assign.Assigner;
@@ -13,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * to bring the arguments. So a reload can change a rule's key without weaving again, and the array,
  * which Byte Buddy builds where it is read, is built only for rules that need it.
  */
-public final class MethodAdvice {
+final class MethodAdvice {
+  /** The sites of the two questions. */
+  static final int QUERY = 20;
+
+  static final int ENTER = 21;
+
   private MethodAdvice() {}
 
   @Advice.OnMethodEnter(skipOn = Optional.class, suppress = Throwable.class)
@@ -21,12 +25,12 @@ public final class MethodAdvice {
       @Advice.Origin("#t.#m#d") String method,
       @Advice.Origin Class<?> owner,
       @Advice.AllArguments Object[] arguments) {
-    Object wantsArguments = WeirBridge.enter(Sites.METHOD_QUERY, method, null, null, null);
+    Object wantsArguments = WeirBridge.enter(QUERY, method, null, null, null);
     if (wantsArguments == null) {
       return null;
     }
     return WeirBridge.enter(
-        Sites.METHOD, method, owner, (Boolean) wantsArguments ? arguments : null, null);
+        ENTER, method, owner, (Boolean) wantsArguments ? arguments : null, null);
   }
 
   @SuppressWarnings("UnusedVariable") // Byte Buddy turns the assignments into the method's result.
@@ -45,9 +49,9 @@ public final class MethodAdvice {
     } else if (answer != null) {
       // With the stack used up, the call below fails. Emptying the token cannot, and also tells.
       @Nullable Object[] token = (Object[]) answer;
-      Object frame = token[0];
+      Object call = token[0];
       token[0] = null;
-      WeirBridge.exit(frame, returned, thrown);
+      WeirBridge.exit(call, returned, thrown);
     }
   }
 }

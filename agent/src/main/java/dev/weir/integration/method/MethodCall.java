@@ -1,25 +1,118 @@
 package dev.weir.integration.method;
 
 import dev.weir.engine.Call;
-import dev.weir.http.RequestValues;
+import dev.weir.engine.Decision;
+import dev.weir.reflect.Causes;
 import dev.weir.reflect.Property;
 import dev.weir.rule.Binding;
+import dev.weir.rule.Outcome;
 import dev.weir.rule.source.ValueSource;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One call of a method. All but its arguments come from the request that it runs in, if any. */
-final class MethodCall extends Call {
-  private final MethodFrame frame;
-  private final @Nullable Call request;
-  private final @Nullable Object @Nullable [] arguments;
+/**
+ * A limited call that is under way on a thread. All but its arguments come from the request that it
+ * runs in, if any. It also hears how the call ends.
+ */
+final class MethodCall extends Call implements BiConsumer<@Nullable Object, @Nullable Throwable> {
+  final List<Binding> bindings = new ArrayList<>(2);
 
-  MethodCall(MethodFrame frame, @Nullable Call request, @Nullable Object @Nullable [] arguments) {
-    this.frame = frame;
+  /** What woven code keeps: this call until it is over, and then null. */
+  final @Nullable Object[] token = {this};
+
+  final @Nullable Call request;
+
+  /**
+   * Null until the method starts. Until then, any call on this thread is Weir's own, to read a key.
+   */
+  @Nullable Decision admitted;
+
+  private final MethodCheckpoint checkpoint;
+  private final @Nullable MethodCall outer;
+  private final @Nullable Object @Nullable [] arguments;
+  private @Nullable Throwable rejectionInside;
+
+  MethodCall(
+      MethodCheckpoint checkpoint,
+      @Nullable MethodCall outer,
+      @Nullable Call request,
+      @Nullable Object @Nullable [] arguments) {
+    this.checkpoint = checkpoint;
+    this.outer = outer;
     this.request = request;
     this.arguments = arguments;
+  }
+
+  /** That call or the nearest around it that is not over, as an Error can keep one from leaving. */
+  static @Nullable MethodCall underWay(@Nullable MethodCall from) {
+    MethodCall call = from;
+    while (call != null && call.isOver()) {
+      call = call.outer;
+    }
+    return call;
+  }
+
+  /** Whether this call, or one around it, has been charged to the rule. */
+  boolean covers(String ruleId) {
+    for (MethodCall call = this; call != null; call = call.outer) {
+      for (int i = 0; i < call.bindings.size(); i++) {
+        if (call.bindings.get(i).rule().id().equals(ruleId)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Keeps the request and the calls around this one, which is rejected, from resetting their keys.
+   */
+  void reject() {
+    for (MethodCall call = outer; call != null; call = call.outer) {
+      call.noteRejectionInside();
+    }
+    if (request != null) {
+      request.noteRejectionInside();
+    }
+  }
+
+  /** Tells the calls around this one that the exception is Weir's, and no outcome of theirs. */
+  void rejectWith(Throwable exception) {
+    for (MethodCall call = outer; call != null; call = call.outer) {
+      call.rejectionInside = exception;
+    }
+  }
+
+  /** After the outermost call the thread holds nothing of Weir's, so a detach can free it all. */
+  void leave() {
+    checkpoint.innermost.set(outer);
+  }
+
+  @Override
+  public void accept(@Nullable Object returned, @Nullable Throwable thrown) {
+    try {
+      leave();
+      if (admitted != null && admitted.needsOutcome()) {
+        admitted.complete(
+            isRejection(thrown) ? Outcome.REJECTED : Outcome.method(returned, thrown));
+      }
+    } catch (Throwable e) {
+      try {
+        checkpoint.health.callFailed("cannot read how a call ended, so it stays counted", e);
+      } catch (Throwable outOfStack) {
+        checkpoint.health.failedUnheard = true;
+      }
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private boolean isRejection(@Nullable Throwable thrown) {
+    return thrown != null
+        && rejectionInside != null
+        && Causes.include(thrown, cause -> cause == rejectionInside);
   }
 
   @Override
@@ -62,13 +155,13 @@ final class MethodCall extends Call {
 
   @Override
   public boolean isOver() {
-    return frame.isOver();
+    return token[0] == null;
   }
 
   /** A call that is not charged must not stand for the calls inside it. */
   @Override
   protected void skippedBy(Binding binding) {
-    frame.bindings.remove(binding);
+    bindings.remove(binding);
   }
 
   private @Nullable String argument(String path) {
@@ -77,9 +170,7 @@ final class MethodCall extends Call {
     if (arguments == null || position >= arguments.length) {
       return null;
     }
-    List<String> properties =
-        dot < 0 ? Collections.emptyList() : Arrays.asList(path.substring(dot + 1).split("\\.", -1));
-    Object value = Property.follow(arguments[position], properties);
+    Object value = Property.followAfter(arguments[position], dot < 0 ? "" : path.substring(dot));
     try {
       return value == null ? null : text(value);
     } catch (Throwable unreadable) {
@@ -93,7 +184,7 @@ final class MethodCall extends Call {
       String nested = Arrays.deepToString(new Object[] {value});
       return nested.substring(1, nested.length() - 1);
     }
-    String text = RequestValues.text(value);
+    String text = Property.text(value);
     String type = value.getClass().getName();
     return text != null && text.startsWith(type) && text.startsWith("@", type.length())
         ? null

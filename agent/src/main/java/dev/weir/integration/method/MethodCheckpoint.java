@@ -2,10 +2,9 @@ package dev.weir.integration.method;
 
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
-import dev.weir.engine.Call;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
-import dev.weir.integration.servlet.ServletCheckpoints;
+import dev.weir.http.HttpCheckpoints;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Stage;
 import java.util.Optional;
@@ -17,32 +16,32 @@ import org.jspecify.annotations.Nullable;
  * The checkpoint of woven methods. Each is known by a text, not a number, so that code woven by an
  * earlier Weir can never be taken for another method.
  */
-public final class MethodCheckpoint {
+final class MethodCheckpoint {
   private final ConcurrentMap<String, MethodSite> sites = new ConcurrentHashMap<>();
   private final Engine engine;
-  private final ServletCheckpoints requests;
-  private final MethodWarnings misfits;
-  private final Layer health;
+  private final HttpCheckpoints requests;
+  private final MethodWarnings warnings;
+  final Layer health;
 
   @SuppressWarnings("ThreadLocalUsage") // A restarted Weir must not see its forerunner's calls.
-  private final ThreadLocal<@Nullable MethodFrame> innermost = new ThreadLocal<>();
+  final ThreadLocal<@Nullable MethodCall> innermost = new ThreadLocal<>();
 
-  public MethodCheckpoint(Engine engine, ServletCheckpoints requests, Health health) {
+  MethodCheckpoint(Engine engine, HttpCheckpoints requests, Health health) {
     this.engine = engine;
     this.requests = requests;
-    this.misfits = new MethodWarnings(health);
+    this.warnings = new MethodWarnings(health);
     this.health = health.layer("method checkpoint");
   }
 
   /** Announces a method that is being woven. Safe inside class loading. */
-  public void register(String method, MethodSite site) {
+  void register(String method, MethodSite site) {
     // Woven code passes a constant, which a look-up then finds without comparing text.
     sites.put(method.intern(), site);
   }
 
   /** Warns of rules that do not suit their methods, without waiting for a call. */
-  public void review() {
-    misfits.review(engine.snapshot());
+  void review() {
+    warnings.review(engine.snapshot());
     if (engine.snapshot().methodRules().isEmpty()) {
       // No call will come to show that the failure is over.
       health.recovered();
@@ -51,7 +50,7 @@ public final class MethodCheckpoint {
   }
 
   /** Null if no rule applies to the method now, or else whether one reads its arguments. */
-  public @Nullable Boolean wantsArguments(String method) {
+  @Nullable Boolean wantsArguments(String method) {
     MethodSite site = sites.get(method);
     Guards guards = site == null ? null : guards(site);
     if (guards == null || guards.list.isEmpty()) {
@@ -63,26 +62,25 @@ public final class MethodCheckpoint {
   /**
    * Decides a call.
    *
-   * @return null to run the method; a {@link MethodFrame#token} to run it and then complete; or, in
+   * @return null to run the method; a {@link MethodCall#token} to run it and then complete; or, in
    *     place of running it, an {@link Optional} of the exception to throw or the value to return
    */
-  public @Nullable Object enter(
-      String method, Class<?> owner, @Nullable Object @Nullable [] arguments) {
+  @Nullable Object enter(String method, Class<?> owner, @Nullable Object @Nullable [] arguments) {
     MethodSite site = sites.get(method);
-    MethodFrame outer = MethodFrame.underWay(innermost.get());
-    if (site == null || (outer != null && outer.deciding())) {
+    MethodCall outer = MethodCall.underWay(innermost.get());
+    if (site == null || (outer != null && outer.admitted == null)) {
       return null;
     }
-    MethodFrame frame = new MethodFrame(innermost, outer, health);
+    MethodCall call = new MethodCall(this, outer, requests.currentCall(), arguments);
     Object answer = null;
     try {
       try {
-        innermost.set(frame);
-        answer = decide(frame, guards(site), owner, arguments);
+        innermost.set(call);
+        answer = decide(call, guards(site), owner);
       } finally {
-        if (answer != frame.token) {
-          frame.token[0] = null;
-          frame.leave();
+        if (answer != call.token) {
+          call.token[0] = null;
+          call.leave();
         }
       }
       health.recovered();
@@ -96,35 +94,30 @@ public final class MethodCheckpoint {
     return answer;
   }
 
-  private @Nullable Object decide(
-      MethodFrame frame, Guards guards, Class<?> owner, @Nullable Object @Nullable [] arguments)
+  private @Nullable Object decide(MethodCall call, Guards guards, Class<?> owner)
       throws ReflectiveOperationException {
     for (Guard guard : guards.list) {
-      if (!frame.covers(guard.ruleId()) && guard.throwFits(owner)) {
-        frame.bindings.add(guard.binding());
+      if (!call.covers(guard.ruleId()) && guard.throwFits(owner)) {
+        call.bindings.add(guard.binding());
       }
     }
-    if (frame.bindings.isEmpty()) {
+    if (call.bindings.isEmpty()) {
       return null;
     }
-    Call request = requests.currentCall();
-    Call call = new MethodCall(frame, request, arguments);
-    Decision decision = engine.check(call, Stage.HANDLER, frame.bindings);
+    Decision decision = engine.check(call, Stage.HANDLER, call.bindings);
     if (!decision.rejected()) {
-      frame.admit(call, decision);
-      return frame.token;
+      call.admitted = decision;
+      return call.token;
     }
-    frame.reject();
-    if (request != null) {
-      request.noteRejectionInside();
-    }
+    call.reject();
+
     Guard guard = guards.of(decision.rule());
     if (guard.returns()) {
       return Optional.ofNullable(guard.returnValue());
     }
     Throwable exception =
         guard.throwsOwnException() ? guard.ownException(owner) : announced(guard, owner, decision);
-    frame.rejectWith(exception);
+    call.rejectWith(exception);
     return Optional.of(exception);
   }
 
@@ -139,7 +132,7 @@ public final class MethodCheckpoint {
     Snapshot snapshot = engine.snapshot();
     Guards guards = site.guards;
     if (guards == null || guards.snapshot != snapshot) {
-      guards = new Guards(site, snapshot, misfits);
+      guards = new Guards(site, snapshot, warnings);
       site.guards = guards;
     }
     return guards;

@@ -5,23 +5,23 @@ import dev.weir.rule.pattern.MethodPattern;
 import java.util.List;
 
 /** One way for a rule to name a method: through its own class, or through a supertype. */
-public final class MethodName {
+final class MethodName {
   private final String className;
   private final String name;
   private final List<String> parameterTypes;
 
-  public MethodName(String className, String name, List<String> parameterTypes) {
+  MethodName(String className, String name, List<String> parameterTypes) {
     this.className = className;
     this.name = name;
     this.parameterTypes = parameterTypes;
   }
 
-  public boolean matches(MethodPattern pattern) {
+  boolean matches(MethodPattern pattern) {
     return pattern.matchesClass(className) && pattern.matchesMethod(name, parameterTypes);
   }
 
   /** The {@code module.Class.method} name. */
-  public String route(EndpointNames names) {
+  String route(EndpointNames names) {
     return names.of(className, name);
   }
 

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A woven method. It is text only, so a redeployed application can be collected. */
-public final class MethodSite {
+final class MethodSite {
   private final MethodName ownName;
   private final List<MethodName> names;
   private final String returnType;
@@ -16,7 +16,7 @@ public final class MethodSite {
   volatile @Nullable Guards guards;
 
   /** {@code names} has the topmost supertype first. {@code returnType} is written as in source. */
-  public MethodSite(MethodName ownName, List<MethodName> names, String returnType) {
+  MethodSite(MethodName ownName, List<MethodName> names, String returnType) {
     this.ownName = ownName;
     this.names = names;
     this.returnType = returnType;

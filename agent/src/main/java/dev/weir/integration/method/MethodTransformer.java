@@ -1,43 +1,39 @@
 package dev.weir.integration.method;
 
-import dev.weir.base.Health;
 import dev.weir.weave.AdviceWriter;
 import dev.weir.weave.WeaveFailures;
+import dev.weir.weave.Weaver;
 import dev.weir.weave.WeirLoaders;
-import dev.weir.weave.WovenClasses;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
+import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
 /** Sees each class as it loads, and advises the methods that rules or annotations name. */
 final class MethodTransformer implements ClassFileTransformer {
   private final @Nullable ClassLoader platformLoader = getClass().getClassLoader().getParent();
-  private final AdviceWriter writer;
+  private final Advice advice = Advice.to(MethodAdvice.class);
   private final MethodFinder finder;
   private final MethodCheckpoint checkpoint;
-  private final WovenClasses woven;
+  private final Set<String> woven;
 
   private final WeaveFailures failures;
   private volatile MethodTargets targets = new MethodTargets(Collections.emptyList());
 
-  MethodTransformer(
-      AdviceWriter writer,
-      MethodFinder finder,
-      MethodCheckpoint checkpoint,
-      WovenClasses woven,
-      Health health) {
-    this.woven = woven;
-    this.writer = writer;
+  MethodTransformer(MethodFinder finder, MethodCheckpoint checkpoint, Weaver weaver) {
+    this.woven = weaver.woven("Classes with limited methods");
     this.finder = finder;
     this.checkpoint = checkpoint;
 
-    this.failures = new WeaveFailures("method weaving", health);
+    this.failures = weaver.failures("method weaving");
   }
 
-  WeaveFailures failures() {
-    return failures;
+  /** Whether it has woven the class, or has tried to and failed. */
+  boolean hasTouched(String name) {
+    return woven.contains(name) || failures.include(name);
   }
 
   void aimAt(MethodTargets next) {
@@ -89,10 +85,13 @@ final class MethodTransformer implements ClassFileTransformer {
       return null;
     }
     byte[] advised =
-        writer.write(
-            name, classFile, loader, method -> sites.containsKey(MethodFinder.key(method)));
+        AdviceWriter.write(
+            name,
+            classFile,
+            loader,
+            advice.on(method -> sites.containsKey(MethodFinder.key(method))));
     sites.forEach(checkpoint::register);
-    woven.add(WovenClasses.Kind.METHODS, name);
+    woven.add(name);
     return advised;
   }
 }

@@ -7,9 +7,7 @@ import dev.weir.rule.RuleSpec;
 import dev.weir.rule.pattern.MethodPattern;
 import dev.weir.rule.pattern.TargetPattern;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.weave.AdviceWriter;
-import dev.weir.weave.Retransformer;
-import dev.weir.weave.WovenClasses;
+import dev.weir.weave.Weaver;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collections;
@@ -23,12 +21,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the woven methods in step with the rules. */
-public final class MethodWeaver {
+final class MethodWeaver {
   private final ReentrantLock aiming = new ReentrantLock();
   private final MethodCheckpoint checkpoint;
-  private final Retransformer retransformer;
+  private final Weaver weaver;
   private final Supplier<Snapshot> rules;
-  private final WovenClasses woven;
+
   private final Annotations annotations;
   private final AnnotatedRules annotatedRules;
   private final IdlePatterns idle;
@@ -36,27 +34,46 @@ public final class MethodWeaver {
   private final MethodTransformer transformer;
   private volatile @Nullable Map<String, MethodPattern> aimedAt;
 
-  public MethodWeaver(
+  private MethodWeaver(
+      Weaver weaver,
       MethodCheckpoint checkpoint,
       Supplier<Snapshot> rules,
       Consumer<List<RuleSpec>> publisher,
-      AdviceWriter writer,
-      Retransformer retransformer,
-      WovenClasses woven,
       Health health) {
-    this.woven = woven;
+    this.weaver = weaver;
     this.checkpoint = checkpoint;
-    this.retransformer = retransformer;
     this.rules = rules;
     this.annotations = new Annotations(health);
     this.annotatedRules = new AnnotatedRules(annotations, rules, publisher, health);
     this.idle = new IdlePatterns(health);
     this.finder = new MethodFinder(annotations, idle);
-    this.transformer = new MethodTransformer(writer, finder, checkpoint, woven, health);
+    this.transformer = new MethodTransformer(finder, checkpoint, weaver);
+  }
+
+  /** Starts limiting methods. Annotations go to {@code publisher}, to come back in the rules. */
+  static MethodWeaver start(
+      Weaver weaver,
+      MethodCheckpoint checkpoint,
+      Supplier<Snapshot> rules,
+      Consumer<List<RuleSpec>> publisher,
+      Health health) {
+    MethodWeaver methods = new MethodWeaver(weaver, checkpoint, rules, publisher, health);
+    weaver.handle(
+        MethodAdvice.QUERY,
+        checkpoint.health,
+        (method, first, second, last) -> methods.wantsArguments((String) method));
+    weaver.handle(
+        MethodAdvice.ENTER,
+        checkpoint.health,
+        (method, owner, arguments, last) ->
+            checkpoint.enter((String) method, (Class<?>) owner, (Object[]) arguments));
+    weaver.add(methods.transformer);
+    methods.followRules();
+    return methods;
   }
 
   /** Weaves what the rules newly name, and restores what they drop. Call whenever they change. */
-  public void followRules() {
+  void followRules() {
     // A thread that only published annotations may be loading a class, so it must not wait here.
     Map<String, MethodPattern> before = aimedAt;
     if (before != null && patterns(rules.get(), new HashMap<>()).keySet().equals(before.keySet())) {
@@ -71,26 +88,17 @@ public final class MethodWeaver {
   }
 
   /** Publishes new annotations, and warns of rules that limit nothing. Call about once a second. */
-  public void review() {
+  void review() {
     annotatedRules.refresh();
     idle.review();
 
-    transformer.failures().review();
     checkpoint.review();
   }
 
-  public MethodTransformer transformer() {
-    return transformer;
-  }
-
   /** Answers {@link MethodAdvice}'s first question, with every annotation seen so far in force. */
-  public @Nullable Boolean wantsArguments(String method) {
+  private @Nullable Boolean wantsArguments(String method) {
     annotatedRules.publishNew();
     return checkpoint.wantsArguments(method);
-  }
-
-  public MethodCheckpoint checkpoint() {
-    return checkpoint;
   }
 
   private void aim() {
@@ -107,7 +115,7 @@ public final class MethodWeaver {
     patterns.values().forEach(this::refuseIfOffLimits);
     if (before == null || !patterns.isEmpty()) {
       MethodTargets added = new MethodTargets(patterns.values());
-      retransformer.retransform(type -> needsWeaving(type, added, before == null));
+      weaver.retransform(type -> needsWeaving(type, added, before == null));
     }
     if (before != null) {
       restore(
@@ -122,11 +130,8 @@ public final class MethodWeaver {
     if (!dropped.isEmpty()) {
       MethodTargets targets = new MethodTargets(dropped);
       // A class that could not be woven passes the transformer again, which ends its failure.
-      retransformer.retransform(
-          type ->
-              (woven.has(WovenClasses.Kind.METHODS, type.getName())
-                      || transformer.failures().include(type.getName()))
-                  && !targets.on(hierarchy(type)).isEmpty());
+      weaver.retransform(
+          type -> transformer.hasTouched(type.getName()) && !targets.on(hierarchy(type)).isEmpty());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.integration.servlet;
 
+import dev.weir.http.RequestEnding;
 import dev.weir.reflect.Types;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -10,22 +11,20 @@ import org.jspecify.annotations.Nullable;
  * An {@code AsyncListener} of any servlet API, which tells how a request ended. A container drops
  * its listeners at each {@code startAsync}, so each one serves a single cycle.
  */
-public final class AsyncEnd implements InvocationHandler {
-  private final Runnable completed;
-  private final Runnable brokenOff;
+final class AsyncEnd implements InvocationHandler {
+  private final RequestEnding ending;
   private volatile boolean failed;
 
-  private AsyncEnd(Runnable completed, Runnable brokenOff) {
-    this.completed = completed;
-    this.brokenOff = brokenOff;
+  private AsyncEnd(RequestEnding ending) {
+    this.ending = ending;
   }
 
   /** Whether an Error has kept it from passing an event on, which may have been the end. */
-  public boolean failed() {
+  boolean failed() {
     return failed;
   }
 
-  public static AsyncEnd listen(Object asyncContext, Runnable completed, Runnable brokenOff)
+  static AsyncEnd listen(Object asyncContext, RequestEnding ending)
       throws ReflectiveOperationException {
     Class<?> api = Types.named(asyncContext.getClass(), "servlet.AsyncContext");
     if (api == null) {
@@ -34,7 +33,7 @@ public final class AsyncEnd implements InvocationHandler {
     ClassLoader loader = api.getClassLoader();
     Class<?> listener =
         Class.forName(api.getName().replace("AsyncContext", "AsyncListener"), false, loader);
-    AsyncEnd end = new AsyncEnd(completed, brokenOff);
+    AsyncEnd end = new AsyncEnd(ending);
     Object proxy = Proxy.newProxyInstance(loader, new Class<?>[] {listener}, end);
     api.getMethod("addListener", listener).invoke(asyncContext, proxy);
     return end;
@@ -54,11 +53,11 @@ public final class AsyncEnd implements InvocationHandler {
   private @Nullable Object hear(Object proxy, Method method, Object[] arguments) {
     switch (method.getName()) {
       case "onComplete":
-        completed.run();
+        ending.end(null);
         return null;
       case "onTimeout":
       case "onError":
-        brokenOff.run();
+        ending.brokenOff();
         return null;
       case "equals":
         return proxy == arguments[0];

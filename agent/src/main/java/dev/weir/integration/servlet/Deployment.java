@@ -1,37 +1,28 @@
 package dev.weir.integration.servlet;
 
-import dev.weir.http.DeclaredEndpoint;
-import dev.weir.integration.jaxrs.JaxRsEndpoints;
-import dev.weir.integration.jsp.PageFiles;
-import dev.weir.integration.jsp.Pages;
-import dev.weir.integration.spring.SpringEndpoints;
-import dev.weir.integration.struts.StrutsActions;
+import dev.weir.inventory.DeclaredEndpoint;
 import java.lang.ref.WeakReference;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** One web application and its endpoints. It is held weakly, so that it can be collected. */
 final class Deployment {
-  private static final List<EndpointKind> KINDS =
-      Collections.unmodifiableList(
-          Arrays.asList(new SpringEndpoints(), new JaxRsEndpoints(), new ServletEndpoints()));
 
   /** An application may map more handlers at any time, and nothing announces that. */
   private static final long RESCAN_MILLIS = 30_000;
 
   private final WeakReference<Object> servletContext;
+  private final List<Consumer<AppScan>> listers;
   private volatile List<DeclaredEndpoint> declared = Collections.emptyList();
   private volatile boolean stopped;
   private volatile boolean changed = true;
   private volatile boolean complete;
-  private final PageFiles pageFiles = new PageFiles();
   private long scannedAt;
-  private List<DeclaredEndpoint> pages = Collections.emptyList();
-  private long pagesReadAt;
+  private long readWholeAt;
 
-  Deployment(Object servletContext) {
+  Deployment(Object servletContext, List<Consumer<AppScan>> listers) {
+    this.listers = listers;
     this.servletContext = new WeakReference<>(servletContext);
   }
 
@@ -76,28 +67,14 @@ final class Deployment {
     if (context == null || stopped || !due) {
       return;
     }
-    // Folders cost too much to read at each of the quick retries.
-    boolean pagesDue = changed || Math.abs(now - pagesReadAt) >= RESCAN_MILLIS;
+    boolean retry = !changed && Math.abs(now - readWholeAt) < RESCAN_MILLIS;
     changed = false;
     complete = false;
     scannedAt = now;
-    List<MappedServlet> servlets = MappedServlet.allIn(context);
-    if (pagesDue) {
-      pagesReadAt = now;
-      pages =
-          servlets.stream().anyMatch(Pages::isEngine)
-              ? pageFiles.in(context)
-              : Collections.emptyList();
-    }
-    List<DeclaredEndpoint> found = new ArrayList<>(pages);
-    boolean all = true;
-    for (MappedServlet servlet : servlets) {
-      for (EndpointKind kind : KINDS) {
-        all &= kind.list(servlet, found);
-      }
-    }
-    StrutsActions.list(context, found);
-    declared = found;
-    complete = all;
+    AppScan scan = new AppScan(context, retry);
+    readWholeAt = retry ? readWholeAt : now;
+    listers.forEach(lister -> lister.accept(scan));
+    declared = scan.found;
+    complete = scan.complete;
   }
 }

@@ -1,6 +1,5 @@
 package dev.weir.integration.servlet;
 
-import dev.weir.http.HttpCall;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DispatchToken
     implements BiConsumer<@Nullable Object, @Nullable Object>, BooleanSupplier {
-  final HttpCall call;
+  final ServletCall call;
 
   /** Where the dispatch's thread keeps the request that it is serving. */
   final @Nullable Object[] serving;
@@ -22,7 +21,7 @@ final class DispatchToken
   private final ServletCheckpoints checkpoints;
   private boolean answered;
 
-  DispatchToken(ServletCheckpoints checkpoints, HttpCall call, @Nullable Object[] serving) {
+  DispatchToken(ServletCheckpoints checkpoints, ServletCall call, @Nullable Object[] serving) {
     this.checkpoints = checkpoints;
     this.call = call;
     this.serving = serving;

@@ -1,8 +1,6 @@
 package dev.weir.integration.servlet;
 
 import dev.weir.base.Layer;
-import dev.weir.http.Enforcement;
-import dev.weir.http.HttpCall;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,12 +10,19 @@ import org.jspecify.annotations.Nullable;
  * just before its exception gets there, and the exception then goes on.
  */
 final class EncoderGuard implements BiConsumer<@Nullable Object, @Nullable Throwable> {
-  private final HttpCall call;
+  private final ServletCheckpoints checkpoints;
+  private final ServletCall call;
   private final Object request;
   private final Object response;
   private final Layer health;
 
-  EncoderGuard(HttpCall call, Object request, Object response, Layer health) {
+  EncoderGuard(
+      ServletCheckpoints checkpoints,
+      ServletCall call,
+      Object request,
+      Object response,
+      Layer health) {
+    this.checkpoints = checkpoints;
     this.call = call;
     this.request = request;
     this.response = response;
@@ -28,10 +33,10 @@ final class EncoderGuard implements BiConsumer<@Nullable Object, @Nullable Throw
   public void accept(@Nullable Object returned, @Nullable Throwable thrown) {
     try {
       if (thrown != null && Dispatch.of(request).canBeRejected()) {
-        call.answer(thrown, request, response);
+        checkpoints.answer(call, thrown, request, response);
       }
     } catch (Throwable failure) {
-      Enforcement.report(health, failure);
+      ServletCheckpoints.report(health, failure);
     }
   }
 }

@@ -3,8 +3,7 @@ package dev.weir.integration.servlet;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
 import dev.weir.engine.Engine;
-import dev.weir.http.Enforcement;
-import dev.weir.http.HttpCall;
+import dev.weir.http.HttpCheckpoints;
 import dev.weir.http.RequestEnding;
 import dev.weir.http.RequestPath;
 import dev.weir.rule.Binding;
@@ -28,25 +27,26 @@ import org.jspecify.annotations.Nullable;
 public final class LoginCheckpoint {
   private static final String FORM_ACTION = "/j_security_check";
 
+  public final Layer health;
+
   private final Engine engine;
-  private final ServletCheckpoints requests;
-  private final Enforcement enforcement;
-  private final Layer health;
+  private final HttpCheckpoints requests;
   private volatile boolean hookRuns;
   private volatile boolean signedInUnseen;
 
   @SuppressWarnings("ThreadLocalUsage") // A restarted Weir must not see its forerunner's requests.
   private final ThreadLocal<@Nullable Attempt> waiting = new ThreadLocal<>();
 
-  LoginCheckpoint(
-      Engine engine, ServletCheckpoints requests, Enforcement enforcement, Health health) {
-    this.enforcement = enforcement;
+  LoginCheckpoint(Engine engine, HttpCheckpoints requests, Health health) {
     this.engine = engine;
     this.requests = requests;
     this.health = health.layer("login checkpoint");
   }
 
-  /** Answers null to run the login, false to skip it, or a token to run it and then complete. */
+  /**
+   * Answers null to run the login, {@link ContainerLogin#skip} to skip it, or a token to run it and
+   * then complete.
+   */
   public @Nullable Object enter(
       ContainerLogin container, Object login, Object first, Object second) {
     Object answer = null;
@@ -62,11 +62,12 @@ public final class LoginCheckpoint {
       if (attempt != null) {
         // First, so that a check which fails half-way is not begun again beside its own place.
         waiting.set(attempt);
+        Object skip = container.skip();
         if (!attempt.admit()) {
-          answer = false;
+          answer = skip;
           attempt.call.over = true;
           try {
-            container.answered(first, second, attempt.call.entryResponse());
+            container.answered(first, second, attempt.call.entryResponse);
           } finally {
             waiting.set(null);
           }
@@ -76,7 +77,7 @@ public final class LoginCheckpoint {
     } catch (Throwable failure) {
       // The token must get back to the advice, or nothing would end this attempt.
       try {
-        health.callFailed(Enforcement.UNCHECKED, failure);
+        health.callFailed(HttpCheckpoints.UNCHECKED, failure);
       } catch (Throwable outOfStack) {
         health.failedUnheard = true;
       }
@@ -90,7 +91,7 @@ public final class LoginCheckpoint {
   }
 
   /** The call that was begun ahead of the login, now that its request has reached the app. */
-  @Nullable HttpCall handOver(Object request) {
+  @Nullable ServletCall handOver(Object request) {
     if (!hookRuns) {
       signedInUnseen = signedInUnseen || ServletApi.AUTH_TYPE.call(request) != null;
       return null;
@@ -99,21 +100,20 @@ public final class LoginCheckpoint {
   }
 
   /** The call that this thread has begun ahead of a login, and that nothing has taken on yet. */
-  private @Nullable HttpCall atLogin() {
+  private @Nullable ServletCall atLogin() {
     Attempt attempt = waiting.get();
     return attempt == null || attempt.call.over || attempt.call.dispatched ? null : attempt.call;
   }
 
   /** Null where no rule matches, or the request tries no password. */
   private @Nullable Attempt attempt(ContainerLogin container, Object request, Object response) {
-    String verb = ServletApi.METHOD.text(request);
-    if (verb == null
+    if (ServletApi.METHOD.text(request) == null
         || Dispatch.of(request) != Dispatch.REQUEST
         || requests.currentCall() != null
         || atLogin() != null) {
       return null;
     }
-    HttpCall call = requests.newCall(request, response, verb);
+    ServletCall call = new ServletCall(requests, request, response);
     // Jetty looks in the path as it was sent, so it signs in at /j_security_check/../other too.
     String sent = ServletApi.REQUEST_URI.text(request);
     boolean form =
@@ -125,7 +125,7 @@ public final class LoginCheckpoint {
     engine.snapshot().match(call, Stage.ENTRY, matches);
     Rule atHandler = matches.awaited();
     if (form && !call.path().endsWith(FORM_ACTION)) {
-      call.countAs(RequestPath.normalize(call.path() + FORM_ACTION));
+      call.routeAs(call.verb(), RequestPath.normalize(call.path() + FORM_ACTION));
       engine.snapshot().match(call, Stage.ENTRY, matches);
     }
     call.formLogin = form ? container : null;
@@ -141,11 +141,11 @@ public final class LoginCheckpoint {
 
   /** A request on its way through the login. It is also the token that ends that step. */
   private final class Attempt implements BiConsumer<@Nullable Object, @Nullable Object> {
-    final HttpCall call;
+    final ServletCall call;
     private final List<Binding> early = new ArrayList<>(2);
     private final List<Rule> later = new ArrayList<>(0);
 
-    Attempt(HttpCall call, Matches matches, @Nullable Rule atHandler, boolean form) {
+    Attempt(ServletCall call, Matches matches, @Nullable Rule atHandler, boolean form) {
       this.call = call;
 
       for (int i = 0; i < matches.size(); i++) {
@@ -162,11 +162,8 @@ public final class LoginCheckpoint {
 
     boolean admit() {
       return early.isEmpty()
-          || enforcement.admits(
-              call,
-              engine.check(call, Stage.ENTRY, early),
-              call.entryRequest(),
-              call.entryResponse());
+          || requests.enforce(
+              call, Stage.ENTRY, engine.check(call, Stage.ENTRY, early), call.response());
     }
 
     /** Takes an Object for the reason that {@link DispatchToken#accept} does. */

@@ -1,6 +1,5 @@
 package dev.weir.integration.servlet;
 
-import dev.weir.http.HttpCall;
 import java.io.Serializable;
 import java.util.AbstractMap;
 import java.util.Collections;
@@ -15,19 +14,19 @@ final class ParkedRequest extends AbstractMap<String, String> implements Seriali
   private static final long serialVersionUID = 1;
   private static final String ATTRIBUTE = "dev.weir.request";
 
-  private final transient HttpCall call;
+  private final transient ServletCall call;
 
-  private ParkedRequest(HttpCall call) {
+  private ParkedRequest(ServletCall call) {
     this.call = call;
   }
 
-  static void park(Object request, HttpCall call) {
+  static void park(Object request, ServletCall call) {
     if (resume(request) != call) {
       ServletApi.SET_ATTRIBUTE.call(request, ATTRIBUTE, new ParkedRequest(call));
     }
   }
 
-  static @Nullable HttpCall resume(Object request) {
+  static @Nullable ServletCall resume(Object request) {
     Object parked = ServletApi.ATTRIBUTE.call(request, ATTRIBUTE);
     return parked instanceof ParkedRequest ? ((ParkedRequest) parked).call : null;
   }

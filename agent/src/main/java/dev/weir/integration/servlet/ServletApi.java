@@ -89,7 +89,7 @@ public enum ServletApi {
   }
 
   /** The request's {@code AsyncContext}, or null unless it outlives this dispatch. */
-  public static @Nullable Object asyncContext(Object request) {
+  static @Nullable Object asyncContext(Object request) {
     try {
       return ASYNC_STARTED.holds(request) ? ASYNC_CONTEXT.call(request) : null;
     } catch (IllegalStateException e) {
@@ -117,7 +117,7 @@ public enum ServletApi {
     }
   }
 
-  public @Nullable Object call(Object target, Object first, Object second) {
+  @Nullable Object call(Object target, Object first, Object second) {
     try {
       return (Object) handle(target).invokeExact(target, first, second);
     } catch (Throwable failure) {
@@ -125,19 +125,19 @@ public enum ServletApi {
     }
   }
 
-  public @Nullable String text(Object target) {
+  @Nullable String text(Object target) {
     return (String) call(target);
   }
 
-  public @Nullable String text(Object target, String argument) {
+  @Nullable String text(Object target, String argument) {
     return (String) call(target, argument);
   }
 
-  public boolean holds(Object target) {
+  boolean holds(Object target) {
     return Boolean.TRUE.equals(call(target));
   }
 
-  public boolean holds(Object target, String argument) {
+  boolean holds(Object target, String argument) {
     return Boolean.TRUE.equals(call(target, argument));
   }
 

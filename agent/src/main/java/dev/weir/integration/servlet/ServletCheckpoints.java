@@ -1,279 +1,295 @@
 package dev.weir.integration.servlet;
 
-import static dev.weir.http.Enforcement.report;
-
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
-import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
-import dev.weir.http.ClientAddresses;
-import dev.weir.http.Cors;
-import dev.weir.http.EndpointNamer;
-import dev.weir.http.Enforcement;
+import dev.weir.http.Handler;
 import dev.weir.http.HttpCall;
 import dev.weir.http.HttpCall.State;
-import dev.weir.http.LocalInventory;
+import dev.weir.http.HttpCheckpoints;
+import dev.weir.http.HttpResponse;
 import dev.weir.http.RequestEnding;
-import dev.weir.http.Stopwatch;
-import dev.weir.rule.Rule;
-import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.inventory.LocalInventory;
+import dev.weir.reflect.Causes;
 import dev.weir.rule.snapshot.Stage;
+import dev.weir.weave.Hook;
+import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entry and handler checkpoints, as woven filters, servlets and Spring's adapters call them.
+ * Tells the entry and the handler of a request among its filters, servlets and dispatches.
  *
- * <p>Each {@code enter} answers null to run the method, {@code Boolean.FALSE} to skip it because
- * the rejection is written, or a {@link DispatchToken} to run it and then end. None throws.
- *
- * <p>The outermost method of a dispatch gets the token, and the request's state stays on the thread
- * until that method ends. Only a request that has gone async keeps it longer, in an attribute.
+ * <p>Each {@code enter} gives a hook its answer: null to run the method, {@link Hook#SKIP} because
+ * the rejection is written, or a {@link DispatchToken} to run it and then end. The outermost method
+ * of a dispatch gets the token, and the request stays on the thread until that method ends. Only a
+ * request that has gone async is kept longer, in an attribute.
  */
 public final class ServletCheckpoints {
-
   private final Engine engine;
-  private final HttpCall.Context context;
-  private final Layer entryHealth;
-  private final Layer handlerHealth;
-  private final Layer outcomeHealth;
-  private final EndpointNamer endpoints;
-  private final Enforcement enforcement;
-  private final HandlerCheckpoint handlers;
+  private final HttpCheckpoints requests;
+  private final List<ServletFramework> frameworks;
+  private final ServletClasses servlets;
   private final LoginCheckpoint logins;
   private final Health health;
-  private volatile @Nullable LocalInventory discovery;
+  private volatile @Nullable Deployments deployments;
+  private volatile boolean requestSeen;
 
-  /** Holds the request in an array of one, which can be emptied without a call that might fail. */
-  @SuppressWarnings("ThreadLocalUsage") // A restarted Weir must not see its forerunner's requests.
-  private final ThreadLocal<@Nullable Object[]> current =
-      ThreadLocal.withInitial(() -> new Object[1]);
-
-  public ServletCheckpoints(Engine engine, Health health) {
+  ServletCheckpoints(
+      Engine engine, HttpCheckpoints requests, List<ServletFramework> frameworks, Health health) {
     this.engine = engine;
+    this.requests = requests;
+    this.frameworks = frameworks;
     this.health = health;
-    this.endpoints = new EndpointNamer(health);
-    this.context = new HttpCall.Context(engine, new ClientAddresses(health), endpoints);
-    this.entryHealth = health.layer("entry checkpoint");
-    this.handlerHealth = health.layer("handler checkpoint");
-    this.outcomeHealth = health.layer("request outcomes");
-    this.enforcement = new Enforcement(entryHealth, outcomeHealth);
-    this.handlers = new HandlerCheckpoint(enforcement, handlerHealth);
-    this.logins = new LoginCheckpoint(engine, this, enforcement, health);
+    this.servlets = new ServletClasses(frameworks);
+    this.logins = new LoginCheckpoint(engine, requests, health);
   }
 
   public LoginCheckpoint logins() {
     return logins;
   }
 
+  /** Adds the web applications to the inventory. From now on, requests show theirs too. */
+  Deployments listInto(LocalInventory inventory) {
+    Deployments listed = new Deployments(frameworks, servlets, health);
+    inventory.add(listed);
+    deployments = listed;
+    return listed;
+  }
+
+  boolean hasSeenRequest() {
+    return requestSeen;
+  }
+
+  @Nullable Object enterFilter(Object request, Object response) {
+    return enter(request, response, null, servlets);
+  }
+
+  @Nullable Object enterServlet(Object servlet, Object request, Object response) {
+    return enter(request, response, servlet, servlets);
+  }
+
+  /** For a framework that is about to call a handler with the servlet request and response. */
+  public @Nullable Object enterHandler(
+      Object request, Object response, Object handler, Router router) {
+    return enter(request, response, handler, router);
+  }
+
   /**
-   * Ends the alarms that the rules in force no longer give cause for. Call from one thread only.
+   * For a framework that has left the servlet API by the time it chooses an endpoint. If this
+   * answers false the response is written and closed, and the endpoint must be skipped.
    */
-  public void review() {
-    Snapshot rules = engine.snapshot();
-    context.review(rules);
-    if (rules.rules().stream().noneMatch(Rule::needsOutcome)) {
-      outcomeHealth.recovered();
+  public boolean admits(Object invoker, @Nullable Handler handler) {
+    ServletCall call = currentCall();
+    // The container's own response: a wrapper that buffers would not stay closed.
+    if (call == null || admitsAtHandler(call, invoker, handler, call.response())) {
+      return true;
     }
-  }
-
-  /** Starts an inventory, to which requests show their application and, if timed, their calls. */
-  public LocalInventory discover(boolean timed) {
-    LocalInventory started = new LocalInventory(engine::snapshot, endpoints, timed, health);
-    discovery = started;
-    handlers.timeInto(started.traffic());
-    return started;
-  }
-
-  public @Nullable Object enterFilter(Object request, Object response) {
-    return enter(request, response, null, false);
-  }
-
-  public @Nullable Object enterServlet(Object servlet, Object request, Object response) {
-    return enter(request, response, servlet, false);
-  }
-
-  public @Nullable Object enterSpringHandler(Object request, Object response, Object handler) {
-    return enter(request, response, handler, true);
-  }
-
-  /** Answers null to call the endpoint, or else the router's stand-in for its result. */
-  public @Nullable Object enterRouted(Router router, Object invoker, Object operand) {
-    try {
-      HttpCall call = currentCall();
-      return call == null ? null : handlers.enterRouted(call, router, invoker, operand);
-    } catch (Throwable failure) {
-      report(handlerHealth, failure);
-      return null;
-    }
-  }
-
-  /** Keeps a method's rejection from a JSP's error page, unless it is too late to answer it. */
-  public @Nullable Object enterErrorPage(Throwable thrown) {
-    try {
-      HttpCall call = currentCall();
-      if (call != null
-          && context.rejections.behind(thrown) != null
-          && (call.answer().sealed() || !ServletApi.COMMITTED.holds(call.entryResponse()))) {
-        return false;
-      }
-    } catch (Throwable failure) {
-      report(handlerHealth, failure);
-    }
-    return null;
-  }
-
-  /** Comes before the application's exception handlers, which never see a method's rejection. */
-  public @Nullable Object enterSpringException(Object request, Object response, Throwable thrown) {
-    try {
-      HttpCall call = currentCall();
-      if (call == null) {
-        return null;
-      }
-      // An interceptor may trip over the view that a skipped handler never returned.
-      if (call.state() == State.REJECTED
-          || (Dispatch.of(request).canBeRejected() && call.answer(thrown, request, response))) {
-        return false;
-      }
-      RequestEnding ending = call.ending();
-      if (ending != null) {
-        ending.handlerThrew(thrown);
-      }
-    } catch (Throwable failure) {
-      report(handlerHealth, failure);
-    }
-    return null;
-  }
-
-  /** The request that this thread is serving, if any. */
-  public @Nullable HttpCall currentCall() {
-    return (HttpCall) current.get()[0];
+    call.seal();
+    return false;
   }
 
   /**
-   * Announces the exception that a rejected method is about to throw, on any thread. Unless the
-   * application catches it, the client gets the response for {@code decision}, which must not
-   * change meanwhile.
+   * For a framework that is about to turn an exception into an answer. Tells whether Weir has
+   * answered instead, as the app's exception handlers must never see a method's rejection.
    */
-  public void methodRejected(Decision decision, RuntimeException exception) {
-    context.rejections.add(exception, decision);
+  public boolean answers(Throwable thrown, Object request, Object response) {
+    ServletCall call = currentCall();
+    if (call == null) {
+      return false;
+    }
+    // An interceptor may trip over the view that a skipped handler never returned.
+    if (call.state() == State.REJECTED
+        || (Dispatch.of(request).canBeRejected() && answer(call, thrown, request, response))) {
+      return true;
+    }
+    RequestEnding ending = call.ending();
+    if (ending != null) {
+      ending.handlerThrew(thrown);
+    }
+    return false;
   }
 
   /**
-   * Ends the dispatch that {@code token} began, whether its method returned or threw. A method's
+   * Whether this is a method's rejection that Weir will answer, if it is thrown on to the entry.
+   */
+  public boolean willAnswer(Throwable thrown) {
+    ServletCall call = currentCall();
+    return call != null
+        && requests.isMethodRejection(thrown)
+        && (call.sealed || !call.response().committed());
+  }
+
+  /**
+   * Ends the dispatch that the token began, whether its method returned or threw. A method's
    * rejection is answered only here, so that the filters on its way can roll their work back.
    *
    * @return whether the client has been answered for {@code thrown}, which must then go no further
    */
-  public boolean exit(Object token, @Nullable Throwable thrown) {
-    DispatchToken dispatch = (DispatchToken) token;
-    HttpCall call = dispatch.call;
+  boolean exit(DispatchToken dispatch, @Nullable Throwable thrown) {
+    ServletCall call = dispatch.call;
     dispatch.serving[0] = null;
     boolean answered = false;
     try {
-      answered = thrown != null && call.answer(thrown, call.entryRequest(), call.entryResponse());
-      if (ServletApi.ASYNC_STARTED.holds(call.entryRequest())) {
-        ParkedRequest.park(call.entryRequest(), call);
-      }
-      Stopwatch stopwatch = call.stopwatch();
-      if (stopwatch != null) {
-        stopwatch.dispatchEnded(call.entryRequest());
+      answered = thrown != null && answer(call, thrown, call.entryRequest, call.entryResponse);
+      if (ServletApi.ASYNC_STARTED.holds(call.entryRequest)) {
+        ParkedRequest.park(call.entryRequest, call);
       }
     } catch (Throwable failure) {
-      report(entryHealth, failure);
+      report(requests.entryHealth, failure);
     }
     try {
       RequestEnding ending = call.ending();
-      dispatch.goesOn = ending != null && ending.dispatchEnded(call.entryRequest(), thrown);
+      dispatch.goesOn =
+          ending != null && call.dispatchEnded(ending, thrown, requests.outcomeHealth);
     } catch (Throwable failure) {
-      report(outcomeHealth, failure);
+      report(requests.outcomeHealth, failure);
     }
     return answered;
   }
 
   private @Nullable Object enter(
-      Object request, Object response, @Nullable Object handler, boolean bySpring) {
+      Object request, Object response, @Nullable Object handler, Router router) {
     DispatchToken token = null;
     try {
-      @Nullable Object[] serving = current.get();
-      HttpCall call = (HttpCall) serving[0];
+      @Nullable Object[] serving = requests.servingSlot();
+      ServletCall call = serving[0] instanceof ServletCall ? (ServletCall) serving[0] : null;
       if (call == null) {
-        String verb = ServletApi.METHOD.text(request);
-        if (verb == null) {
+        if (!requestSeen) {
+          requestSeen = true;
+        }
+        if (ServletApi.METHOD.text(request) == null) {
           return null;
         }
         Dispatch dispatch = Dispatch.of(request);
-        call = begin(request, response, verb, dispatch);
+        call = begin(request, response, dispatch);
         token = new DispatchToken(this, call, serving);
         serving[0] = call;
         call.over = false;
         call.dispatched = true;
-        if (dispatch == Dispatch.REQUEST && !admitsAtEntry(call, request, response)) {
+        if (dispatch == Dispatch.REQUEST && !admitsAtEntry(call)) {
           return skip(token);
         }
       }
-      call.see(request);
-      if (handler != null && !handlers.admits(call, request, response, handler, bySpring)) {
+      call.receivedAs(request);
+      if (handler != null && !admitsAtHandler(call, handler, router, response)) {
         return skip(token);
       }
-      if (token == null && entersEncoder(call, response)) {
-        return new EncoderGuard(call, request, response, entryHealth);
+      if (token == null
+          && !engine.snapshot().methodRules().isEmpty()
+          && call.entersEncoder(response)) {
+        return new EncoderGuard(this, call, request, response, requests.entryHealth);
       }
     } catch (Throwable failure) {
       // The token must get back to the advice, or nothing would end this dispatch.
       try {
-        entryHealth.callFailed(Enforcement.UNCHECKED, failure);
+        requests.entryHealth.callFailed(HttpCheckpoints.UNCHECKED, failure);
       } catch (Throwable outOfStack) {
-        entryHealth.failedUnheard = true;
+        requests.entryHealth.failedUnheard = true;
       }
     }
     return token;
   }
 
-  private boolean entersEncoder(HttpCall call, Object response) {
-    return !engine.snapshot().methodRules().isEmpty()
-        && call.answer().entersEncoder(response, call.entryResponse());
-  }
-
-  private static Boolean skip(@Nullable DispatchToken begunHere) {
-    if (begunHere != null) {
-      begunHere.serving[0] = null;
-      begunHere.call.over = true;
-    }
-    return Boolean.FALSE;
-  }
-
-  HttpCall newCall(Object request, Object response, String verb) {
-    return new HttpCall(context, request, response, verb);
-  }
-
-  private HttpCall begin(Object request, Object response, String verb, Dispatch dispatch) {
+  private ServletCall begin(Object request, Object response, Dispatch dispatch) {
     boolean continues = dispatch == Dispatch.ASYNC || dispatch == Dispatch.FORWARD;
-    HttpCall call = continues ? ParkedRequest.resume(request) : null;
+    ServletCall call = continues ? ParkedRequest.resume(request) : null;
     if (call == null) {
       // A container may forward before any filter has run, as it does to a login page.
       boolean first = dispatch == Dispatch.REQUEST || dispatch == Dispatch.FORWARD;
       call = first ? logins.handOver(request) : null;
       if (call != null) {
-        call.afterLogin(request, response, verb);
+        call.afterLogin(request, response);
       } else {
-        call = newCall(request, response, verb);
+        call = new ServletCall(requests, request, response);
       }
-      LocalInventory inventory = discovery;
-      if (inventory != null) {
-        inventory.deployments().serving(request);
+      Deployments listed = deployments;
+      if (listed != null) {
+        listed.serving(request);
       }
-      if (!first || Cors.isPreflight(request, verb)) {
+      if (!first) {
         call.leaveUncounted();
       }
     }
     return call;
   }
 
-  private boolean admitsAtEntry(HttpCall call, Object request, Object response) {
+  private boolean admitsAtEntry(ServletCall call) {
     boolean admitted =
         call.state() != State.OPEN
-            || enforcement.admits(call, call.check(Stage.ENTRY), request, response);
-    entryHealth.recovered();
+            || requests.enforce(
+                call, Stage.ENTRY, call.check(engine, Stage.ENTRY), call.response());
+    requests.entryHealth.recovered();
     return admitted;
+  }
+
+  private boolean admitsAtHandler(
+      ServletCall call, Object handler, Router router, Object response) {
+    // The same endpoint comes again in a call to super.service.
+    if (call.state() == State.UNCOUNTED
+        || (call.state() == State.OPEN && call.endpoint == handler)) {
+      return true;
+    }
+    try {
+      Handler named = router.name(handler, call.latestRequest, call.latestVerb());
+      return admitsAtHandler(call, handler, named, call.viewOf(response));
+    } catch (Throwable failure) {
+      report(requests.handlerHealth, failure);
+      return true;
+    }
+  }
+
+  private boolean admitsAtHandler(
+      ServletCall call, Object endpoint, @Nullable Handler handler, HttpResponse response) {
+    if (handler == null
+        || call.state() == State.UNCOUNTED
+        || !Dispatch.of(call.latestRequest).canBeRejected()) {
+      return true;
+    }
+    call.routeAs(call.latestVerb(), call.path());
+    call.endpoint = endpoint;
+    Stage stage = call.reach(handler);
+    boolean admitted =
+        call.state() == State.OPEN
+            && requests.enforce(call, stage, call.check(engine, stage), response);
+    requests.handlerHealth.recovered();
+    return admitted;
+  }
+
+  /** Sends a method rule's response, if its rejection is what was thrown. */
+  boolean answer(ServletCall call, Throwable thrown, Object request, Object response) {
+    boolean rejection = requests.isMethodRejection(thrown);
+    if (call.sealed || !rejection) {
+      // A filter may trip over the response that Weir has closed.
+      return call.sealed && (rejection || Causes.include(thrown, IOException.class::isInstance));
+    }
+    call.receivedAs(request);
+    boolean answered = requests.answerMethodRejection(call, thrown, call.viewOf(response));
+    Object async = answered ? ServletApi.asyncContext(request) : null;
+    if (async != null) {
+      ServletApi.COMPLETE_ASYNC.call(async);
+    }
+    return answered;
+  }
+
+  private @Nullable ServletCall currentCall() {
+    HttpCall call = requests.currentCall();
+    return call instanceof ServletCall ? (ServletCall) call : null;
+  }
+
+  private static Object skip(@Nullable DispatchToken begunHere) {
+    if (begunHere != null) {
+      begunHere.serving[0] = null;
+      begunHere.call.over = true;
+    }
+    return Hook.SKIP;
+  }
+
+  static void report(Layer layer, Throwable failure) {
+    try {
+      layer.callFailed(HttpCheckpoints.UNCHECKED, failure);
+    } catch (Throwable outOfStack) {
+      layer.failedUnheard = true;
+    }
   }
 }

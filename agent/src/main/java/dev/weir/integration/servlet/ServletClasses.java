@@ -1,5 +1,7 @@
 package dev.weir.integration.servlet;
 
+import dev.weir.http.Handler;
+import dev.weir.inventory.DeclaredEndpoint;
 import dev.weir.reflect.Types;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -8,56 +10,88 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which servlets are endpoints, and which of their methods answers a verb. */
-public final class ServletClasses {
-  public static final String SERVICE = "service";
+final class ServletClasses implements Router {
+  private static final String SERVICE = "service";
   private static final List<String> VERB_METHODS =
       Arrays.asList(
           "doGet", "doHead", "doPost", "doPut", "doPatch", "doDelete", "doOptions", "doTrace");
 
   /**
-   * Servlets that serve files or hand the request on to the real endpoint, and so do their
-   * subclasses. Only the end of a name is given, so that a relocated copy matches too.
+   * The containers' servlets for files and errors. Only the end of a name is given, so that a
+   * relocated copy matches too.
    */
-  private static final Pattern DISPATCHER =
-      Pattern.compile(
-          String.join(
-              "$|",
-              "springframework\\.web\\.servlet\\.DispatcherServlet",
-              "jersey\\.(spi\\.container\\.)?servlet\\.ServletContainer",
-              "resteasy\\.plugins\\.server\\.servlet\\.HttpServletDispatcher",
-              "struts2\\.dispatcher\\.(ng\\.)?servlet\\.StrutsServlet",
-              "(catalina\\.servlets|undertow\\.servlet\\.handlers)\\.DefaultServlet",
-              "jetty\\.(ee\\d+\\.)?servlet\\.(Default|Resource|NoJsp)Servlet",
-              "jetty\\.(ee\\d+\\.)?servlet\\.Servlet(Holder|Handler)\\$\\w+",
-              "(jasper|wasp)\\.servlet\\.JspServlet$"));
+  private static final String OF_CONTAINERS =
+      "(catalina\\.servlets|undertow\\.servlet\\.handlers)\\.DefaultServlet"
+          + "|jetty\\.(ee\\d+\\.)?servlet\\.((Default|Resource|NoJsp)Servlet|Servlet(Holder|Handler)\\$\\w+)";
 
-  // JDK types only, kept in the class they describe; see ServletApi. Empty for no endpoint.
-  private static final ClassValue<Map<String, String>> METHODS =
-      new ClassValue<Map<String, String>>() {
-        @Override
-        protected Map<String, String> computeValue(Class<?> type) {
-          return Types.isA(type, DISPATCHER.asPredicate())
-              ? Collections.emptyMap()
-              : methodsByVerb(type);
-        }
-      };
+  // These hold JDK types only; see Property. The first is empty for a servlet that is no endpoint.
+  private final ClassValue<Map<String, String>> methodsByVerb;
+  private final ClassValue<String> names;
 
-  private ServletClasses() {}
+  ServletClasses(List<ServletFramework> frameworks) {
+    StringJoiner ends = new StringJoiner("|", "(", ")$").add(OF_CONTAINERS);
+    frameworks.forEach(framework -> framework.dispatchers().forEach(ends::add));
+    Predicate<String> noEndpoint = Pattern.compile(ends.toString()).asPredicate();
+    methodsByVerb =
+        new ClassValue<Map<String, String>>() {
+          @Override
+          protected Map<String, String> computeValue(Class<?> type) {
+            return Types.isA(type, noEndpoint) ? Collections.emptyMap() : methodsByVerb(type);
+          }
+        };
+    names =
+        new ClassValue<String>() {
+          @Override
+          protected String computeValue(Class<?> type) {
+            return frameworks.stream()
+                .map(framework -> framework.pageOf(type))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(Types.ownName(type));
+          }
+        };
+  }
 
-  /** The method that stands for this verb, or null if the servlet is not an endpoint. */
-  static @Nullable String method(Class<?> servlet, String verb) {
-    Map<String, String> methods = METHODS.get(servlet);
-    return methods.isEmpty() ? null : methods.getOrDefault(verb, SERVICE);
+  @Override
+  public @Nullable Handler name(Object servlet, Object request, String verb) {
+    Map<String, String> methods = methodsByVerb.get(servlet.getClass());
+    if (methods.isEmpty()) {
+      return null;
+    }
+    String name = names.get(servlet.getClass());
+    return new Handler(kindOf(name), name, methods.getOrDefault(verb, SERVICE), null);
+  }
+
+  /** A plain servlet has an endpoint for each verb that it implements, or else one for all. */
+  void list(AppScan scan) {
+    for (MappedServlet servlet : scan.servlets) {
+      String name = names.get(servlet.type());
+      verbsByMethod(servlet.type())
+          .forEach(
+              (method, verb) -> {
+                List<String> verbs =
+                    verb.isEmpty() ? Collections.emptyList() : Collections.singletonList(verb);
+                scan.found.add(
+                    new DeclaredEndpoint(kindOf(name), name, method, verbs, servlet.uris()));
+              });
+    }
+  }
+
+  private static String kindOf(String name) {
+    return name.startsWith("/") ? "jsp" : "servlet";
   }
 
   /** The servlet's endpoints, each with its verb, or with "" if it answers them all. */
-  static Map<String, String> verbsByMethod(Class<?> servlet) {
-    Map<String, String> methods = METHODS.get(servlet);
+  private Map<String, String> verbsByMethod(Class<?> servlet) {
+    Map<String, String> methods = methodsByVerb.get(servlet);
     Map<String, String> verbs = new HashMap<>();
     methods.forEach(
         (verb, method) -> {

@@ -1,9 +1,10 @@
 package dev.weir.integration.spring;
 
-import dev.weir.http.DeclaredEndpoint;
-import dev.weir.integration.servlet.EndpointKind;
+import static dev.weir.inventory.DeclaredEndpoint.asRulePattern;
+
+import dev.weir.integration.servlet.AppScan;
 import dev.weir.integration.servlet.MappedServlet;
-import dev.weir.integration.servlet.Router;
+import dev.weir.inventory.DeclaredEndpoint;
 import dev.weir.reflect.Property;
 import dev.weir.reflect.Types;
 import java.lang.reflect.Proxy;
@@ -12,26 +13,30 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the handler mappings behind a {@code DispatcherServlet}, on Spring 4 to 7. */
-public final class SpringEndpoints implements EndpointKind {
-  public static final String KIND = "spring";
+final class SpringEndpoints {
+  static final String KIND = "spring";
 
   private static final String OWN_CONTEXT =
       "org.springframework.web.servlet.FrameworkServlet.CONTEXT.";
   private static final String ROOT_CONTEXT =
       "org.springframework.web.context.WebApplicationContext.ROOT";
-  private static final Pattern REST_OF_PATH = Pattern.compile("\\{\\*[^}]*}");
-  private static final Pattern VARIABLE_WITH_REGEX =
-      Pattern.compile("\\{([^:{}]+):(?:[^{}]|\\{[^{}]*})*}");
 
-  @Override
-  public boolean list(MappedServlet servlet, List<DeclaredEndpoint> found) {
-    if (!Types.isA(servlet.type(), name -> name.endsWith("web.servlet.DispatcherServlet"))) {
-      return true;
+  private SpringEndpoints() {}
+
+  static void list(AppScan scan) {
+    for (MappedServlet servlet : scan.servlets) {
+      if (Types.isA(servlet.type(), name -> name.endsWith("web.servlet.DispatcherServlet"))
+          && !list(servlet, scan.found)) {
+        scan.askAgain();
+      }
     }
+  }
+
+  /** Tells whether the dispatcher has its mappings yet. */
+  private static boolean list(MappedServlet servlet, List<DeclaredEndpoint> found) {
     Collection<?> mappings = handlerMappings(servlet);
     for (Object mapping : mappings) {
       Property.entries(mapping, "handlerMethods")
@@ -105,17 +110,12 @@ public final class SpringEndpoints implements EndpointKind {
     Object delegate = bean == null ? null : Property.readField(bean, "delegate");
     if (delegate != null) {
       List<String> uris = servlet.urisOf(asRulePattern(path));
-      for (Object method : Property.entries(bean, Router.NAMED_METHODS).keySet()) {
+      for (Object method : Property.entries(bean, SpringHandlers.NAMED_METHODS).keySet()) {
         found.add(
             new DeclaredEndpoint(
                 KIND, delegate.getClass(), method.toString(), Collections.emptyList(), uris));
       }
     }
-  }
-
-  public static String asRulePattern(Object springPattern) {
-    String pattern = REST_OF_PATH.matcher(springPattern.toString()).replaceAll("**");
-    return VARIABLE_WITH_REGEX.matcher(pattern).replaceAll("{$1}");
   }
 
   private static @Nullable Object resolved(Object mapping, @Nullable Object beanOrName) {

@@ -1,22 +1,27 @@
 package dev.weir.integration.spring;
 
+import dev.weir.http.Handler;
 import dev.weir.http.RequestPath;
+import dev.weir.integration.servlet.RequestView;
+import dev.weir.integration.servlet.Router;
 import dev.weir.integration.servlet.ServletApi;
 import dev.weir.reflect.Property;
 import dev.weir.reflect.Types;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the application's class and method behind a Spring MVC handler, on Spring 4 to 7. */
-public final class SpringHandlers {
+final class SpringHandlers implements Router {
+  /** Where a {@code MultiActionController} keeps the methods that a request can name. */
+  static final String NAMED_METHODS = "handlerMethodMap";
+
   private static final String MATCHED_PATTERN =
       "org.springframework.web.servlet.HandlerMapping.bestMatchingPattern";
   private static final String ANY_SUFFIX = ".*";
 
   /** The one method of a functional route's handler. */
-  public static final String FUNCTION = "handle";
+  private static final String FUNCTION = "handle";
 
   private static final String HANDLER_METHOD = "HandlerMethod";
 
@@ -32,7 +37,7 @@ public final class SpringHandlers {
               "springframework\\..*\\.MultiActionController",
               "servlet\\.Servlet$"));
 
-  // JDK types only, kept in the class they describe; see ServletApi.
+  // JDK types only, kept in the class they describe; see Property.
   private static final ClassValue<Boolean> IS_ENDPOINT =
       new ClassValue<Boolean>() {
         @Override
@@ -55,19 +60,38 @@ public final class SpringHandlers {
         }
       };
 
-  private SpringHandlers() {}
+  @Override
+  public @Nullable Handler name(Object handler, Object request, String verb) {
+    Class<?> type = endpointClass(handler);
+    return type == null
+        ? null
+        : Handler.of(
+            SpringEndpoints.KIND,
+            type,
+            methodOrRoute(handler, request),
+            () -> declaredPath(request));
+  }
+
+  /** The method of a {@code MultiActionController} that a request has named, if it has that one. */
+  static @Nullable Handler namedMethod(Object controller, Object name, Object request) {
+    Object delegate = Property.read(controller, "delegate");
+    Object method = Property.entries(controller, NAMED_METHODS).get(name);
+    return delegate != null && method instanceof Method
+        ? Handler.of(
+            SpringEndpoints.KIND,
+            delegate.getClass(),
+            ((Method) method).getName(),
+            () -> declaredPath(request))
+        : null;
+  }
 
   /** The class of the bean behind the handler, or null if it is not an endpoint. */
-  public static @Nullable Class<?> endpointClass(Object handler) {
+  static @Nullable Class<?> endpointClass(Object handler) {
     Object bean = isHandlerMethod(handler) ? Property.read(handler, "bean") : handler;
     if (bean == null) {
       return null;
     }
-    Class<?> type = bean.getClass();
-    if (Proxy.isProxyClass(type)) {
-      Object target = Property.read(bean, "targetClass");
-      type = target instanceof Class ? (Class<?>) target : type.getInterfaces()[0];
-    }
+    Class<?> type = Types.behindProxy(bean);
     return isEndpoint(type) ? type : null;
   }
 
@@ -83,7 +107,7 @@ public final class SpringHandlers {
   /**
    * As {@link #methodName}, but a functional route has no method of its own and gives its pattern.
    */
-  public static String methodOrRoute(Object handler, Object request) {
+  private static String methodOrRoute(Object handler, Object request) {
     Object pattern =
         FUNCTION.equals(KIND.get(handler.getClass()))
             ? ServletApi.ATTRIBUTE.call(request, MATCHED_PATTERN)
@@ -97,7 +121,7 @@ public final class SpringHandlers {
    * The path as the handler declares it, where Spring also routes other spellings there. A pattern
    * with wildcards is no path, so the request's own path fills them in.
    */
-  public static @Nullable String declaredPath(Object request) {
+  static @Nullable String declaredPath(Object request) {
     Object matched = ServletApi.ATTRIBUTE.call(request, MATCHED_PATTERN);
     if (!(matched instanceof String)) {
       return null;
@@ -108,12 +132,12 @@ public final class SpringHandlers {
       pattern = pattern.substring(0, pattern.length() - ANY_SUFFIX.length());
     }
     if (pattern.indexOf('{') < 0 && pattern.indexOf('*') < 0 && pattern.indexOf('?') < 0) {
-      return RequestPath.withinMapping(request, pattern);
+      return new RequestView(request).withinMapping(pattern);
     }
     if (!suffixed) {
       return null;
     }
-    String path = RequestPath.of(request);
+    String path = new RequestView(request).path();
     int dot = path.indexOf('.', path.lastIndexOf('/'));
     return dot < 0 ? null : path.substring(0, dot);
   }

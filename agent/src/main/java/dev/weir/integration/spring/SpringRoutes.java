@@ -1,8 +1,8 @@
 package dev.weir.integration.spring;
 
-import dev.weir.http.DeclaredEndpoint;
 import dev.weir.http.RequestPath;
 import dev.weir.integration.servlet.MappedServlet;
+import dev.weir.inventory.DeclaredEndpoint;
 import dev.weir.reflect.Property;
 import dev.weir.reflect.Types;
 import java.lang.reflect.InvocationHandler;
@@ -47,7 +47,7 @@ final class SpringRoutes {
       Class<?> type = SpringHandlers.endpointClass(arguments[1]);
       for (String path : route.paths) {
         if (type != null) {
-          String pattern = SpringEndpoints.asRulePattern(path);
+          String pattern = DeclaredEndpoint.asRulePattern(path);
           found.add(
               new DeclaredEndpoint(
                   SpringEndpoints.KIND,

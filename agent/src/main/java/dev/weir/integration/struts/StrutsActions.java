@@ -1,9 +1,9 @@
 package dev.weir.integration.struts;
 
-import dev.weir.http.DeclaredEndpoint;
+import dev.weir.http.Handler;
 import dev.weir.integration.servlet.MappedServlet;
 import dev.weir.integration.servlet.ServletApi;
-import dev.weir.integration.spring.SpringHandlers;
+import dev.weir.inventory.DeclaredEndpoint;
 import dev.weir.reflect.Property;
 import dev.weir.reflect.Types;
 import java.lang.reflect.Method;
@@ -16,10 +16,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which Struts 2 actions are endpoints, and reads them from its filter on Tomcat. */
-public final class StrutsActions {
-  public static final String KIND = "struts";
+final class StrutsActions {
+  private static final String KIND = "struts";
+  private static final List<String> ACTION_METHOD = Arrays.asList("proxy", "method");
 
-  // JDK types only, kept in the class they describe; see ServletApi.
+  // JDK types only, kept in the class they describe; see Property.
   private static final ClassValue<Set<String>> METHODS =
       new ClassValue<Set<String>>() {
         @Override
@@ -34,13 +35,14 @@ public final class StrutsActions {
   private StrutsActions() {}
 
   /** Null for an action with no class of its own, which only leads to a page. */
-  public static @Nullable Class<?> endpointClass(Object action) {
-    Class<?> type = SpringHandlers.endpointClass(action);
-    return type == null || isStrutsOwn(type.getName()) ? null : type;
+  static @Nullable Handler handler(Object invocation, Object action) {
+    Class<?> type = Types.behindProxy(action);
+    String method = existingMethod(action.getClass(), Property.follow(invocation, ACTION_METHOD));
+    return isStrutsOwn(type.getName()) ? null : Handler.of(KIND, type, method, null);
   }
 
   /** Struts 2.3 calls {@code doSave} where there is no {@code save}. */
-  public static @Nullable String existingMethod(Class<?> action, @Nullable Object name) {
+  private static @Nullable String existingMethod(Class<?> action, @Nullable Object name) {
     String asked = name instanceof String ? (String) name : "";
     Set<String> methods = METHODS.get(action);
     if (methods.contains(asked)) {
@@ -52,7 +54,7 @@ public final class StrutsActions {
   }
 
   /** Adds the actions whose configuration names their class and method outright. */
-  public static void list(Object context, List<DeclaredEndpoint> found) {
+  static void list(Object context, List<DeclaredEndpoint> found) {
     Object tomcat = Property.follow(context, Arrays.asList("context", "context"));
     for (Object config : Property.entries(tomcat, "filterConfigs").values()) {
       Object filter = Property.readField(config, "filter");

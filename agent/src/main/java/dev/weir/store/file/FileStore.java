@@ -47,13 +47,7 @@ public final class FileStore implements Store {
 
   /** The name of an app's file. A digest stands in for one that a file system might mind. */
   public static String fileName(String app) {
-    return safeName(app) + ".counts";
-  }
-
-  /** The app's name, or its digest where that cannot be part of a file's name. */
-  public static String safeName(String app) {
-    boolean plain = app.matches("[A-Za-z0-9][A-Za-z0-9._-]*");
-    return plain ? app : Digests.of(app).replace(':', '-');
+    return Digests.safeName(app) + ".counts";
   }
 
   /** Opens or makes the file. If it cannot, it reports that and does not throw. */

@@ -8,7 +8,7 @@ import dev.weir.base.Health;
 import dev.weir.base.Log;
 import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
-import dev.weir.integration.servlet.ServletCheckpoints;
+import dev.weir.http.HttpCheckpoints;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.memory.MemoryStore;
 import dev.weir.weave.Weaver;
@@ -61,9 +61,9 @@ class MethodWeaverTest {
 
   @BeforeEach
   void install() throws Exception {
-    installed = Weaver.install(instrumentation, health);
-    var checkpoint = new MethodCheckpoint(engine, new ServletCheckpoints(engine, health), health);
-    weaver = installed.weaveMethods(checkpoint, engine::snapshot, annotated -> {});
+    installed = Weaver.install(instrumentation, List.of(), name -> {}, health);
+    var checkpoint = new MethodCheckpoint(engine, new HttpCheckpoints(engine, health), health);
+    weaver = MethodWeaver.start(installed, checkpoint, engine::snapshot, annotated -> {}, health);
   }
 
   @AfterEach

@@ -16,7 +16,7 @@ import org.springframework.mock.web.MockHttpServletResponse;
 class RejectedMethodTest {
   private final Guarded app = new Guarded("rules: []");
   private final MethodCheckpoint methods =
-      new MethodCheckpoint(app.engine, app.checkpoints, app.health);
+      new MethodCheckpoint(app.engine, app.requests, app.health);
 
   @Test
   void aMethodReturningObjectGetsABooleanAsABoolean() {
@@ -60,15 +60,15 @@ class RejectedMethodTest {
     app.load("rules: [{method: a.B#inner, limit: 0/h}]");
     var request = Guarded.request("GET", "/x");
     var response = new MockHttpServletResponse();
-    Object token = app.checkpoints.enterFilter(request, response);
+    Object token = app.enterFilter(request, response);
     var answer = (Optional<?>) CompletableFuture.supplyAsync(() -> enter("inner")).join();
     var thrown = new CompletionException((Throwable) answer.orElseThrow());
 
-    assertThat(app.checkpoints.enterSpringException(request, response, new Error())).isNull();
+    assertThat(app.checkpoints.answers(new Error(), request, response)).isFalse();
     if (bySpring) {
-      assertThat(app.checkpoints.enterSpringException(request, response, thrown)).isEqualTo(false);
+      assertThat(app.checkpoints.answers(thrown, request, response)).isTrue();
     } else {
-      assertThat(app.checkpoints.exit(token, thrown)).isTrue();
+      assertThat(Guarded.exit(token, thrown)).isTrue();
     }
     assertThat(response.getStatus()).isEqualTo(429);
   }
@@ -81,14 +81,13 @@ class RejectedMethodTest {
     assertThat(enter("bill", "a")).isInstanceOf(Optional.class);
   }
 
-  private static MethodFrame frame(Object token) {
-    return (MethodFrame) ((Object[]) token)[0];
+  private static MethodCall frame(Object token) {
+    return (MethodCall) ((Object[]) token)[0];
   }
 
   private int requestThatCallsInner() {
     var response = new MockHttpServletResponse();
-    app.around(
-        app.checkpoints.enterFilter(Guarded.request("GET", "/x"), response), () -> enter("inner"));
+    app.around(app.enterFilter(Guarded.request("GET", "/x"), response), () -> enter("inner"));
     return response.getStatus();
   }
 

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.base.TestBed;
 import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
-import dev.weir.integration.servlet.ServletCheckpoints;
+import dev.weir.http.HttpCheckpoints;
+import dev.weir.integration.servlet.ServletIntegration;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.memory.MemoryStore;
 import dev.weir.weave.Weaver;
@@ -50,10 +51,16 @@ class WeavingFaultTest {
     Engine engine = new Engine(new MemoryStore(1 << 20, bed, bed.health), bed, bed.health);
     String rules = "rules: [{method: faulty.Cart#call, limit: 0/s, return: null}]";
     engine.publish(Snapshot.of(RulesFile.load(Files.writeString(folder.resolve("r.yaml"), rules))));
-    var requests = new ServletCheckpoints(engine, bed.health);
-    weaver = Weaver.install(ByteBuddyAgent.install(), bed.health);
-    weaver.weaveMethods(
-        new MethodCheckpoint(engine, requests, bed.health), engine::snapshot, annotated -> {});
+    var requests = new HttpCheckpoints(engine, bed.health);
+    weaver =
+        Weaver.install(
+            ByteBuddyAgent.install(), new ServletIntegration().hooks(), name -> {}, bed.health);
+    MethodWeaver.start(
+        weaver,
+        new MethodCheckpoint(engine, requests, bed.health),
+        engine::snapshot,
+        annotated -> {},
+        bed.health);
   }
 
   @AfterEach

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.TestBed;
 import dev.weir.engine.Engine;
+import dev.weir.http.HttpCheckpoints;
 import dev.weir.store.Store;
 import dev.weir.store.memory.MemoryStore;
+import dev.weir.weave.Hook;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -33,7 +35,8 @@ class FaultInjectionTest {
   private final Store store = breakable(Store.class, new MemoryStore(1 << 20, bed, bed.health));
   private final Engine engine = new Engine(store, bed, bed.health);
   private final Guarded app = new Guarded(RULES);
-  private final ServletCheckpoints checkpoints = new ServletCheckpoints(engine, bed.health);
+  private final HttpCheckpoints requests = new HttpCheckpoints(engine, bed.health);
+  private final ServletCheckpoints checkpoints = Guarded.servlets(engine, requests, bed.health);
   private String brokenMethod = "";
   private Throwable fault = new IllegalStateException("injected");
   private int appStatus = 200;
@@ -138,7 +141,7 @@ class FaultInjectionTest {
   void aFailureToTimeARequestEndsThoughNoRuleReadsOutcomes() throws IOException {
     app.load("default: {limit: 10/h}");
     publish();
-    checkpoints.discover(true);
+    requests.startInventory(true);
     inject("isAsyncStarted", new NoClassDefFoundError("injected"));
     assertThat(get().getStatus()).isEqualTo(200);
     assertThat(bed.health.degraded()).isTrue();
@@ -182,18 +185,18 @@ class FaultInjectionTest {
     Object in = breakable(HttpServletRequest.class, sent);
     Object out = breakable(HttpServletResponse.class, response);
     Object token = checkpoints.enterFilter(in, out);
-    if (Boolean.FALSE.equals(token)) {
+    if (token == Hook.SKIP) {
       return response;
     }
     Object inner = checkpoints.enterServlet(this, in, out);
-    if (!Boolean.FALSE.equals(inner)) {
+    if (inner != Hook.SKIP) {
       if (appStatus != 200) {
         response.setStatus(appStatus);
       }
       response.getWriter().print("app");
     }
     if (token != null) {
-      checkpoints.exit(token, null);
+      Guarded.exit(token, null);
     }
     return response;
   }

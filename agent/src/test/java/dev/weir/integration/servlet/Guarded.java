@@ -8,8 +8,12 @@ import dev.weir.base.Log;
 import dev.weir.config.RulesFile;
 import dev.weir.config.yaml.InvalidRulesException;
 import dev.weir.engine.Engine;
+import dev.weir.http.HttpCheckpoints;
+import dev.weir.integration.jsp.JspIntegration;
+import dev.weir.integration.spring.SpringIntegration;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.memory.MemoryStore;
+import dev.weir.weave.Hook;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -31,7 +35,8 @@ public final class Guarded {
   public final Health health =
       new Health(new Log(new PrintStream(log, true, UTF_8), Log.Level.INFO, CLOCK), CLOCK);
   public final Engine engine = new Engine(new MemoryStore(1 << 20, CLOCK, health), CLOCK, health);
-  public final ServletCheckpoints checkpoints = new ServletCheckpoints(engine, health);
+  public final HttpCheckpoints requests = new HttpCheckpoints(engine, health);
+  public final ServletCheckpoints checkpoints = servlets(engine, requests, health);
 
   /** The body of a woven method. */
   public interface Body<E extends Exception> {
@@ -40,6 +45,26 @@ public final class Guarded {
 
   public Guarded(String rules) {
     load(rules);
+  }
+
+  static ServletCheckpoints servlets(Engine engine, HttpCheckpoints requests, Health health) {
+    return new ServletCheckpoints(
+        engine, requests, List.of(new SpringIntegration(), new JspIntegration()), health);
+  }
+
+  /** Ends a dispatch as woven code does, and tells whether Weir has answered the exception. */
+  public static boolean exit(Object token, Throwable thrown) {
+    DispatchToken dispatch = (DispatchToken) token;
+    dispatch.accept(null, thrown);
+    return dispatch.getAsBoolean();
+  }
+
+  public Object enterFilter(Object request, Object response) {
+    return checkpoints.enterFilter(request, response);
+  }
+
+  public Object enterServlet(Object servlet, Object request, Object response) {
+    return checkpoints.enterServlet(servlet, request, response);
   }
 
   public void load(String rules) {
@@ -57,14 +82,14 @@ public final class Guarded {
 
   /** Does with an {@code enter} method's answer what the woven code does. */
   public <E extends Exception> void around(Object answer, Body<E> body) throws E {
-    if (Boolean.FALSE.equals(answer)) {
+    if (answer == Hook.SKIP) {
       return;
     }
     try {
       body.run();
     } finally {
       if (answer != null) {
-        checkpoints.exit(answer, null);
+        exit(answer, null);
       }
     }
   }

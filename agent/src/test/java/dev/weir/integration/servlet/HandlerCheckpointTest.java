@@ -23,10 +23,10 @@ class HandlerCheckpointTest {
     var request = Guarded.request("GET", "/x");
     var response = new MockHttpServletResponse();
     app.around(
-        app.checkpoints.enterFilter(request, response),
+        app.enterFilter(request, response),
         () -> {
           app.load("rules: [{" + target + ", limit: 0/min}]");
-          app.around(app.checkpoints.enterServlet(this, request, response), () -> {});
+          app.around(app.enterServlet(this, request, response), () -> {});
         });
     assertThat(response.getStatus()).isEqualTo(429);
   }

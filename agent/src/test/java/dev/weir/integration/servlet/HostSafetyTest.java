@@ -32,7 +32,7 @@ class HostSafetyTest {
             throw new NoClassDefFoundError("half deployed");
           }
         };
-    assertThat(app.checkpoints.enterFilter(broken, new MockHttpServletResponse())).isNull();
+    assertThat(app.enterFilter(broken, new MockHttpServletResponse())).isNull();
     assertThat(app.log.toString(UTF_8)).contains("ERROR", "half deployed");
     assertThat(app.health.degraded()).isTrue();
 
@@ -42,7 +42,7 @@ class HostSafetyTest {
 
   @Test
   void aRequestThatIsNotHttpPasses() {
-    assertThat(app.checkpoints.enterServlet(this, "request", "response")).isNull();
+    assertThat(app.enterServlet(this, "request", "response")).isNull();
     assertThat(app.health.problems()).isEmpty();
   }
 
@@ -78,8 +78,7 @@ class HostSafetyTest {
   }
 
   private void serve(Object request) {
-    app.around(
-        app.checkpoints.enterServlet(request, request, new MockHttpServletResponse()), () -> {});
+    app.around(app.enterServlet(request, request, new MockHttpServletResponse()), () -> {});
   }
 
   private WeakReference<ClassLoader> serveFromOwnCopyOfTheApi() throws Exception {
@@ -99,15 +98,16 @@ class HostSafetyTest {
   private static WeakReference<ClassLoader> readWithOwnCopyOfWeir() throws Exception {
     try (var loader = copyOf(RequestPath.class)) {
       var request = Guarded.request("GET", "/x");
-      var path =
-          loader.loadClass(RequestPath.class.getName()).getDeclaredMethod("of", Object.class);
+      var path = loader.loadClass(RequestView.class.getName());
       var read =
           loader
               .loadClass(Property.class.getName())
               .getDeclaredMethod("read", Object.class, String.class);
-      path.setAccessible(true);
+
       read.setAccessible(true);
-      assertThat(path.invoke(null, request)).isEqualTo("/x");
+      assertThat(
+              path.getMethod("path").invoke(path.getConstructor(Object.class).newInstance(request)))
+          .isEqualTo("/x");
       assertThat(read.invoke(null, request, "method")).isEqualTo("GET");
       return new WeakReference<>(loader);
     }

@@ -2,8 +2,9 @@ package dev.weir.integration.servlet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.http.LocalInventory;
+import dev.weir.integration.spring.SpringHandlersTest;
 import dev.weir.inventory.Endpoint;
+import dev.weir.inventory.LocalInventory;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;
@@ -33,7 +34,8 @@ class InventoryTest {
   private static final AtomicBoolean INITIALISED = new AtomicBoolean();
 
   private final Guarded app = new Guarded("rules: []");
-  private final LocalInventory discovery = app.checkpoints.discover(true);
+  private final LocalInventory inventory = app.requests.startInventory(true);
+  private final Deployments deployments = app.checkpoints.listInto(inventory);
   private final Context context = new Context();
 
   static class CartServlet extends HttpServlet {
@@ -116,7 +118,7 @@ class InventoryTest {
       spring.registerBean(RequestMappingHandlerMapping.class);
       spring.registerBean(BeanNameUrlHandlerMapping.class);
       spring.registerBean(ItemController.class, bean -> bean.setLazyInit(true));
-      spring.registerBean("/old", EndpointsTest.OldController.class);
+      spring.registerBean("/old", SpringHandlersTest.OldController.class);
       context.setAttribute(WebApplicationContext.ROOT_WEB_APPLICATION_CONTEXT_ATTRIBUTE, spring);
       assertThat(start()).isEmpty();
       spring.refresh();
@@ -125,7 +127,7 @@ class InventoryTest {
           .containsExactly(
               "integration.ItemController.item [GET, POST]"
                   + " [/shop/api/files/**, /shop/api/item, /shop/api/item/{id}]",
-              "integration.OldController.handleRequest [] [/shop/api/old]");
+              "spring.OldController.handleRequest [] [/shop/api/old]");
     }
   }
 
@@ -161,8 +163,8 @@ class InventoryTest {
     serve(request, () -> {});
     assertThat(scan()).hasSize(2);
 
-    discovery.deployments().stopping(context);
-    discovery.deployments().serving(request);
+    deployments.stopping(context);
+    deployments.serving(request);
     assertThat(scan()).isEmpty();
   }
 
@@ -185,7 +187,7 @@ class InventoryTest {
             throw new IllegalStateException("half deployed");
           }
         };
-    discovery.deployments().serving(new MockHttpServletRequest(broken));
+    deployments.serving(new MockHttpServletRequest(broken));
     context.map(CartServlet.class.getName(), "/cart");
 
     assertThat(start()).hasSize(2);
@@ -196,20 +198,20 @@ class InventoryTest {
   void warnsOfANameThatMatchesNothingUntilItIsCorrected() {
     String rules = "rules: [{name: [integration.Cart*, integration.CartServlet.%s], limit: 1/s}]";
     app.load(rules.formatted("doPots"));
-    discovery.reviewRules(() -> 10_000);
+    inventory.reviewRules(() -> 10_000);
     context.map(CartServlet.class.getName(), "/cart");
     start();
-    discovery.reviewRules(() -> 20_000);
+    inventory.reviewRules(() -> 20_000);
     assertThat(app.health.problems()).isEmpty();
 
-    discovery.reviewRules(() -> 30_000);
+    inventory.reviewRules(() -> 30_000);
     assertThat(app.health.problems())
         .singleElement()
         .asString()
         .endsWith("integration.CartServlet.doPots; the nearest is integration.CartServlet.doPost");
 
     app.load(rules.formatted("doPost"));
-    discovery.reviewRules(() -> 30_001);
+    inventory.reviewRules(() -> 30_001);
     assertThat(app.health.problems()).isEmpty();
   }
 
@@ -219,39 +221,39 @@ class InventoryTest {
     app.load(rules.formatted("/shopping"));
     context.map(CartServlet.class.getName(), "/cart");
     start();
-    discovery.reviewRules(() -> 20_000);
-    discovery.reviewRules(() -> 30_000);
+    inventory.reviewRules(() -> 20_000);
+    inventory.reviewRules(() -> 30_000);
     assertThat(app.health.problems())
         .singleElement()
         .asString()
         .endsWith("serves /shopping; a pattern includes the context path, such as /shop");
 
     app.load(rules.formatted("/shop/ping"));
-    discovery.reviewRules(() -> 30_001);
+    inventory.reviewRules(() -> 30_001);
     assertThat(app.health.problems()).isEmpty();
   }
 
   private Context deployAnother() {
     var other = new Context();
     other.map(CartServlet.class.getName(), "/cart");
-    discovery.deployments().started(other);
+    deployments.started(other);
     assertThat(scan()).hasSize(2);
     return other;
   }
 
   private void serve(MockHttpServletRequest request, Runnable body) {
     var response = new MockHttpServletResponse();
-    app.around(app.checkpoints.enterServlet(new CartServlet(), request, response), body::run);
+    app.around(app.enterServlet(new CartServlet(), request, response), body::run);
   }
 
   private List<Endpoint> start() {
-    discovery.deployments().started(context);
+    deployments.started(context);
     return scan();
   }
 
   private List<Endpoint> scan() {
-    discovery.scan(() -> 0);
-    return discovery.endpoints();
+    inventory.scan(() -> 0);
+    return inventory.endpoints();
   }
 
   private static List<String> describe(List<Endpoint> endpoints) {

@@ -60,7 +60,9 @@ class RequestValuesTest {
     "session, s"
   })
   void readsKeyParts(String part, String value) {
-    assertThat(RequestValues.of(fullRequest(), ValueSource.parseKey(part), Identity.DEFAULT))
+    assertThat(
+            RequestValues.of(
+                new RequestView(fullRequest()), ValueSource.parseKey(part), Identity.DEFAULT))
         .isEqualTo(value);
   }
 
@@ -77,16 +79,22 @@ class RequestValuesTest {
     "attribute:tenant.owner.id, 1"
   })
   void readsUsers(String source, String user) {
-    assertThat(RequestValues.of(fullRequest(), ValueSource.parseUser(source), Identity.DEFAULT))
+    assertThat(
+            RequestValues.of(
+                new RequestView(fullRequest()), ValueSource.parseUser(source), Identity.DEFAULT))
         .isEqualTo(user);
   }
 
   @Test
   void neverCreatesASession() {
     var request = new MockHttpServletRequest();
-    assertThat(RequestValues.of(request, ValueSource.parseKey("session"), Identity.DEFAULT))
+    assertThat(
+            RequestValues.of(
+                new RequestView(request), ValueSource.parseKey("session"), Identity.DEFAULT))
         .isNull();
-    assertThat(RequestValues.of(request, ValueSource.parseUser("session:user"), Identity.DEFAULT))
+    assertThat(
+            RequestValues.of(
+                new RequestView(request), ValueSource.parseUser("session:user"), Identity.DEFAULT))
         .isNull();
     assertThat(request.getSession(false)).isNull();
   }
@@ -100,7 +108,9 @@ class RequestValuesTest {
             throw new IllegalStateException("malformed form");
           }
         };
-    assertThat(RequestValues.of(request, ValueSource.parseKey("param:x"), Identity.DEFAULT))
+    assertThat(
+            RequestValues.of(
+                new RequestView(request), ValueSource.parseKey("param:x"), Identity.DEFAULT))
         .isNull();
   }
 

@@ -86,7 +86,7 @@ final class TomcatApp implements AutoCloseable {
   private Filter filter() {
     return (request, response, chain) ->
         woven(
-            weir.checkpoints.enterFilter(request, response),
+            weir.enterFilter(request, response),
             () -> {
               var http = (HttpServletRequest) request;
               var out = (HttpServletResponse) response;
@@ -114,7 +114,7 @@ final class TomcatApp implements AutoCloseable {
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response)
         throws ServletException {
-      woven(weir.checkpoints.enterServlet(this, request, response), () -> run(request, response));
+      woven(weir.enterServlet(this, request, response), () -> run(request, response));
     }
 
     private void run(HttpServletRequest request, HttpServletResponse response)
@@ -142,9 +142,7 @@ final class TomcatApp implements AutoCloseable {
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response)
         throws ServletException {
-      woven(
-          weir.checkpoints.enterServlet(this, request, response),
-          () -> response.getWriter().print("target"));
+      woven(weir.enterServlet(this, request, response), () -> response.getWriter().print("target"));
     }
   }
 }

@@ -17,7 +17,8 @@ import org.objectweb.asm.Opcodes;
 public record FaultyJar(Path jar, Path faults) {
   /** Of the weaver only what woven code calls, since its advice is copied into the app. */
   private static final String UNTOUCHED =
-      ".*(/weave/(?!Dispatcher)|Advice|Transformer|/method/(Annotation|IdlePatterns|Lineage|MethodFinder|MethodNames|MethodTargets)).*";
+      ".*/(weave/(?!Dispatcher)|method/(Annotations|AnnotationFinder|IdlePatterns|Lineage|OffLimits"
+          + "|Method(Advice|Finder|Names|Targets|Transformer))).*";
 
   public static FaultyJar make() throws IOException {
     Path folder = Build.newRunFolder();

@@ -1,0 +1,36 @@
+package dev.weir.http;
+
+import dev.weir.rule.source.Identity;
+import dev.weir.rule.source.ValueSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A request as Weir reads it, on any server. Nothing here may block, or use up the body. */
+public interface HttpRequest {
+  /** In capitals. */
+  String verb();
+
+  /** The whole decoded path, as {@link RequestPath#normalize} leaves it. */
+  String path();
+
+  /** As it was sent, without the question mark. */
+  @Nullable String query();
+
+  /** The socket's other end, or null if it has no address. */
+  @Nullable String peer();
+
+  /** The first line of that name, in any case. */
+  @Nullable String header(String name);
+
+  List<String> headerLines(String name);
+
+  @Nullable String cookie(String name);
+
+  /**
+   * The value of a source that the methods above cannot give, such as the session or the signed-in
+   * user. Null if it is absent, or means nothing on this server.
+   */
+  default @Nullable Object value(ValueSource source, Identity identity) {
+    return null;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.weir.integration;
+
+import dev.weir.base.Health;
+import dev.weir.engine.Engine;
+import dev.weir.http.HttpCheckpoints;
+import dev.weir.rule.RuleSpec;
+import dev.weir.weave.Weaver;
+import java.util.List;
+
+/** What a running Weir gives its integrations. */
+public abstract class Core {
+  public final Engine engine;
+
+  /** The checks that all servers share. */
+  public final HttpCheckpoints requests;
+
+  public final Weaver weaver;
+  public final Health health;
+
+  /** Every integration, for one that others build on. */
+  public final List<Integration> integrations;
+
+  protected Core(Engine engine, Weaver weaver, Health health, List<Integration> integrations) {
+    this.engine = engine;
+    this.requests = new HttpCheckpoints(engine, health);
+    this.weaver = weaver;
+    this.health = health;
+    this.integrations = integrations;
+  }
+
+  /** Runs a job on Weir's own thread. If it throws, the layer of that name fails. */
+  public abstract void everySecond(String layer, Runnable job);
+
+  /** Runs a job after each change of the rules in force. */
+  public abstract void onRulesChange(Runnable job);
+
+  /** Replaces the rules that annotations make. */
+  public abstract void publishAnnotated(List<RuleSpec> rules);
+}

@@ -1,0 +1,37 @@
+package dev.weir.integration;
+
+import dev.weir.inventory.LocalInventory;
+import dev.weir.weave.Hook;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * One framework's way into Weir: where it is hooked, how it names an endpoint, and how it lists
+ * them. It has a folder of its own beside this file, and one line in {@code runtime.Integrations}.
+ */
+public interface Integration {
+  /**
+   * The methods to advise. They are woven as Weir starts, and their calls pass until {@link
+   * #start}.
+   */
+  default List<Hook> hooks() {
+    return Collections.emptyList();
+  }
+
+  /** Hears of each class in the JVM, in the middle of its loading. It must load no class itself. */
+  default void classLoaded(String name) {}
+
+  /** Called when the first rules are in force. It gives each hook its callback. */
+  default void start(Core core) {}
+
+  /** Called after that if anything needs the endpoint list, to add its source to the inventory. */
+  default void listEndpoints(Core core, LocalInventory inventory) {}
+
+  /**
+   * Whether this JVM's requests reach its hooks. If no integration says so, Weir warns that rules
+   * for requests limit nothing. Beside a server that Weir cannot hook, a loaded API is no proof.
+   */
+  default boolean checksRequests(boolean besideUnhookedServer) {
+    return false;
+  }
+}

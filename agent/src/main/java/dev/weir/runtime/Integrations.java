@@ -1,0 +1,82 @@
+package dev.weir.runtime;
+
+import dev.weir.base.Clock;
+import dev.weir.base.Durations;
+import dev.weir.base.Health;
+import dev.weir.integration.Core;
+import dev.weir.integration.Integration;
+import dev.weir.integration.MissingHooks;
+import dev.weir.rule.RuleSpec;
+import dev.weir.weave.Hook;
+import dev.weir.weave.Weaver;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The frameworks that Weir knows, from their hooks to their start. */
+final class Integrations {
+  private final List<Integration> all =
+      Arrays.asList(
+          new dev.weir.integration.servlet.ServletIntegration(),
+          new dev.weir.integration.spring.SpringIntegration(),
+          new dev.weir.integration.jaxrs.JaxRsIntegration(),
+          new dev.weir.integration.struts.StrutsIntegration(),
+          new dev.weir.integration.jsp.JspIntegration(),
+          new dev.weir.integration.login.LoginIntegration(),
+          new dev.weir.integration.api.ApiIntegration(),
+          new dev.weir.integration.method.MethodIntegration());
+
+  private final Health health;
+  private final MissingHooks missing;
+
+  Integrations(Health health) {
+    this.health = health;
+    this.missing = new MissingHooks(all, health, Clock.SYSTEM);
+  }
+
+  /** Weaves their hooks. Returns null if another Weir already runs in this JVM. */
+  @Nullable Weaver hook(Instrumentation instrumentation)
+      throws IOException, ReflectiveOperationException {
+    List<Hook> hooks = new ArrayList<>();
+    all.forEach(each -> hooks.addAll(each.hooks()));
+    return Weaver.install(instrumentation, hooks, this::classLoaded, health);
+  }
+
+  private void classLoaded(String name) {
+    missing.classLoaded(name);
+    for (int i = 0; i < all.size(); i++) {
+      all.get(i).classLoaded(name);
+    }
+  }
+
+  /** Puts the rules to work at every hook. */
+  Core start(Weaver weaver, LiveRules rules, Housekeeping housekeeping) {
+
+    Core core =
+        new Core(rules.engine, weaver, health, all) {
+
+          @Override
+          public void everySecond(String layer, Runnable job) {
+            housekeeping.every(Durations.SECOND, layer, job);
+          }
+
+          @Override
+          public void onRulesChange(Runnable job) {
+            rules.book.onChange(job);
+          }
+
+          @Override
+          public void publishAnnotated(List<RuleSpec> annotated) {
+            rules.book.annotated(annotated);
+          }
+        };
+    all.forEach(each -> each.start(core));
+    core.everySecond("request review", core.requests::review);
+    core.everySecond("hook review", weaver::review);
+    core.everySecond("hook review", () -> missing.review(rules.engine.snapshot()));
+    return core;
+  }
+}
