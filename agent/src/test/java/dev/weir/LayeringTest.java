@@ -61,7 +61,7 @@ class LayeringTest {
       redis: limit rule* config.dynamic store inventory fleet blocklog blocked redis.client redis.link
       edit: limit rule* config.dynamic inventory fleet
       console.server: store
-      console: limit rule* config* store engine inventory fleet blocklog blocked redis.client edit console.server
+      console: net limit rule* config* store engine inventory fleet blocklog blocked redis.client edit console.server
       replay: net limit rule* store store.memory engine http
       runtime: weave rule* config* store* engine inventory http integration* fleet blocklog* blocked redis* console
       cli: limit weave rule* config* http integration.method console replay runtime

@@ -59,10 +59,10 @@ public final class RequestEnding {
   public void end(@Nullable Throwable escaping) {
     try {
       Decision waiting = decision;
-      if (waiting == null) {
-        health.recovered();
-      } else if (!ended.getAndSet(true)) {
+      if (!ended.getAndSet(true) && waiting != null) {
         settle(waiting, escaping);
+      } else {
+        health.recovered();
       }
     } finally {
       stopTiming();
