@@ -74,7 +74,7 @@ public final class BlockedNow {
         Comparator.comparing((BlockedKey note) -> !note.banned).thenComparing(note -> -note.until));
     if (client.isAnyone()
         && board != null
-        && checker.enforced.values().stream().anyMatch(rule -> rule.banMillis() > 0)) {
+        && checker.enforced.values().stream().anyMatch(rule -> rule.banMillis > 0)) {
       notes.addAll(board.bans());
     }
     notes.removeIf(client.matcher(checker.snapshot).negate());
@@ -130,7 +130,7 @@ public final class BlockedNow {
       Set<String> spellings = counters.spellings(rule, client.key);
       // A spelling that may be a secret goes in the order only if a note has it already.
       Set<String> keys = new LinkedHashSet<>();
-      spellings.stream().filter(key -> rule.keyFormat().shown(key).equals(key)).forEach(keys::add);
+      spellings.stream().filter(key -> rule.keyFormat.shown(key).equals(key)).forEach(keys::add);
       for (BlockedKey note : notes(checker, new Findings(), client)) {
         if (note.rule.equals(rule.id()) && spellings.contains(note.key)) {
           keys.add(note.key);

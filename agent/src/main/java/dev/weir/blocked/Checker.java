@@ -40,7 +40,7 @@ final class Checker {
     this.inFlight = engine.inFlight();
     this.clock = clock;
     for (Rule rule : snapshot.rules()) {
-      if (snapshot.enabled() && rule.mode() == Mode.ENFORCE) {
+      if (snapshot.enabled && rule.mode() == Mode.ENFORCE) {
         enforced.put(rule.id(), rule);
       }
     }
@@ -48,7 +48,7 @@ final class Checker {
 
   /** Whether each JVM has a count of its own for this. */
   static boolean inMemory(Rule rule, BlockedKey note) {
-    return note.by.isEmpty() || rule.storeType() == StoreSettings.Type.MEMORY;
+    return note.by.isEmpty() || rule.storeType == StoreSettings.Type.MEMORY;
   }
 
   /** The hold as the store has it now, or null. Throws StoreException if the store is down. */
@@ -67,7 +67,7 @@ final class Checker {
 
   /** Whether a JVM's memory may hold a key under this rule. */
   boolean usesMemory(Rule rule) {
-    return rule.local() || rule.concurrency() > 0 || countsHereOnFailure(rule);
+    return rule.local || rule.concurrency > 0 || countsHereOnFailure(rule);
   }
 
   /** Whether the answer about this client is in doubt without some JVM's notes. */
@@ -83,12 +83,12 @@ final class Checker {
   }
 
   boolean countsHereOnFailure(Rule rule) {
-    OnFailure own = rule.onFailure();
-    return (own != null ? own : snapshot.config().store().onFailure()) == OnFailure.LOCAL;
+    OnFailure own = rule.onFailure;
+    return (own != null ? own : snapshot.config.store.onFailure) == OnFailure.LOCAL;
   }
 
   private @Nullable BlockedKey crowded(Rule rule, BlockedKey note) {
-    int most = rule.concurrency();
+    int most = rule.concurrency;
     if (most == 0 || inFlight.getOrDefault(Arrays.asList(note.rule, note.key), 0) < most) {
       return null;
     }
@@ -107,11 +107,10 @@ final class Checker {
       }
       long until = clock.millis() + charge.answer().waitMillis;
       if (charge.answer().refused()
-          && (hold == null
-              || (hold.clearable() && (until > hold.until || quota.capacity() == 0)))) {
+          && (hold == null || (hold.clearable() && (until > hold.until || quota.capacity == 0)))) {
         hold = note.copy();
         hold.banned = charge.answer().banned;
-        hold.limit = quota.shownRate();
+        hold.limit = quota.shownRate;
         hold.until = until;
       }
     }
@@ -121,14 +120,14 @@ final class Checker {
   /** None where the rule has since moved to other counts. */
   private List<Quota> quotas(Rule rule, BlockedKey note) {
     // A rule's routes are its patterns, or else endpoints, which this JVM may never have met.
-    boolean anyRoute = rule.spec().target().kind() != Target.Kind.URI && !note.route.isEmpty();
+    boolean anyRoute = rule.spec.target.kind != Target.Kind.URI && !note.route.isEmpty();
     int tier = Counters.tier(rule, note.key, note.address);
     for (Binding binding : rule.bindings(Collections.emptyList())) {
       for (boolean hasKey : new boolean[] {true, false}) {
         List<Quota> quotas = new ArrayList<>();
         for (Quota quota : binding.quotas(tier, hasKey)) {
-          String route = quota.counter().route();
-          if (quota.counter().by().equals(note.by)
+          String route = quota.counter.route;
+          if (quota.counter.by.equals(note.by)
               && (route.equals(note.route) || (anyRoute && !route.isEmpty()))) {
             quotas.add(on(note.route, quota));
           }
@@ -142,8 +141,8 @@ final class Checker {
   }
 
   private Quota on(String route, Quota quota) {
-    Counter like = quota.counter();
-    Counter counter = new Counter(like.ruleId(), route, like.by(), like.algorithm(), like.window());
-    return new Quota(counter, quota.limit(), quota.capacity(), snapshot.config().timezone());
+    Counter like = quota.counter;
+    Counter counter = new Counter(like.ruleId, route, like.by, like.algorithm, like.window);
+    return new Quota(counter, quota.limit, quota.capacity, snapshot.config.timezone);
   }
 }

@@ -28,20 +28,20 @@ final class Guesses {
     for (String text : own ? Collections.singleton(client.key) : texts) {
       List<String> keys = new ArrayList<>(counters.spellings(rule, text));
       boolean isAddress = Network.tryParse(text) != null;
-      if (own && rule.concurrency() > 0) {
+      if (own && rule.concurrency > 0) {
         keys.forEach(key -> guesses.add(guess(client, rule, "", "", key)));
       }
       for (Binding binding : rule.bindings(endpoints)) {
         for (boolean hasKey : new boolean[] {true, false}) {
           Quota[] quotas = binding.quotas(Counters.tier(rule, text, client.address()), hasKey);
-          boolean closed = Arrays.stream(quotas).anyMatch(quota -> quota.capacity() == 0);
+          boolean closed = Arrays.stream(quotas).anyMatch(quota -> quota.capacity == 0);
           // A limit of 0 would refuse any guess, though the client may never call there.
           if (quotas.length == 0 || (closed && !own) || (!hasKey && !isAddress)) {
             continue;
           }
-          Counter counter = quotas[0].counter();
+          Counter counter = quotas[0].counter;
           for (String key : closed || !hasKey ? keys.subList(0, 1) : keys) {
-            guesses.add(guess(client, rule, counter.route(), counter.by(), key));
+            guesses.add(guess(client, rule, counter.route, counter.by, key));
           }
         }
       }

@@ -32,29 +32,28 @@ final class RefusalNotes {
 
   /** For the request thread. */
   void add(Blocked blocked) {
-    if (blocked.shadow()) {
+    if (blocked.shadow) {
       return;
     }
-    boolean banned = blocked.reason() == Blocked.Reason.BAN;
-    long until =
-        blocked.time() + (blocked.waitMillis() > 0 ? blocked.waitMillis() : CONCURRENCY_MILLIS);
+    boolean banned = blocked.reason == Blocked.Reason.BAN;
+    long until = blocked.time + (blocked.waitMillis > 0 ? blocked.waitMillis : CONCURRENCY_MILLIS);
     // The Java API's quotas belong to no rule and cannot be read, so one note stands for them all.
-    String key = blocked.countedBy().equals(Checker.JAVA_API) ? "" : blocked.key();
-    String id = BlockedKey.id(blocked.rule(), blocked.route(), blocked.countedBy(), key);
+    String key = blocked.countedBy.equals(Checker.JAVA_API) ? "" : blocked.key;
+    String id = BlockedKey.id(blocked.rule, blocked.route, blocked.countedBy, key);
     Map<String, BlockedKey> kind = banned ? bans : others;
     BlockedKey known = kind.get(id);
     if (known == null && kind.size() >= MOST) {
-      if (until > unnoted.getOrDefault(blocked.rule(), 0L)) {
-        unnoted.put(blocked.rule(), until + MARGIN_MILLIS);
+      if (until > unnoted.getOrDefault(blocked.rule, 0L)) {
+        unnoted.put(blocked.rule, until + MARGIN_MILLIS);
       }
     } else if (known == null || until > known.until) {
-      BlockedKey hold = BlockedKey.of(blocked.rule(), blocked.route(), blocked.countedBy(), key);
+      BlockedKey hold = BlockedKey.of(blocked.rule, blocked.route, blocked.countedBy, key);
       hold.user = blocked.user();
       hold.address = blocked.address();
       hold.otherKeys = new ArrayList<>();
       for (Blocked other : blocked.together()) {
         if (!other.equals(blocked)) {
-          hold.otherKeys.add(other.key());
+          hold.otherKeys.add(other.key);
         }
       }
       hold.banned = banned;

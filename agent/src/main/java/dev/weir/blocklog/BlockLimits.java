@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 
 /** How much a block log keeps, and where its days begin. */
 public final class BlockLimits {
-  private final long retentionMillis;
-  private final long maxBytes;
+  public final long retentionMillis;
+  public final long maxBytes;
   private final Supplier<ZoneId> zone;
   private final Clock clock;
 
@@ -19,14 +19,6 @@ public final class BlockLimits {
     this.maxBytes = maxBytes;
     this.zone = zone;
     this.clock = clock;
-  }
-
-  public long retentionMillis() {
-    return retentionMillis;
-  }
-
-  public long maxBytes() {
-    return maxBytes;
   }
 
   /** The time of the oldest row that is still kept. */

@@ -77,16 +77,16 @@ public final class BlockRecorder {
       Collections.addAll(
           texts,
           node,
-          each.rule(),
-          each.reason().toString(),
-          each.limit(),
+          each.rule,
+          each.reason.toString(),
+          each.limit,
           blocked.endpoint(),
           blocked.path(),
           blocked.user(),
           blocked.address(),
-          each.key());
+          each.key);
     }
-    record(blocked.time(), texts, blocked.shadow());
+    record(blocked.time, texts, blocked.shadow);
   }
 
   void record(long time, List<String> texts, boolean shadow) {
@@ -177,7 +177,7 @@ public final class BlockRecorder {
         batch.addAll(rest.next().perRule());
       }
       working = working && append(batch);
-      (working ? written : failed).add(batch.stream().mapToLong(BlockRow::count).sum());
+      (working ? written : failed).add(batch.stream().mapToLong(row -> row.count).sum());
     }
   }
 

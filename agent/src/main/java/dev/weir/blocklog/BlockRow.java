@@ -42,10 +42,12 @@ public final class BlockRow {
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
-  private final long time;
-  private final List<String> texts;
-  private final boolean shadow;
-  private final long count;
+  /** When the first of the rejections happened, in epoch milliseconds. */
+  public final long time;
+
+  final List<String> texts;
+  public final boolean shadow;
+  public final long count;
 
   /**
    * {@code texts} has one text for each {@link Field}. If several rules refused the call, it has
@@ -63,17 +65,8 @@ public final class BlockRow {
     return text.substring(0, Math.min(text.length(), MAX_TEXT)).replace('\0', '␀');
   }
 
-  /** When the first of the rejections happened, in epoch milliseconds. */
-  public long time() {
-    return time;
-  }
-
   public String text(Field field) {
     return texts.get(field.index());
-  }
-
-  List<String> texts() {
-    return texts;
   }
 
   /** Splits this row into one for each rule that refused the call. */
@@ -83,14 +76,6 @@ public final class BlockRow {
       rows.add(new BlockRow(time, texts.subList(first, first + FIELDS), shadow, count));
     }
     return rows;
-  }
-
-  public boolean shadow() {
-    return shadow;
-  }
-
-  public long count() {
-    return count;
   }
 
   /** The time, each {@link Field}, shadow and count, as the API shows them and files hold them. */

@@ -34,8 +34,8 @@ public final class EveryRow implements BlockRows {
     }
     List<BlockRow> rows = page.next();
     for (BlockRow row : rows) {
-      ties = row.time() == latest ? ties + 1 : 1;
-      latest = row.time();
+      ties = row.time == latest ? ties + 1 : 1;
+      latest = row.time;
       left--;
     }
     return rows;

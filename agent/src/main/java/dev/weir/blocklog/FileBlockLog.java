@@ -49,7 +49,7 @@ public final class FileBlockLog extends LineLog {
     try {
       Files.createDirectories(folder);
       Map<LocalDate, List<BlockRow>> days =
-          rows.stream().collect(Collectors.groupingBy(row -> limits.day(row.time())));
+          rows.stream().collect(Collectors.groupingBy(row -> limits.day(row.time)));
       for (Map.Entry<LocalDate, List<BlockRow>> day : days.entrySet()) {
         write(day.getKey(), lines(day.getValue()));
       }
@@ -133,7 +133,7 @@ public final class FileBlockLog extends LineLog {
             .filter(each -> each.day.equals(day))
             .findFirst()
             .orElseGet(() -> new DayFile(folder, day, 0));
-    if (file.size() >= limits.maxBytes() / PARTS) {
+    if (file.size() >= limits.maxBytes / PARTS) {
       file = new DayFile(folder, day, file.part + 1);
     }
     // An unfinished line is ended first, or the next row would become part of it.
@@ -151,7 +151,7 @@ public final class FileBlockLog extends LineLog {
     for (DayFile file : DayFile.in(folder)) {
       boolean newest = bytes == 0;
       bytes += file.size();
-      if (file.day.isBefore(oldestDay) || (bytes > limits.maxBytes() && !newest)) {
+      if (file.day.isBefore(oldestDay) || (bytes > limits.maxBytes && !newest)) {
         Files.deleteIfExists(file.path);
       }
     }

@@ -44,13 +44,13 @@ final class FloodGuard {
     for (Iterator<Sum> held = sums.values().iterator(); held.hasNext(); ) {
       Sum sum = held.next();
       if (sums.size() > MOST_HELD
-          || minute(sum.row.time()) != minute(now)
+          || minute(sum.row.time) != minute(now)
           || Math.abs(now - sum.latest) >= QUIET_MILLIS) {
         due.add(sum.row);
         held.remove();
       }
     }
-    due.sort(Comparator.comparingLong(BlockRow::time));
+    due.sort(Comparator.comparingLong(each -> each.time));
     return due;
   }
 
@@ -63,8 +63,8 @@ final class FloodGuard {
   }
 
   private boolean addedUp(BlockRow row, long now) {
-    long caller = RowTexts.caller(row.texts());
-    long client = RowTexts.client(row.texts());
+    long caller = RowTexts.caller(row.texts);
+    long client = RowTexts.client(row.texts);
     List<?> key = sumOf(caller, row);
     if (!sums.containsKey(key)) {
       if (!clients.take(client, now)) {
@@ -83,10 +83,10 @@ final class FloodGuard {
   private static List<?> sumOf(long owner, BlockRow row) {
     return Arrays.asList(
         owner,
-        minute(row.time()),
-        row.shadow(),
-        RowTexts.ofEachRule(row.texts(), BlockRow.Field.RULE),
-        RowTexts.ofEachRule(row.texts(), BlockRow.Field.REASON));
+        minute(row.time),
+        row.shadow,
+        RowTexts.ofEachRule(row.texts, BlockRow.Field.RULE),
+        RowTexts.ofEachRule(row.texts, BlockRow.Field.REASON));
   }
 
   private static long minute(long time) {
@@ -99,12 +99,12 @@ final class FloodGuard {
 
     Sum(BlockRow row) {
       this.row = row;
-      this.latest = row.time();
+      this.latest = row.time;
     }
 
     Sum plus(Sum later) {
-      List<String> texts = RowTexts.common(row.texts(), later.row.texts());
-      row = new BlockRow(row.time(), texts, row.shadow(), row.count() + later.row.count());
+      List<String> texts = RowTexts.common(row.texts, later.row.texts);
+      row = new BlockRow(row.time, texts, row.shadow, row.count + later.row.count);
       latest = later.latest;
       return this;
     }

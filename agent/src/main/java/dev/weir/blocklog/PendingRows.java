@@ -103,7 +103,7 @@ final class PendingRows {
         }
       }
     }
-    taken.sort(Comparator.comparingLong(BlockRow::time));
+    taken.sort(Comparator.comparingLong(each -> each.time));
     return taken;
   }
 

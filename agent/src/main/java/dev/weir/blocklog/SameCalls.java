@@ -33,18 +33,17 @@ final class SameCalls {
     Map<List<?>, List<String>> owners = new HashMap<>();
     List<BlockRow> apart = new ArrayList<>();
     for (BlockRow row : rows) {
-      String client = RowTexts.network(row.texts());
-      List<String> rules = RowTexts.ofEachRule(row.texts(), BlockRow.Field.RULE);
-      long step = row.time() % Durations.SECOND < Durations.SECOND / 2 ? 1 : -1;
-      long time = row.time();
-      while (Math.abs(time - row.time()) < Durations.SECOND / 2
+      String client = RowTexts.network(row.texts);
+      List<String> rules = RowTexts.ofEachRule(row.texts, BlockRow.Field.RULE);
+      long step = row.time % Durations.SECOND < Durations.SECOND / 2 ? 1 : -1;
+      long time = row.time;
+      while (Math.abs(time - row.time) < Durations.SECOND / 2
           && !owners
-              .computeIfAbsent(Arrays.asList(client, row.shadow(), time), free -> rules)
+              .computeIfAbsent(Arrays.asList(client, row.shadow, time), free -> rules)
               .equals(rules)) {
         time += step;
       }
-      apart.add(
-          time == row.time() ? row : new BlockRow(time, row.texts(), row.shadow(), row.count()));
+      apart.add(time == row.time ? row : new BlockRow(time, row.texts, row.shadow, row.count));
     }
     return apart;
   }

@@ -99,7 +99,7 @@ public final class AttachHandler {
     }
     List<String> rules = new ArrayList<>();
     for (Rule rule : snapshot.rules()) {
-      if (rule.mode() != Mode.OFF && snapshot.enabled()) {
+      if (rule.mode() != Mode.OFF && snapshot.enabled) {
         rules.add(rule.id() + ": " + RuleText.summary(rule));
       }
     }

@@ -16,7 +16,7 @@ final class CheckCommand extends FileCommand {
   void print(Snapshot rules, PrintWriter out) {
     if (rules.rules().isEmpty()) {
       out.println("No rules: nothing is limited.");
-    } else if (!rules.config().enabled()) {
+    } else if (!rules.config.enabled) {
       out.println("The file says enabled: false, so none of these rules applies.");
     }
     for (Rule rule : rules.rules()) {

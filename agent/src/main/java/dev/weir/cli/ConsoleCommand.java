@@ -10,11 +10,11 @@ import picocli.CommandLine.Command;
 final class ConsoleCommand extends FileCommand {
   @Override
   void print(Snapshot rules, PrintWriter out) throws CommandFailure {
-    if (rules.config().store().redis() == null) {
+    if (rules.config.store.redis == null) {
       throw new CommandFailure(
           "By itself the console needs store: redis://...; otherwise add console: {} to the app's file.");
     }
-    FleetObserver.serveConsole(file(), rules.config());
+    FleetObserver.serveConsole(file(), rules.config);
     throw new CommandFailure("The console cannot start; the ERROR above has the cause.");
   }
 }

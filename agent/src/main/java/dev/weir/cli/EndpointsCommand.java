@@ -17,7 +17,7 @@ final class EndpointsCommand extends FileCommand {
   void print(Snapshot rules, PrintWriter out) throws CommandFailure {
     List<String> names;
     try {
-      names = names(rules.config());
+      names = names(rules.config);
     } catch (IOException e) {
       throw new CommandFailure("Cannot list the endpoints: " + e.getMessage());
     }
@@ -28,14 +28,14 @@ final class EndpointsCommand extends FileCommand {
   }
 
   private static List<String> names(Config config) throws IOException {
-    if (config.store().redis() != null) {
+    if (config.store.redis != null) {
       return FleetObserver.endpointNames(config);
     }
-    ConsoleSettings console = config.console();
+    ConsoleSettings console = config.console;
     if (console == null) {
       throw new IOException(
           "the file has neither a console nor Redis to ask; add console: {} and restart the app");
     }
-    return new ConsoleClient(console, config.dataDir()).endpointNames();
+    return new ConsoleClient(console, config.dataDir).endpointNames();
   }
 }

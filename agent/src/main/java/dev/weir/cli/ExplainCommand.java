@@ -43,7 +43,7 @@ final class ExplainCommand extends FileCommand {
   void print(Snapshot rules, PrintWriter out) {
     out.println(verb + " " + path + (name == null ? "" : " (" + name + ")"));
     TrialRequest request = new TrialRequest(verb, path, name == null ? UNNAMED : name);
-    if (!rules.config().enabled()) {
+    if (!rules.config.enabled) {
       out.println("No rule applies: the file says enabled: false.");
     } else if (request.isExempt(rules)) {
       out.println("No rule applies: exempt.uris covers this path.");
@@ -55,13 +55,13 @@ final class ExplainCommand extends FileCommand {
   private void explain(Snapshot rules, List<Rule> applied, PrintWriter out) {
     out.println(applied.isEmpty() ? "No rule applies." : "Applies:");
     for (Rule rule : applied) {
-      boolean unsure = name == null && rule.spec().target().kind() == Target.Kind.DEFAULT;
+      boolean unsure = name == null && rule.spec.target.kind == Target.Kind.DEFAULT;
       out.printf(
           Locale.ROOT,
           "  %s: %s, at %s%s%n",
           rule.id(),
           RuleText.summary(rule),
-          rule.at(),
+          rule.at,
           unsure ? ", if this is an endpoint" : "");
     }
     List<String> misses = new NearMisses(verb, path, name, applied).among(rules.rules());
@@ -70,7 +70,7 @@ final class ExplainCommand extends FileCommand {
       misses.forEach(miss -> out.println("  " + miss));
     }
     if (name == null
-        && rules.rules().stream().anyMatch(r -> r.spec().target().kind() == Target.Kind.NAME)) {
+        && rules.rules().stream().anyMatch(r -> r.spec.target.kind == Target.Kind.NAME)) {
       out.println("Rules by name were not tried: add --name module.Class.method.");
     }
   }

@@ -43,20 +43,20 @@ final class NearMisses {
   }
 
   private @Nullable String reason(Rule rule) {
-    Target target = rule.spec().target();
-    if (target.kind() == Target.Kind.DEFAULT) {
+    Target target = rule.spec.target;
+    if (target.kind == Target.Kind.DEFAULT) {
       return rule.mode() == Mode.OFF ? OFF : "another rule covers this request";
     }
-    boolean byUri = target.kind() == Target.Kind.URI;
+    boolean byUri = target.kind == Target.Kind.URI;
     String text = byUri ? path : name;
-    if (text == null || target.kind() == Target.Kind.METHOD) {
+    if (text == null || target.kind == Target.Kind.METHOD) {
       return null;
     }
-    if (target.patterns().stream()
+    if (target.patterns.stream()
         .anyMatch(pattern -> pattern.acceptsVerb(verb) && Snapshot.matchesText(pattern, text))) {
-      return rule.mode() == Mode.OFF ? OFF : "it gives way to " + winners(target.kind());
+      return rule.mode() == Mode.OFF ? OFF : "it gives way to " + winners(target.kind);
     }
-    return target.patterns().stream()
+    return target.patterns.stream()
         .map(pattern -> byUri ? pathMiss(pattern) : nameMiss(pattern, text))
         .filter(Objects::nonNull)
         .findFirst()
@@ -65,16 +65,16 @@ final class NearMisses {
 
   private String winners(Target.Kind kind) {
     return applied.stream()
-        .filter(rule -> rule.spec().target().kind() == kind && !rule.shadow() && !rule.always())
+        .filter(rule -> rule.spec.target.kind == kind && !rule.shadow && !rule.always)
         .map(Rule::id)
         .collect(Collectors.joining(" and "));
   }
 
   private @Nullable String pathMiss(TargetPattern pattern) {
     if (Snapshot.matchesText(pattern, path)) {
-      return "it covers only " + String.join(", ", pattern.verbs());
+      return "it covers only " + String.join(", ", pattern.verbs);
     }
-    if (Snapshot.matchesText(UriPattern.parse(lower(pattern.text())), lower(path))) {
+    if (Snapshot.matchesText(UriPattern.parse(lower(pattern.text)), lower(path))) {
       return CASE;
     }
     int second = path.indexOf('/', 1);
@@ -90,11 +90,11 @@ final class NearMisses {
   }
 
   private static @Nullable String nameMiss(TargetPattern pattern, String name) {
-    if (Snapshot.matchesText(NamePattern.parse(lower(pattern.text())), lower(name))) {
+    if (Snapshot.matchesText(NamePattern.parse(lower(pattern.text)), lower(name))) {
       return CASE;
     }
     int dot = name.indexOf('.');
-    boolean sameClassAndMethod = dot > 0 && ("." + pattern.text()).endsWith(name.substring(dot));
+    boolean sameClassAndMethod = dot > 0 && ("." + pattern.text).endsWith(name.substring(dot));
     return sameClassAndMethod ? "this endpoint's module is " + name.substring(0, dot) : null;
   }
 

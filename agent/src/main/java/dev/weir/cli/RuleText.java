@@ -42,34 +42,34 @@ final class RuleText {
   /** The limit and the key, on one line. */
   static String summary(Rule rule) {
     String text =
-        rule.rates().isEmpty() ? "unlimited" : limit(rule, rule.rates()) + " by " + list(rule.by());
+        rule.rates.isEmpty() ? "unlimited" : limit(rule, rule.rates) + " by " + list(rule.by);
     return text
-        + (rule.concurrency() == 0 ? "" : ", at most " + rule.concurrency() + " at once")
+        + (rule.concurrency == 0 ? "" : ", at most " + rule.concurrency + " at once")
         + (rule.tiers().isEmpty() ? "" : ", with overrides")
-        + (rule.always() ? ", always" : "")
-        + (rule.shadow() ? ", shadow (never blocks)" : "");
+        + (rule.always ? ", always" : "")
+        + (rule.shadow ? ", shadow (never blocks)" : "");
   }
 
   /** One {@code field: value} a line. */
   static List<String> fields(Rule rule) {
-    RuleSpec spec = rule.spec();
-    Target target = spec.target();
+    RuleSpec spec = rule.spec;
+    Target target = spec.target;
     List<String> lines = new ArrayList<>();
     lines.add(
-        target.kind() == Target.Kind.DEFAULT
+        target.kind == Target.Kind.DEFAULT
             ? "for endpoints that no other rule covers"
-            : Words.of(target.kind()) + ": " + list(target.patterns()));
-    lines.add("limit: " + limit(rule, rule.rates()));
-    if (rule.counts() || rule.concurrency() > 0) {
+            : Words.of(target.kind) + ": " + list(target.patterns));
+    lines.add("limit: " + limit(rule, rule.rates));
+    if (rule.counts() || rule.concurrency > 0) {
       addCounting(rule, lines);
       addOptions(spec, lines);
       if (!rule.message().equals(Rule.DEFAULT_MESSAGE)) {
         lines.add("message: " + quoted(rule.message()));
       }
-      addResponse(rule.response(), lines);
+      addResponse(rule.response, lines);
     }
-    if (target.kind() != Target.Kind.METHOD) {
-      lines.add("at: " + rule.at());
+    if (target.kind != Target.Kind.METHOD) {
+      lines.add("at: " + rule.at);
     }
     lines.add("mode: " + rule.mode());
     for (Field<Boolean> flag : Arrays.asList(Field.ALWAYS, Field.SHARED, Field.KEY_IGNORE_CASE)) {
@@ -82,14 +82,14 @@ final class RuleText {
 
   private static void addCounting(Rule rule, List<String> lines) {
     if (rule.counts()) {
-      lines.add("algorithm: " + rule.algorithm());
+      lines.add("algorithm: " + rule.algorithm);
     }
-    if (rule.algorithm() == Algorithm.TOKEN_BUCKET && rule.rates().size() == 1) {
-      lines.add("burst: " + rule.burst(rule.rates().get(0)));
+    if (rule.algorithm == Algorithm.TOKEN_BUCKET && rule.rates.size() == 1) {
+      lines.add("burst: " + rule.burst(rule.rates.get(0)));
     }
-    lines.add("by: " + list(rule.by()));
-    if (rule.keyParts().stream().anyMatch(part -> part.kind() != ValueSource.Kind.IP)) {
-      lines.add("if-missing: " + (rule.skipsMissingKey() ? "skip" : "ip"));
+    lines.add("by: " + list(rule.by));
+    if (rule.keyParts().stream().anyMatch(part -> part.kind != ValueSource.Kind.IP)) {
+      lines.add("if-missing: " + (rule.skipsMissingKey ? "skip" : "ip"));
     }
     for (Tier tier : rule.tiers()) {
       List<String> keys = rule.shownKeys(tier);
@@ -98,7 +98,7 @@ final class RuleText {
             keys.subList(from, Math.min(keys.size(), from + KEYS_ON_A_LINE)).stream()
                 .map(RuleText::quoted)
                 .collect(Collectors.toList());
-        lines.add("override: " + limit(rule, tier.rates()) + " for " + list(some));
+        lines.add("override: " + limit(rule, tier.rates) + " for " + list(some));
       }
     }
   }
@@ -124,10 +124,10 @@ final class RuleText {
     if (response.status() != ResponseSpec.UNSET.status()) {
       parts.add("status " + response.status());
     }
-    if (response.contentType() != null) {
-      parts.add(response.contentType());
+    if (response.contentType != null) {
+      parts.add(response.contentType);
     }
-    if (response.body() != null) {
+    if (response.body != null) {
       parts.add("own body");
     }
     response.headers().keySet().forEach(name -> parts.add("header " + name));
@@ -145,7 +145,7 @@ final class RuleText {
   }
 
   private static String scope(Rule rule) {
-    return rule.storeType() == StoreSettings.Type.REDIS ? "" : " per " + rule.storeType().scope();
+    return rule.storeType == StoreSettings.Type.REDIS ? "" : " per " + rule.storeType.scope;
   }
 
   private static String list(Collection<?> values) {

@@ -27,8 +27,8 @@ final class BlockLogReader {
           .key("driver", (to, node) -> to.driver = driver(node, to.file));
 
   private final Path file;
-  private boolean enabled = BlockLogSettings.DEFAULT.enabled();
-  private long retention = BlockLogSettings.DEFAULT.retentionMillis();
+  private boolean enabled = BlockLogSettings.DEFAULT.enabled;
+  private long retention = BlockLogSettings.DEFAULT.retentionMillis;
   private long maxSize;
   private @Nullable String url;
   private @Nullable String user;

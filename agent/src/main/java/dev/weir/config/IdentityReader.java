@@ -20,10 +20,10 @@ final class IdentityReader {
           .key("ipv6-prefix", (to, node) -> to.ipv6Prefix = node.parse(IdentityReader::prefix))
           .key("form-charset", (to, node) -> to.formCharset = node.parse(IdentityReader::charset));
 
-  private List<ValueSource> user = Identity.DEFAULT.user();
-  private List<Network> proxies = Identity.DEFAULT.trustedProxies().all();
-  private String ipHeader = Identity.DEFAULT.ipHeader();
-  private int ipv6Prefix = Identity.DEFAULT.ipv6Prefix();
+  private List<ValueSource> user = Identity.DEFAULT.user;
+  private List<Network> proxies = Identity.DEFAULT.trustedProxies.all();
+  private String ipHeader = Identity.DEFAULT.ipHeader;
+  private int ipv6Prefix = Identity.DEFAULT.ipv6Prefix;
   private @Nullable Charset formCharset;
 
   private IdentityReader() {}

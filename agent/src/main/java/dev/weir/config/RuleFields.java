@@ -70,7 +70,7 @@ public final class RuleFields {
 
   private static <T> void block(Field<T> field, Function<YamlNode, T> reader) {
     KEYS.key(
-        field.name(),
+        field.name,
         (fields, node) ->
             node.problems.passWarnings(
                 () -> fields.set(field, reader.apply(node)),

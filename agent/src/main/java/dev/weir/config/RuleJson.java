@@ -29,19 +29,19 @@ public final class RuleJson {
 
   /** The members as plain Java values. An override's keys are not copied, as they may be many. */
   public static Map<String, Object> members(Rule rule) {
-    RuleSpec spec = rule.spec();
+    RuleSpec spec = rule.spec;
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("id", rule.id());
     json.put("source", spec.source().toString());
-    if (spec.target().kind() != Target.Kind.DEFAULT) {
-      json.put(Words.of(spec.target().kind()), oneOrList(spec.target().patterns()));
+    if (spec.target.kind != Target.Kind.DEFAULT) {
+      json.put(Words.of(spec.target.kind), oneOrList(spec.target.patterns));
     }
-    json.put(Field.LIMIT.name(), limit(rule.rates()));
-    json.put(Field.ALGORITHM.name(), rule.algorithm().toString());
-    json.put(Field.BY.name(), oneOrList(rule.by()));
-    json.put(Field.MODE.name(), rule.mode().toString());
-    spec.values().forEach((field, value) -> json.putIfAbsent(field.name(), plain(rule, value)));
-    json.put("scope", rule.storeType().scope());
+    json.put(Field.LIMIT.name, limit(rule.rates));
+    json.put(Field.ALGORITHM.name, rule.algorithm.toString());
+    json.put(Field.BY.name, oneOrList(rule.by));
+    json.put(Field.MODE.name, rule.mode().toString());
+    spec.values().forEach((field, value) -> json.putIfAbsent(field.name, plain(rule, value)));
+    json.put("scope", rule.storeType.scope);
     return json;
   }
 
@@ -59,18 +59,18 @@ public final class RuleJson {
     } else if (value instanceof Tier) {
       Map<String, Object> tier = new LinkedHashMap<>();
       tier.put("keys", rule.shownKeys((Tier) value));
-      tier.put("limit", limit(((Tier) value).rates()));
+      tier.put("limit", limit(((Tier) value).rates));
       return tier;
     }
-    return value instanceof ResponseSpec ? response(rule.response()) : value.toString();
+    return value instanceof ResponseSpec ? response(rule.response) : value.toString();
   }
 
   /** A body and the headers' values may hold tokens, so they are named and not shown. */
   static Map<String, Object> response(ResponseSpec response) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("status", response.status());
-    json.put("content-type", Objects.toString(response.contentType(), ""));
-    json.put("body", response.body() == null ? "" : SettingsJson.MASK);
+    json.put("content-type", Objects.toString(response.contentType, ""));
+    json.put("body", response.body == null ? "" : SettingsJson.MASK);
     json.put("headers", SettingsJson.masked(response.headers().keySet()));
     json.put("rate-headers", response.rateHeaders() ? "x-ratelimit" : "none");
     json.put("cors-origins", response.corsOrigins());

@@ -38,7 +38,7 @@ final class RuleList {
     for (int i = 0; i < specs.size(); i++) {
       YamlNode rule = nodes.get(i);
       RuleCheck.checkFit(
-          specs.get(i), store, (field, message) -> rule.addProblem(field.name(), message));
+          specs.get(i), store, (field, message) -> rule.addProblem(field.name, message));
     }
   }
 
@@ -48,7 +48,7 @@ final class RuleList {
 
   private void add(RuleSpec spec, YamlNode rule) {
     YamlNode id = rule.find("id").orElse(rule);
-    Integer first = lineById.putIfAbsent(spec.id(), id.line);
+    Integer first = lineById.putIfAbsent(spec.id, id.line);
     if (first != null) {
       throw id.problem(
           "duplicate id: the rule on line "

@@ -39,7 +39,7 @@ final class RuleReader {
       throw rule.problem(
           "the rule has no target; add uri: /path, name: module.Class.method or method: pkg.Class#name");
     }
-    if (target == null || target.patterns().isEmpty()) {
+    if (target == null || target.patterns.isEmpty()) {
       return Optional.empty();
     }
     String id = reader.id == null ? target.defaultId() : reader.id;
@@ -63,13 +63,13 @@ final class RuleReader {
   private static RuleSpec checked(RuleSpec spec, YamlNode rule, int problemsBefore) {
     // If a field could not be read, the checks across fields would report false problems.
     if (rule.problems.count() == problemsBefore) {
-      RuleCheck.check(spec, (field, message) -> rule.addProblem(field.name(), message));
+      RuleCheck.check(spec, (field, message) -> rule.addProblem(field.name, message));
     }
     return spec;
   }
 
   private void target(YamlNode node, Target found) {
-    if (target != null && !found.patterns().isEmpty()) {
+    if (target != null && !found.patterns.isEmpty()) {
       throw node.problem(
           "a rule has one target; keep one of uri, name and method, or make two rules");
     }

@@ -45,60 +45,60 @@ public final class SettingsJson {
   }
 
   private SettingsJson(Config now, Config atStart) {
-    put("app", atStart.app());
-    put("enabled", now.enabled());
+    put("app", atStart.app);
+    put("enabled", now.enabled);
     put("timezone", now.timezoneName());
-    put("data-dir", atStart.dataDir());
-    put("modules", now.modules().entrySet());
-    put("identity.user", now.identity().user());
-    put("identity.trusted-proxies", now.identity().trustedProxies().all());
-    put("identity.ip-header", now.identity().ipHeader());
-    put("identity.ipv6-prefix", now.identity().ipv6Prefix());
-    put("identity.form-charset", now.identity().formCharset());
-    put("exempt.ips", now.exempt().ips().all());
-    put("exempt.uris", now.exempt().uris());
-    put("exempt.users", now.exempt().users());
-    put("exempt.headers", masked(now.exempt().headers().keySet()));
-    RuleJson.response(now.response()).forEach((key, value) -> put("response." + key, value));
-    putStore(atStart.store());
+    put("data-dir", atStart.dataDir);
+    put("modules", now.modules.entrySet());
+    put("identity.user", now.identity.user);
+    put("identity.trusted-proxies", now.identity.trustedProxies.all());
+    put("identity.ip-header", now.identity.ipHeader);
+    put("identity.ipv6-prefix", now.identity.ipv6Prefix);
+    put("identity.form-charset", now.identity.formCharset);
+    put("exempt.ips", now.exempt.ips.all());
+    put("exempt.uris", now.exempt.uris);
+    put("exempt.users", now.exempt.users);
+    put("exempt.headers", masked(now.exempt.headers.keySet()));
+    RuleJson.response(now.response).forEach((key, value) -> put("response." + key, value));
+    putStore(atStart.store);
     putBlockLogAndConsole(atStart);
   }
 
   private void putStore(StoreSettings store) {
-    RedisSettings given = store.redis();
+    RedisSettings given = store.redis;
     RedisSettings redis = given != null ? given : new RedisSettings(new RedisSettings.Draft());
-    put("store.type", Words.of(store.type()));
+    put("store.type", Words.of(store.type));
     put("store.url", given);
-    put("store.username", redis.username());
-    put("store.password", mask(redis.password()));
-    put("store.sentinel.username", redis.sentinelUsername());
-    put("store.sentinel.password", mask(redis.sentinelPassword()));
-    put("store.tls", redis.tls());
-    put("store.ca-file", redis.caFile());
-    put("store.cert-file", redis.certFile());
-    put("store.key-file", redis.keyFile());
-    put("store.prefix", redis.prefix());
-    put("store.timeout", Durations.format(redis.timeoutMillis()));
-    put("store.on-failure", store.onFailure());
-    put("store.refresh", Durations.format(store.refreshMillis()));
-    put("store.max-memory", size(store.maxMemoryBytes()));
-    put("store.cleanup-interval", Durations.format(store.cleanupMillis()));
+    put("store.username", redis.username);
+    put("store.password", mask(redis.password));
+    put("store.sentinel.username", redis.sentinelUsername);
+    put("store.sentinel.password", mask(redis.sentinelPassword));
+    put("store.tls", redis.tls);
+    put("store.ca-file", redis.caFile);
+    put("store.cert-file", redis.certFile);
+    put("store.key-file", redis.keyFile);
+    put("store.prefix", redis.prefix);
+    put("store.timeout", Durations.format(redis.timeoutMillis));
+    put("store.on-failure", store.onFailure);
+    put("store.refresh", Durations.format(store.refreshMillis));
+    put("store.max-memory", size(store.maxMemoryBytes));
+    put("store.cleanup-interval", Durations.format(store.cleanupMillis));
   }
 
   private void putBlockLogAndConsole(Config config) {
-    BlockLogSettings log = config.blockLog();
-    put("block-log.enabled", log.enabled());
-    put("block-log.retention", Durations.format(log.retentionMillis()));
-    put("block-log.max-size", size(log.maxBytes(config.store())));
-    put("block-log.jdbc", mask(log.jdbc()));
-    ConsoleSettings console = config.console();
+    BlockLogSettings log = config.blockLog;
+    put("block-log.enabled", log.enabled);
+    put("block-log.retention", Durations.format(log.retentionMillis));
+    put("block-log.max-size", size(log.maxBytes(config.store)));
+    put("block-log.jdbc", mask(log.jdbc));
+    ConsoleSettings console = config.console;
     put(
         "console.listen",
         console == null
             ? ConsoleSettings.DEFAULT_HOST + ":" + ConsoleSettings.DEFAULT_PORT
-            : console.host() + ":" + console.port());
-    put("console.token", console == null || console.token() == null ? "generated" : MASK);
-    put("console.viewer-token", console == null ? null : mask(console.viewerToken()));
+            : console.host + ":" + console.port);
+    put("console.token", console == null || console.token == null ? "generated" : MASK);
+    put("console.viewer-token", console == null ? null : mask(console.viewerToken));
   }
 
   private void put(String key, @Nullable Object value) {

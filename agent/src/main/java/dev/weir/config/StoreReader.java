@@ -53,11 +53,11 @@ final class StoreReader {
 
   private final Path file;
   private final RedisSettings.Draft redis = new RedisSettings.Draft();
-  private StoreSettings.Type type = StoreSettings.DEFAULT.type();
-  private OnFailure onFailure = StoreSettings.DEFAULT.onFailure();
-  private long refresh = StoreSettings.DEFAULT.refreshMillis();
-  private long maxMemory = StoreSettings.DEFAULT.maxMemoryBytes();
-  private long cleanup = StoreSettings.DEFAULT.cleanupMillis();
+  private StoreSettings.Type type = StoreSettings.DEFAULT.type;
+  private OnFailure onFailure = StoreSettings.DEFAULT.onFailure;
+  private long refresh = StoreSettings.DEFAULT.refreshMillis;
+  private long maxMemory = StoreSettings.DEFAULT.maxMemoryBytes;
+  private long cleanup = StoreSettings.DEFAULT.cleanupMillis;
 
   private StoreReader(Path file) {
     this.file = file;

@@ -59,6 +59,6 @@ final class WhenReader {
   }
 
   private static When.Returned returned(YamlNode node) {
-    return node.literal().text() == null ? When.Returned.NULL : node.oneOf(When.Returned.class);
+    return node.literal().text == null ? When.Returned.NULL : node.oneOf(When.Returned.class);
   }
 }

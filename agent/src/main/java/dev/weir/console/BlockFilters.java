@@ -4,7 +4,6 @@ import dev.weir.blocklog.BlockQuery;
 import dev.weir.blocklog.BlockSearch;
 import dev.weir.console.server.Refusal;
 import dev.weir.console.server.Request;
-import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.source.KeyFormat;
 import java.time.DateTimeException;
@@ -68,7 +67,7 @@ final class BlockFilters {
     String ruleId = request.parameter("rule");
     return rules.rules().stream()
         .filter(rule -> ruleId == null || rule.id().equals(ruleId))
-        .map(Rule::keyFormat)
+        .map(each -> each.keyFormat)
         .filter(KeyFormat::ignoresCase)
         .findAny()
         .map(format -> format.spellings(key))
@@ -84,7 +83,7 @@ final class BlockFilters {
           ? OffsetDateTime.parse(text).toInstant().toEpochMilli()
           : LocalDate.parse(text)
               .plusDays(daysLater)
-              .atStartOfDay(rules.config().timezone())
+              .atStartOfDay(rules.config.timezone)
               .toInstant()
               .toEpochMilli();
     } catch (DateTimeException | ArithmeticException e) {

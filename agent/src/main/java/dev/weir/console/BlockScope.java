@@ -22,7 +22,7 @@ final class BlockScope {
 
   Json of(BlockFilters filters) {
     long now = Clock.SYSTEM.millis();
-    long oldest = now - weir.atStart.blockLog().retentionMillis();
+    long oldest = now - weir.atStart.blockLog.retentionMillis;
     List<String> gaps = losses();
     if (filters.from < oldest && (filters.from != Long.MIN_VALUE || filters.to <= oldest)) {
       gaps.add("Rejections before " + day(oldest) + " are past the log's retention, and unknown.");
@@ -41,7 +41,7 @@ final class BlockScope {
 
   private List<String> losses() {
     List<String> gaps = new ArrayList<>();
-    if (!weir.rules().logEnabled() || !weir.atStart.blockLog().enabled()) {
+    if (!weir.rules().logEnabled || !weir.atStart.blockLog.enabled) {
       gaps.add("The block log is switched off, so rejections are not being recorded.");
     }
     long lost = weir.lostRejections.getAsLong();
@@ -52,8 +52,8 @@ final class BlockScope {
   }
 
   private String covers(LocalDate oldest) {
-    BlockLogSettings log = weir.atStart.blockLog();
-    boolean inFiles = log.jdbc() == null && weir.atStart.store().type() != StoreSettings.Type.REDIS;
+    BlockLogSettings log = weir.atStart.blockLog;
+    boolean inFiles = log.jdbc == null && weir.atStart.store.type != StoreSettings.Type.REDIS;
     return "The log covers "
         + (inFiles ? "only the JVMs that share this data-dir" : "the JVMs that write to it")
         + ", back to "
@@ -65,12 +65,12 @@ final class BlockScope {
   /** These rules run before the app's filters sign a user in, so their rows seldom name one. */
   private List<String> entryRules() {
     return weir.rules().rules().stream()
-        .filter(rule -> rule.at() == At.ENTRY)
+        .filter(rule -> rule.at == At.ENTRY)
         .map(Rule::id)
         .collect(Collectors.toList());
   }
 
   private LocalDate day(long time) {
-    return Instant.ofEpochMilli(time).atZone(weir.rules().config().timezone()).toLocalDate();
+    return Instant.ofEpochMilli(time).atZone(weir.rules().config.timezone).toLocalDate();
   }
 }

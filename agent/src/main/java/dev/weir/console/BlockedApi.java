@@ -66,10 +66,10 @@ final class BlockedApi {
     Map<String, Set<String>> byRule = new HashMap<>();
     AtomicBoolean known = new AtomicBoolean();
     return rule -> {
-      if (rule.spec().target().kind() != Target.Kind.URI && !known.getAndSet(true)) {
+      if (rule.spec.target.kind != Target.Kind.URI && !known.getAndSet(true)) {
         for (Endpoint endpoint : weir.fleet.endpoints()) {
           for (String id : new Coverage(weir.rules(), endpoint).ruleIds()) {
-            byRule.computeIfAbsent(id, any -> new LinkedHashSet<>()).add(endpoint.name());
+            byRule.computeIfAbsent(id, any -> new LinkedHashSet<>()).add(endpoint.name);
           }
         }
       }

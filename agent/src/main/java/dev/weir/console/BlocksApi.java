@@ -70,7 +70,7 @@ final class BlocksApi {
         // Stop at the newest row, or later rows would be in the file but not in its total.
         query.to(endOfRows(filters));
         Spreadsheet sheet =
-            new Spreadsheet(columns, weir.rules().config(), groups(query, BlockGroup.By.DAY));
+            new Spreadsheet(columns, weir.rules().config, groups(query, BlockGroup.By.DAY));
         Rows rows = find(query, by, !request.has("limit") && !request.has("offset"));
         return csv(out -> sheet.write(rows, out));
       }
@@ -86,7 +86,7 @@ final class BlocksApi {
 
   private synchronized long endOfRows(BlockFilters filters) throws IOException {
     List<BlockRow> newest = weir.blocks.rows(filters.query().page(0, 1));
-    return newest.isEmpty() ? 0 : newest.get(0).time() + 1;
+    return newest.isEmpty() ? 0 : newest.get(0).time + 1;
   }
 
   private Reply csv(Reply.Body body) {

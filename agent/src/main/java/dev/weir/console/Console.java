@@ -84,16 +84,15 @@ public final class Console implements AutoCloseable {
   }
 
   private void serve() throws IOException {
-    TokenFile file = new TokenFile(weir.atStart.dataDir());
+    TokenFile file = new TokenFile(weir.atStart.dataDir);
     Routes routes = routes(token(file));
     InetAddress address =
-        InetAddress.getByAddress(
-            requireNonNull(ConsoleSettings.addressOf(settings.host())).bytes());
+        InetAddress.getByAddress(requireNonNull(ConsoleSettings.addressOf(settings.host)).bytes());
     try (Listener listener = new Listener(log)) {
       int port = bind(listener, address);
       health.recovered();
-      String url = "http://" + settings.host() + ":" + port + "/";
-      Object tokenPlace = settings.token() == null ? file.path() : "the rules file";
+      String url = "http://" + settings.host + ":" + port + "/";
+      Object tokenPlace = settings.token == null ? file.path() : "the rules file";
       log.info("console at " + url + ", with the token in " + tokenPlace);
       if (!address.isLoopbackAddress()) {
         log.warn("the console speaks plain HTTP beyond loopback; put a TLS proxy before it");
@@ -105,7 +104,7 @@ public final class Console implements AutoCloseable {
   }
 
   private String token(TokenFile file) throws Reported {
-    String given = settings.token();
+    String given = settings.token;
     try {
       String token = given != null ? given : file.readOrCreate();
       tokenHealth.recovered();
@@ -121,18 +120,18 @@ public final class Console implements AutoCloseable {
 
   private int bind(Listener listener, InetAddress address) throws Reported {
     try {
-      return listener.bind(new InetSocketAddress(address, settings.port()));
+      return listener.bind(new InetSocketAddress(address, settings.port));
     } catch (IOException e) {
       throw new Reported(
           health,
-          "cannot listen on " + settings.host() + ":" + settings.port(),
+          "cannot listen on " + settings.host + ":" + settings.port,
           e,
           "free the port, or change console.listen");
     }
   }
 
   private Routes routes(String token) {
-    Routes routes = new Routes(token, settings.viewerToken(), health);
+    Routes routes = new Routes(token, settings.viewerToken, health);
     new StatusApi(weir).addTo(routes);
     new RulesApi(weir).addTo(routes);
     new DynamicApi(weir).addTo(routes);

@@ -31,11 +31,11 @@ public final class ConsoleClient {
 
   /** An IOException's message gives the cause and the fix. */
   public List<String> endpointNames() throws IOException {
-    if (settings.port() == 0) {
+    if (settings.port == 0) {
       throw new IOException("console.listen has port 0, so the console cannot be found; set one");
     }
-    String host = settings.host().replaceFirst("^(0\\.0\\.0\\.0|\\[::])$", "127.0.0.1");
-    String address = "http://" + host + ":" + settings.port();
+    String host = settings.host.replaceFirst("^(0\\.0\\.0\\.0|\\[::])$", "127.0.0.1");
+    String address = "http://" + host + ":" + settings.port;
     HttpURLConnection http =
         (HttpURLConnection)
             URI.create(address + "/api/endpoints").toURL().openConnection(Proxy.NO_PROXY);
@@ -68,7 +68,7 @@ public final class ConsoleClient {
   }
 
   private String token() throws IOException {
-    String given = settings.viewerToken() != null ? settings.viewerToken() : settings.token();
+    String given = settings.viewerToken != null ? settings.viewerToken : settings.token;
     try {
       return given != null ? given : tokenFile.read();
     } catch (NoSuchFileException e) {

@@ -40,11 +40,11 @@ final class CountersApi {
   }
 
   private static Json count(Rule rule, Charge charge) {
-    boolean here = rule.storeType() == StoreSettings.Type.MEMORY || charge.answer().fellBack();
-    return object("rule", charge.quota.counter().ruleId())
+    boolean here = rule.storeType == StoreSettings.Type.MEMORY || charge.answer().fellBack();
+    return object("rule", charge.quota.counter.ruleId)
         .and("key", charge.key)
-        .and("route", charge.quota.counter().route())
-        .and("limit", charge.quota.shownRate())
+        .and("route", charge.quota.counter.route)
+        .and("limit", charge.quota.shownRate)
         .and("remaining", charge.answer().remaining)
         .and("retry_after", Durations.secondsRoundedUp(charge.answer().waitMillis))
         .and("reset", Json.time(charge.answer().resetAt))
@@ -61,7 +61,7 @@ final class CountersApi {
             ? ClientQuery.anyoneUnder(rule.id())
             : BlockedApi.client(request, rule.id(), key);
     Findings after = weir.blockedNow.unblock(rule, client, BlockedApi.endpoints(weir));
-    weir.record("unblock", rule.id(), key == null ? null : rule.keyFormat().shown(key), null);
+    weir.record("unblock", rule.id(), key == null ? null : rule.keyFormat.shown(key), null);
     boolean held = !after.holds().isEmpty();
     Boolean freed = (!held && !after.unseen().isEmpty()) ? null : Boolean.valueOf(!held);
     return Reply.json(BlockedApi.json(after).and("ok", true).and("freed", freed));

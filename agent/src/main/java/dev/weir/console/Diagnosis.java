@@ -74,8 +74,8 @@ final class Diagnosis {
 
   /** Adds a banner if the store fails. Other failures go under it, as it is their likely cause. */
   private boolean outage() {
-    RedisSettings redis = store.redis();
-    if (roster.standalone() && own.storeFailing()) {
+    RedisSettings redis = store.redis;
+    if (roster.standalone && own.storeFailing()) {
       String fallback =
           roster.counting().stream()
               .filter(node -> !node.unprotected())
@@ -83,7 +83,7 @@ final class Diagnosis {
               .filter(sentence -> !sentence.isEmpty())
               .distinct()
               .reduce((one, other) -> one + ", or " + other)
-              .orElse(Fallback.of(rules, store.onFailure()));
+              .orElse(Fallback.of(rules, store.onFailure));
       banners.add(
           Banner.bad("Unknown", "Redis is failing. If it fails the JVMs too, " + fallback)
               .line("This console sees the JVMs only through Redis."));
@@ -98,7 +98,7 @@ final class Diagnosis {
     if (banners.isEmpty()) {
       return false;
     }
-    if (redis != null && redis.mode() == RedisSettings.Mode.CLUSTER) {
+    if (redis != null && redis.mode == RedisSettings.Mode.CLUSTER) {
       banners.get(0).line("Rules whose Cluster node still answers are not affected.");
     }
     banners.get(0).details(problems(true));
@@ -119,7 +119,7 @@ final class Diagnosis {
               String title = "The rules file is refused" + where(nodes) + ": " + OLD_RULES;
               banners.add(Banner.bad("Degraded", title).output(errors));
             });
-    if (roster.standalone() && !own.fileErrors().isEmpty()) {
+    if (roster.standalone && !own.fileErrors().isEmpty()) {
       String title = "This console's rules file is refused: it shows the last good rules";
       banners.add(Banner.bad("Degraded", title).output(own.fileErrors()));
     }
@@ -142,7 +142,7 @@ final class Diagnosis {
 
   private void absences() {
     // No JVM can report to a Redis that is failing.
-    if (!roster.current() || own.storeFailing()) {
+    if (!roster.current || own.storeFailing()) {
       return;
     }
     List<NodeReport> missed = roster.missed();
@@ -167,7 +167,7 @@ final class Diagnosis {
     List<NodeReport> running = roster.running();
     List<NodeReport> off = running.stream().filter(NodeReport::switchedOff).collect(toList());
     if (!off.isEmpty()) {
-      boolean all = off.size() == live.size() && roster.current();
+      boolean all = off.size() == live.size() && roster.current;
       Banner banner =
           all
               ? Banner.warn("Off", "Limiting is switched off: every call goes through")
@@ -179,7 +179,7 @@ final class Diagnosis {
       }
       banners.add(banner);
     }
-    if (roster.standalone() && !rules.enabled() && off.size() < running.size()) {
+    if (roster.standalone && !rules.enabled && off.size() < running.size()) {
       banners.add(
           Banner.warn(
                   "Warning",
@@ -202,7 +202,7 @@ final class Diagnosis {
       }
     }
     List<String> lines = new ArrayList<>();
-    if (roster.standalone()) {
+    if (roster.standalone) {
       (failures ? own.failures() : own.warnings())
           .stream()
               .filter(problem -> !holders.containsKey(problem))
@@ -234,8 +234,8 @@ final class Diagnosis {
 
   /** One JVM's state, as a word. */
   static Json state(Member member) {
-    NodeReport node = member.report();
-    Presence state = member.state();
+    NodeReport node = member.report;
+    Presence state = member.state;
     if (state == Presence.UNPROTECTED) {
       return Banner.badge("Unprotected", "bad");
     }

@@ -135,27 +135,25 @@ final class DynamicApi {
   }
 
   private Json view(Change change) {
-    boolean ofEntry = !change.action().equals("unblock");
+    boolean ofEntry = !change.action.equals("unblock");
     String freed =
-        change.before() == null
-            ? "Every key"
-            : change.before().isEmpty() ? "Everyone" : change.before();
-    return object("time", Json.time(change.time()))
-        .and("node", change.node())
-        .and("action", change.action())
-        .and("field", change.field())
-        .and("before", change.before())
-        .and("after", change.after())
-        .and("subject", ofEntry ? EntryWords.subject(change.field()) : change.field())
+        change.before == null ? "Every key" : change.before.isEmpty() ? "Everyone" : change.before;
+    return object("time", Json.time(change.time))
+        .and("node", change.node)
+        .and("action", change.action)
+        .and("field", change.field)
+        .and("before", change.before)
+        .and("after", change.after)
+        .and("subject", ofEntry ? EntryWords.subject(change.field) : change.field)
         .and(
             "summary",
             ofEntry
-                ? EntryWords.differences(change.field(), change.before(), change.after(), zone())
+                ? EntryWords.differences(change.field, change.before, change.after, zone())
                 : Collections.singletonList(freed));
   }
 
   private ZoneId zone() {
-    return weir.rules().config().timezone();
+    return weir.rules().config.timezone;
   }
 
   private String shown(Entry entry) {
@@ -198,10 +196,7 @@ final class DynamicApi {
 
   private Editor editor() {
     return new Editor(
-        weir.dynamic,
-        weir.fleet.endpoints(),
-        weir.fleet.roster(),
-        weir.atStart.blockLog().enabled());
+        weir.dynamic, weir.fleet.endpoints(), weir.fleet.roster(), weir.atStart.blockLog.enabled);
   }
 
   private static Intent intent(Request request) {

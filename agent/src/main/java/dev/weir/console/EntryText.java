@@ -9,7 +9,6 @@ import dev.weir.config.dynamic.DynamicText;
 import dev.weir.edit.EntryWords;
 import dev.weir.rule.Field;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Tier;
 import dev.weir.rule.snapshot.Snapshot;
 import java.util.Map;
 import java.util.Optional;
@@ -36,8 +35,8 @@ final class EntryText {
     }
     UnaryOperator<String> show =
         rule(rules, DynamicText.ruleId(field))
-            .filter(rule -> inForce && rule.tiers().stream().noneMatch(Tier::rekeyed))
-            .<UnaryOperator<String>>map(rule -> rule.keyFormat()::shown)
+            .filter(rule -> inForce && rule.tiers().stream().noneMatch(tier -> tier.rekeyed))
+            .<UnaryOperator<String>>map(rule -> rule.keyFormat::shown)
             .orElse(EntryText::digest);
     return DynamicText.members(value)
         .filter(members -> replaceKeys(members, show))
@@ -50,7 +49,7 @@ final class EntryText {
     for (Map.Entry<String, JsonElement> member : members.entrySet()) {
       String name = member.getKey();
       JsonArray items = EntryWords.items(member.getValue());
-      if (name.equals(Field.OVERRIDES.name()) || name.equals(DynamicText.MORE_OVERRIDES)) {
+      if (name.equals(Field.OVERRIDES.name) || name.equals(DynamicText.MORE_OVERRIDES)) {
         if (!items.asList().stream().allMatch(tier -> replaceKeysOfTier(tier, show))) {
           return false;
         }
@@ -70,7 +69,7 @@ final class EntryText {
       if (!isFlat(items)) {
         return false;
       }
-      if (!member.getKey().equals(Field.LIMIT.name())) {
+      if (!member.getKey().equals(Field.LIMIT.name)) {
         JsonArray keys = new JsonArray();
         items.forEach(key -> keys.add(show.apply(key.getAsString())));
         member.setValue(keys);

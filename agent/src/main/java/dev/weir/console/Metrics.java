@@ -71,7 +71,7 @@ public final class Metrics {
         all,
         decisions(),
         failures(),
-        gauge("weir_enabled", "1 while limiting is switched on.", engine.snapshot().enabled()),
+        gauge("weir_enabled", "1 while limiting is switched on.", engine.snapshot().enabled),
         gauge("weir_degraded", "1 while any layer is failing.", health.degraded()),
         gauge("weir_problems", "Failing layers and standing warnings.", health.problems().size()),
         gauge("weir_rules", "Rules in force.", engine.snapshot().rules().size()),
@@ -104,10 +104,10 @@ public final class Metrics {
       Outcomes outcomes = live == null ? Outcomes.NONE : Outcomes.of(live);
       Labels labels = Labels.of("rule", rule.id());
       decisions
-          .dataPoint(count(labels.add("outcome", "allowed"), outcomes.allowed()))
-          .dataPoint(count(labels.add("outcome", "rejected"), outcomes.rejected()))
-          .dataPoint(count(labels.add("outcome", "shadow"), outcomes.shadow()))
-          .dataPoint(count(labels.add("outcome", "failed_open"), outcomes.failedOpen()));
+          .dataPoint(count(labels.add("outcome", "allowed"), outcomes.allowed))
+          .dataPoint(count(labels.add("outcome", "rejected"), outcomes.rejected))
+          .dataPoint(count(labels.add("outcome", "shadow"), outcomes.shadow))
+          .dataPoint(count(labels.add("outcome", "failed_open"), outcomes.failedOpen));
     }
     return decisions.build();
   }

@@ -65,7 +65,7 @@ final class RulesApi {
       Entry entry = entries.get(rule.id());
       long end = entry == null ? DynamicEntry.NEVER : entry.expiresAt();
       return new Json(RuleJson.members(rule))
-          .and("layers", each(rule.spec().layers(), Object::toString))
+          .and("layers", each(rule.spec.layers(), Object::toString))
           .and("field", entry == null ? "rule." + rule.id() : entry.field())
           .and("counts", counts(outcomes.getOrDefault(rule.id(), Outcomes.NONE)))
           .and("details", RuleWords.details(rule))
@@ -77,23 +77,22 @@ final class RulesApi {
   /** Whether deleting the entry deletes the rule, or only reverts changes to it. */
   private static String removal(Rule rule, Entry entry) {
     boolean madeByIt =
-        rule.spec().layers().get(0) == RuleSource.DYNAMIC
-            && !DynamicText.onlyChanges(entry.field());
+        rule.spec.layers().get(0) == RuleSource.DYNAMIC && !DynamicText.onlyChanges(entry.field());
     return madeByIt ? "delete" : "revert";
   }
 
   private static Json counts(Outcomes outcomes) {
-    return object("allowed", outcomes.allowed())
-        .and("rejected", outcomes.rejected())
-        .and("shadow", outcomes.shadow())
-        .and("failed_open", outcomes.failedOpen());
+    return object("allowed", outcomes.allowed)
+        .and("rejected", outcomes.rejected)
+        .and("shadow", outcomes.shadow)
+        .and("failed_open", outcomes.failedOpen);
   }
 
   private Reply endpoints() {
     Snapshot rules = weir.rules();
     List<Endpoint> endpoints = new ArrayList<>(weir.fleet.endpoints());
-    endpoints.sort(Comparator.comparingLong(Endpoint::totalNanos).reversed());
-    long allNanos = endpoints.stream().mapToLong(Endpoint::totalNanos).sum();
+    endpoints.sort(Comparator.comparingLong((Endpoint each) -> each.totalNanos).reversed());
+    long allNanos = endpoints.stream().mapToLong(endpoint -> endpoint.totalNanos).sum();
     List<Json> open = new ArrayList<>();
     List<Json> limited = new ArrayList<>();
     for (Endpoint endpoint : endpoints) {
@@ -105,8 +104,8 @@ final class RulesApi {
   }
 
   private static Json endpoint(Endpoint endpoint, Coverage coverage, long allNanos) {
-    return object("name", endpoint.name())
-        .and("module", endpoint.module())
+    return object("name", endpoint.name)
+        .and("module", endpoint.module)
         .and("verbs", endpoint.verbs())
         .and("uri", endpoint.uris().isEmpty() ? "" : endpoint.uris().get(0))
         .and("uris", endpoint.uris())
@@ -114,10 +113,10 @@ final class RulesApi {
         .and("protected", coverage.limited())
         .and("fragment", endpoint.fragment())
         .and("calls", endpoint.calls())
-        .and("mean_ms", millis(endpoint.totalNanos() / Math.max(1, endpoint.calls())))
+        .and("mean_ms", millis(endpoint.totalNanos / Math.max(1, endpoint.calls())))
         .and("p99_ms", millis(endpoint.p99Nanos()))
-        .and("total_ms", millis(endpoint.totalNanos()))
-        .and("share", (double) endpoint.totalNanos() / Math.max(1, allNanos));
+        .and("total_ms", millis(endpoint.totalNanos))
+        .and("share", (double) endpoint.totalNanos / Math.max(1, allNanos));
   }
 
   private static double millis(long nanos) {
@@ -143,7 +142,7 @@ final class RulesApi {
       List<String> before = new Coverage(now, endpoint).ruleIds();
       List<String> after = new Coverage(then, endpoint).ruleIds();
       if (!before.equals(after) || after.contains(id)) {
-        touched.add(object("name", endpoint.name()).and("before", before).and("after", after));
+        touched.add(object("name", endpoint.name).and("before", before).and("after", after));
       }
     }
     // Leave out the overrides: a preview with another "by" would show the file's secret keys.

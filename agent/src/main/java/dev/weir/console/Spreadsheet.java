@@ -62,7 +62,7 @@ final class Spreadsheet {
       cells.add(NUMBER.matcher(text).matches() ? "'" + text : text);
     }
     if (heading.size() > columns.size()) {
-      cells.add(LOCAL_TIME.format(Instant.parse(row.text("time")).atZone(config.timezone())));
+      cells.add(LOCAL_TIME.format(Instant.parse(row.text("time")).atZone(config.timezone)));
     }
     return cells;
   }

@@ -58,7 +58,7 @@ final class StatusApi {
   }
 
   private Reply settings() {
-    return Reply.json(SettingsJson.of(weir.rules().config(), weir.atStart));
+    return Reply.json(SettingsJson.of(weir.rules().config, weir.atStart));
   }
 
   private Reply metrics() {
@@ -68,25 +68,24 @@ final class StatusApi {
 
   private Reply status(Role role) {
     Snapshot rules = weir.rules();
-    StoreSettings store = weir.atStart.store();
+    StoreSettings store = weir.atStart.store;
     Roster roster = weir.fleet.roster();
     Diagnosis diagnosis = new Diagnosis(roster, rules, store, weir.health);
 
-    boolean logging = rules.logEnabled() && weir.atStart.blockLog().enabled();
+    boolean logging = rules.logEnabled && weir.atStart.blockLog.enabled;
     List<String> problems = new ArrayList<>(weir.health.problems());
     problems.addAll(weir.health.fileErrors());
     Set<String> hooks = new TreeSet<>();
     roster.running().forEach(node -> hooks.addAll(node.hooks()));
-    ZonedDateTime now =
-        Instant.ofEpochMilli(Clock.SYSTEM.millis()).atZone(rules.config().timezone());
+    ZonedDateTime now = Instant.ofEpochMilli(Clock.SYSTEM.millis()).atZone(rules.config.timezone);
     Optional<Long> firstStart =
         roster.counting().stream().map(NodeReport::started).min(Long::compare);
     return Reply.json(
         object("version", StatusApi.class.getPackage().getImplementationVersion())
-            .and("app", weir.atStart.app())
+            .and("app", weir.atStart.app)
             .and("state", diagnosis.state())
             .and("banners", diagnosis.banners())
-            .and("enabled", isOn(roster, rules.enabled(), NodeReport::switchedOff))
+            .and("enabled", isOn(roster, rules.enabled, NodeReport::switchedOff))
             .and("log_enabled", isOn(roster, logging, NodeReport::logOff))
             .and("degraded", weir.health.degraded())
             .and("problems", problems)
@@ -95,18 +94,18 @@ final class StatusApi {
             .and("hooks", hooks)
             .and(
                 "store",
-                object("type", Words.of(store.type()))
+                object("type", Words.of(store.type))
                     .and("description", store.toString())
-                    .and("scope", store.type().scope()))
+                    .and("scope", store.type.scope))
             .and("role", Words.of(role))
-            .and("timezone", rules.config().timezoneName())
+            .and("timezone", rules.config.timezoneName())
             .and("utc_offset", OFFSET.format(now))
             .and("counts_since", firstStart.map(Json::time).orElse(null))
             .and("stale", stale(roster))
             .and(
                 "nodes",
-                roster.members().stream()
-                    .filter(member -> member.state() == Member.Presence.RUNNING)
+                roster.members.stream()
+                    .filter(member -> member.state == Member.Presence.RUNNING)
                     .map(StatusApi::node)
                     .collect(toList())));
   }
@@ -117,16 +116,16 @@ final class StatusApi {
         roster.counting().stream()
             .filter(node -> !node.isFirstRelease() && !node.unprotected())
             .collect(toList());
-    return (roster.standalone() && !telling.isEmpty()) ? !telling.stream().allMatch(off) : own;
+    return (roster.standalone && !telling.isEmpty()) ? !telling.stream().allMatch(off) : own;
   }
 
   /** Null while the other JVMs can be read. */
   private static @Nullable Json stale(Roster roster) {
-    OptionalLong readAt = roster.readAt();
-    return roster.current()
+    OptionalLong readAt = roster.readAt;
+    return roster.current
         ? null
         : object("read", readAt.isPresent() ? time(readAt.getAsLong()) : null)
-            .and("all", roster.standalone());
+            .and("all", roster.standalone);
   }
 
   private List<Json> outcomes() {
@@ -145,7 +144,7 @@ final class StatusApi {
   }
 
   private static Json node(Member member) {
-    NodeReport node = member.report();
+    NodeReport node = member.report;
     return object("id", node.id())
         .and("host", node.host())
         .and("pid", node.pid())
@@ -153,8 +152,8 @@ final class StatusApi {
         .and("first_release", node.isFirstRelease())
         .and("started", time(node.started()))
         .and("seen", time(node.seen()))
-        .and("age_seconds", member.ageMillis() / 1_000)
-        .and("presence", Words.of(member.state()))
+        .and("age_seconds", member.ageMillis / 1_000)
+        .and("presence", Words.of(member.state))
         .and("state", Diagnosis.state(member))
         .and("enabled", node.isFirstRelease() ? null : !node.switchedOff() && !node.unprotected())
         .and("degraded", node.degraded())
@@ -166,61 +165,61 @@ final class StatusApi {
   private Reply stats() {
     Stats stats = weir.engine.stats();
     return Reply.json(
-        object("type", stats.type())
-            .and("total_allowed", stats.totalAllowed())
-            .and("total_rejected", stats.totalRejected())
-            .and("active_keys", stats.activeKeys() == Store.UNKNOWN ? null : stats.activeKeys())
-            .and("top_keys", each(stats.topKeys(), StatusApi::keySinceStart)));
+        object("type", stats.type)
+            .and("total_allowed", stats.totalAllowed)
+            .and("total_rejected", stats.totalRejected)
+            .and("active_keys", stats.activeKeys == Store.UNKNOWN ? null : stats.activeKeys)
+            .and("top_keys", each(stats.topKeys, StatusApi::keySinceStart)));
   }
 
   private static Json keySinceStart(Stats.Key key) {
-    return object("key", key.key()).and("allowed", key.allowed()).and("rejected", key.rejected());
+    return object("key", key.key()).and("allowed", key.allowed).and("rejected", key.rejected);
   }
 
   /** The last hour, all from one reading of the fleet. */
   private Reply overview() {
     Roster roster = weir.fleet.roster();
-    if (roster.standalone() && !roster.readAt().isPresent()) {
+    if (roster.standalone && !roster.readAt.isPresent()) {
       throw new Refusal(503, "Redis has not answered since this console started; check the store");
     }
     List<Step> steps = roster.timeline();
     return Reply.json(
         object("step_seconds", Step.SECONDS)
             .and("from", time(roster.start()))
-            .and("to", time(roster.end()))
+            .and("to", time(roster.end))
             .and("stale", stale(roster))
             .and("timeline", each(steps, StatusApi::step))
             .and("top_keys", each(roster.topKeys(), this::keyInHour))
             .and(
                 "top_keys_omit",
-                each(roster.reports(m -> !roster.tellsKeys(m.report())), NodeReport::id))
-            .and("total_allowed", steps.stream().mapToLong(Step::allowed).sum())
-            .and("total_rejected", steps.stream().mapToLong(Step::rejected).sum())
-            .and("total_shadow", steps.stream().mapToLong(Step::shadow).sum())
-            .and("nodes", each(roster.members(), member -> nodeInHour(member, roster))));
+                each(roster.reports(m -> !roster.tellsKeys(m.report)), NodeReport::id))
+            .and("total_allowed", steps.stream().mapToLong(it -> it.allowed).sum())
+            .and("total_rejected", steps.stream().mapToLong(it -> it.rejected).sum())
+            .and("total_shadow", steps.stream().mapToLong(it -> it.shadow).sum())
+            .and("nodes", each(roster.members, member -> nodeInHour(member, roster))));
   }
 
   private Json keyInHour(BusyKey key) {
     // A JVM of 1.0 does not mark the keys that are a rule's id.
-    boolean shared = key.shared() || BusyKey.sharedUnder(weir.rules()).contains(key.key());
-    return object("key", key.key())
-        .and("rule", shared ? key.key() : null)
-        .and("allowed", key.allowed())
-        .and("rejected", key.rejected());
+    boolean shared = key.shared || BusyKey.sharedUnder(weir.rules()).contains(key.key);
+    return object("key", key.key)
+        .and("rule", shared ? key.key : null)
+        .and("allowed", key.allowed)
+        .and("rejected", key.rejected);
   }
 
   private static Json nodeInHour(Member member, Roster roster) {
-    Step total = roster.total(member.report());
+    Step total = roster.total(member.report);
     return node(member)
         .without("problems")
-        .and("allowed", total.allowed())
-        .and("rejected", total.rejected());
+        .and("allowed", total.allowed)
+        .and("rejected", total.rejected);
   }
 
   private static Json step(Step step) {
-    return object("time", time(step.time()))
-        .and("allowed", step.allowed())
-        .and("rejected", step.rejected())
-        .and("shadow", step.shadow());
+    return object("time", time(step.time))
+        .and("allowed", step.allowed)
+        .and("rejected", step.rejected)
+        .and("shadow", step.shadow);
   }
 }

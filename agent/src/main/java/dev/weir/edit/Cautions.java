@@ -6,11 +6,9 @@ import com.google.gson.JsonObject;
 import dev.weir.config.dynamic.DynamicRules.Entry;
 import dev.weir.config.dynamic.DynamicText;
 import dev.weir.fleet.NodeReport;
-import dev.weir.limit.Rate;
 import dev.weir.limit.Window;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
-import dev.weir.rule.Tier;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.pattern.TargetPattern;
 import dev.weir.rule.snapshot.Snapshot;
@@ -113,14 +111,13 @@ final class Cautions {
                 + "), and goes on applying. To change it, use Tune.");
       }
     }
-    Target target = rule.spec().target();
-    if (target.kind() == Target.Kind.NAME
+    Target target = rule.spec.target;
+    if (target.kind == Target.Kind.NAME
         && editor.endpoints.stream()
-            .noneMatch(
-                endpoint -> Snapshot.matchesText(target.patterns().get(0), endpoint.name()))) {
+            .noneMatch(endpoint -> Snapshot.matchesText(target.patterns.get(0), endpoint.name))) {
       told.add("No known endpoint has this name. For a path, start with a slash.");
     }
-    if (editor.standalone && target.kind() == Target.Kind.NAME && !rule.id().contains("*")) {
+    if (editor.standalone && target.kind == Target.Kind.NAME && !rule.id().contains("*")) {
       told.add(
           "This console runs by itself and knows no annotations. If one limits this endpoint, saving replaces its limit and its key.");
     }
@@ -128,14 +125,14 @@ final class Cautions {
 
   private void changedRule(Rule was, Rule will) {
     boolean rekeyed = !RuleWords.whom(was).equals(RuleWords.whom(will));
-    if (!was.rates().isEmpty()
-        && !will.rates().isEmpty()
+    if (!was.rates.isEmpty()
+        && !will.rates.isEmpty()
         && (rekeyed
-            || was.algorithm() != will.algorithm()
+            || was.algorithm != will.algorithm
             || Collections.disjoint(windows(was), windows(will)))) {
       told.add("Counts start again from zero, as the key, the algorithm or the window changes.");
     }
-    if (rekeyed && will.tiers().stream().anyMatch(Tier::rekeyed)) {
+    if (rekeyed && will.tiers().stream().anyMatch(tier -> tier.rekeyed)) {
       told.add(
           "The rule's overrides were written for "
               + RuleWords.whom(was)
@@ -144,11 +141,11 @@ final class Cautions {
   }
 
   private void key(Rule rule) {
-    if (rule.spec().target().kind() == Target.Kind.URI && rule.at() == At.HANDLER) {
+    if (rule.spec.target.kind == Target.Kind.URI && rule.at == At.HANDLER) {
       told.add(
           "Counted this way, it limits only calls that reach an endpoint. To protect a login that a filter answers, count for each address.");
     }
-    if (rule.by().stream().anyMatch(part -> part.kind() == ValueSource.Kind.HEADER)) {
+    if (rule.by.stream().anyMatch(part -> part.kind == ValueSource.Kind.HEADER)) {
       told.add(
           "A caller gets a new quota by sending another value, so use a header that the app checks. Weir keeps only each value's digest.");
     }
@@ -157,17 +154,17 @@ final class Cautions {
   private void customer(Rule rule, String key) {
     if (!key.isEmpty()
         && !Customers.matchesByDigest(rule, editor.rules.identity())
-        && !rule.keyFormat().shown(key).equals(key)) {
+        && !rule.keyFormat.shown(key).equals(key)) {
       told.add(
           "The customer is stored as typed, as it may be a user's name. If it is a secret, enter its sha256: digest.");
     }
   }
 
   private static Set<String> patterns(Rule rule) {
-    return rule.spec().target().patterns().stream().map(TargetPattern::canonical).collect(toSet());
+    return rule.spec.target.patterns.stream().map(TargetPattern::canonical).collect(toSet());
   }
 
   private static Set<Window> windows(Rule rule) {
-    return rule.rates().stream().map(Rate::window).collect(toSet());
+    return rule.rates.stream().map(rate -> rate.window).collect(toSet());
   }
 }

@@ -40,11 +40,11 @@ final class CoverageChanges {
   }
 
   List<String> sentences() {
-    editor.endpoints.forEach(endpoint -> compare(endpoint.name(), endpoint));
+    editor.endpoints.forEach(endpoint -> compare(endpoint.name, endpoint));
     Rule rule = Editor.rule(after, id);
     rule = rule != null ? rule : Editor.rule(editor.rules, id);
     if (rule != null) {
-      compareOwnTarget(rule.spec().target());
+      compareOwnTarget(rule.spec.target);
     }
     List<String> sentences = new ArrayList<>();
     moves.forEach(
@@ -60,7 +60,7 @@ final class CoverageChanges {
   /** Tries made-up calls to the rule's own target, as the inventory may lack endpoints there. */
   private void compareOwnTarget(Target target) {
     boolean known = !moves.isEmpty();
-    for (TargetPattern pattern : target.patterns()) {
+    for (TargetPattern pattern : target.patterns) {
       String sample =
           pattern
               .canonical()
@@ -68,13 +68,12 @@ final class CoverageChanges {
               .replace("**", "~/~/~")
               .replaceAll("[*?]", ANY);
       String name = (known ? "any other call to " : "A call to ") + pattern;
-      if (known && !sample.contains(ANY) && target.patterns().size() == 1) {
+      if (known && !sample.contains(ANY) && target.patterns.size() == 1) {
         continue;
       }
-      if (target.kind() == Target.Kind.URI) {
-        compare(
-            name, new Endpoint(servedBy(sample), "", "", pattern.verbs(), singletonList(sample)));
-      } else if (target.kind() == Target.Kind.NAME) {
+      if (target.kind == Target.Kind.URI) {
+        compare(name, new Endpoint(servedBy(sample), "", "", pattern.verbs, singletonList(sample)));
+      } else if (target.kind == Target.Kind.NAME) {
         compare(name, new Endpoint(sample, "", "", emptyList(), emptyList()));
       }
     }
@@ -87,7 +86,7 @@ final class CoverageChanges {
     for (Endpoint endpoint : editor.endpoints) {
       for (String uri : endpoint.uris()) {
         if (uri.length() > longest && matches(uri, path)) {
-          name = endpoint.name();
+          name = endpoint.name;
           longest = uri.length();
         }
       }
@@ -147,7 +146,7 @@ final class CoverageChanges {
   private String named(Rule rule) {
     return rule.id().equals(id)
         ? "this rule"
-        : rule.id() + " (" + RuleWords.limit(rule) + (rule.shadow() ? ", in shadow)" : ")");
+        : rule.id() + " (" + RuleWords.limit(rule) + (rule.shadow ? ", in shadow)" : ")");
   }
 
   private static String few(List<String> names) {

@@ -15,8 +15,7 @@ import java.util.List;
 /** Gives one customer a limit of their own, in an entry's overrides. */
 final class Customers {
   /** In the order in which they win. */
-  static final List<String> LISTS =
-      Arrays.asList(DynamicText.MORE_OVERRIDES, Field.OVERRIDES.name());
+  static final List<String> LISTS = Arrays.asList(DynamicText.MORE_OVERRIDES, Field.OVERRIDES.name);
 
   private Customers() {}
 
@@ -28,10 +27,10 @@ final class Customers {
     if (customer.isEmpty()) {
       throw new Mistake(Form.CUSTOMER, "say whose limit this is");
     }
-    boolean replaces = entry.has(Field.OVERRIDES.name());
+    boolean replaces = entry.has(Field.OVERRIDES.name);
     // "overrides" would hide those that the file gains later, but is all that 1.0 reads.
     boolean mayGain =
-        rule.spec().layers().get(0) != RuleSource.DYNAMIC && editor.onFirstRelease().isEmpty();
+        rule.spec.layers().get(0) != RuleSource.DYNAMIC && editor.onFirstRelease().isEmpty();
     boolean adds =
         entry.has(DynamicText.MORE_OVERRIDES)
             || (!replaces && (mayGain || !rule.tiers().isEmpty()));
@@ -47,13 +46,11 @@ final class Customers {
     }
     JsonArray keys = new JsonArray();
     keys.add(
-        matchesByDigest(rule, editor.rules.identity())
-            ? rule.keyFormat().shown(customer)
-            : customer);
+        matchesByDigest(rule, editor.rules.identity()) ? rule.keyFormat.shown(customer) : customer);
     JsonObject tier = new JsonObject();
     tier.add("keys", keys);
     tier.add(Form.LIMIT, Draft.limits(limit));
-    String list = adds ? DynamicText.MORE_OVERRIDES : Field.OVERRIDES.name();
+    String list = adds ? DynamicText.MORE_OVERRIDES : Field.OVERRIDES.name;
     JsonArray tiers = new JsonArray();
     tiers.add(tier);
     EntryWords.items(entry.get(list)).forEach(tiers::add);
@@ -62,20 +59,19 @@ final class Customers {
 
   /** A digest stands only for a value that is kept as one, which a user's plain name is not. */
   static boolean matchesByDigest(Rule rule, Identity identity) {
-    boolean secretUsers = identity.user().stream().allMatch(ValueSource::secretAsUser);
+    boolean secretUsers = identity.user.stream().allMatch(ValueSource::secretAsUser);
     return rule.keyParts().stream()
-        .filter(part -> part.kind() != ValueSource.Kind.IP)
-        .allMatch(part -> part.secret() || (secretUsers && part.kind() == ValueSource.Kind.USER));
+        .filter(part -> part.kind != ValueSource.Kind.IP)
+        .allMatch(part -> part.secret() || (secretUsers && part.kind == ValueSource.Kind.USER));
   }
 
   private static boolean remove(JsonObject entry, String list, Rule rule, String customer) {
-    String shown = rule.keyFormat().shown(customer);
+    String shown = rule.keyFormat.shown(customer);
     boolean found = false;
     JsonArray kept = new JsonArray();
     for (JsonElement tier : EntryWords.items(entry.get(list))) {
       JsonArray keys = EntryWords.items(tier.getAsJsonObject().get("keys"));
-      found |=
-          keys.asList().removeIf(key -> rule.keyFormat().shown(key.getAsString()).equals(shown));
+      found |= keys.asList().removeIf(key -> rule.keyFormat.shown(key.getAsString()).equals(shown));
       if (!keys.isEmpty()) {
         kept.add(tier);
       }

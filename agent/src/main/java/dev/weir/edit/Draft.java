@@ -85,7 +85,7 @@ final class Draft {
       if (text.isEmpty()) {
         throw new Mistake(name, "write a limit such as 10/min, or unlimited");
       }
-      members.remove(Field.INTERVAL.name());
+      members.remove(Field.INTERVAL.name);
       members.add(name, limits(text));
     } else if (name.equals(Form.HEADER)) {
       members.addProperty(Form.BY, "header:" + text);
@@ -149,6 +149,8 @@ final class Draft {
   }
 
   private static Set<String> fieldsOf(Rule rule) {
-    return rule.spec().values().keySet().stream().map(Field::name).collect(Collectors.toSet());
+    return rule.spec.values().keySet().stream()
+        .map(field -> field.name)
+        .collect(Collectors.toSet());
   }
 }

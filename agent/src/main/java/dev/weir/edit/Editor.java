@@ -35,8 +35,8 @@ public final class Editor {
     // A copy, since the rules in force would remember the made-up calls that are tried on them.
     this.rules = preview("", null);
     this.endpoints = endpoints;
-    this.nodes = roster.reports(member -> !member.gone() && !member.report().unprotected());
-    this.standalone = roster.standalone();
+    this.nodes = roster.reports(member -> !member.gone() && !member.report.unprotected());
+    this.standalone = roster.standalone;
 
     this.fileKeepsLog = fileKeepsLog;
   }
@@ -116,8 +116,8 @@ public final class Editor {
     }
     try {
       return isPath(target)
-          ? "dynuri." + UriPattern.parse(target).text()
-          : "dyn." + NamePattern.parse(target).text();
+          ? "dynuri." + UriPattern.parse(target).text
+          : "dyn." + NamePattern.parse(target).text;
     } catch (IllegalArgumentException e) {
       throw new Mistake(
           "target",
@@ -133,7 +133,7 @@ public final class Editor {
       return target.contains("/") || target.contains(" *");
     }
     String ending = target.substring(1);
-    return endpoints.stream().noneMatch(endpoint -> endpoint.name().endsWith(ending))
+    return endpoints.stream().noneMatch(endpoint -> endpoint.name.endsWith(ending))
         || endpoints.stream()
             .flatMap(endpoint -> endpoint.uris().stream())
             .anyMatch(uri -> uri.endsWith(ending));

@@ -52,7 +52,7 @@ final class Expiry {
   }
 
   static String until(Entry entry, Snapshot rules) {
-    return "Until " + time(Instant.ofEpochMilli(entry.expiresAt()), rules.config().timezone());
+    return "Until " + time(Instant.ofEpochMilli(entry.expiresAt()), rules.config.timezone);
   }
 
   static String time(Instant instant, ZoneId zone) {

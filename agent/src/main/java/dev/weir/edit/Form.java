@@ -34,14 +34,13 @@ final class Form {
       form.put(blank, "");
     }
     if (rule != null) {
-      boolean byHeader =
-          rule.by().size() == 1 && rule.by().get(0).kind() == ValueSource.Kind.HEADER;
-      form.put(LIMIT, RuleWords.rates(rule.rates()));
-      form.put(BY, byHeader ? HEADER : RuleWords.joined(rule.by()));
-      form.put(HEADER, byHeader ? rule.by().get(0).name() : "");
+      boolean byHeader = rule.by.size() == 1 && rule.by.get(0).kind == ValueSource.Kind.HEADER;
+      form.put(LIMIT, RuleWords.rates(rule.rates));
+      form.put(BY, byHeader ? HEADER : RuleWords.joined(rule.by));
+      form.put(HEADER, byHeader ? rule.by.get(0).name : "");
       form.put(MODE, rule.mode().toString());
-      form.put(CONCURRENCY, rule.concurrency() == 0 ? "" : String.valueOf(rule.concurrency()));
-      form.put(BAN, rule.banMillis() == 0 ? "" : Durations.format(rule.banMillis()));
+      form.put(CONCURRENCY, rule.concurrency == 0 ? "" : String.valueOf(rule.concurrency));
+      form.put(BAN, rule.banMillis == 0 ? "" : Durations.format(rule.banMillis));
       form.put(MESSAGE, rule.message().equals(Rule.DEFAULT_MESSAGE) ? "" : rule.message());
     }
     return form;

@@ -131,7 +131,7 @@ final class RuleEdit {
     if (rule == null) {
       start.addProperty(Form.LIMIT, plan.form.get(Form.LIMIT));
       start.addProperty(Form.BY, plan.form.get(Form.BY));
-    } else if (rule.rates().isEmpty() && "".equals(changed.get(Form.CONCURRENCY))) {
+    } else if (rule.rates.isEmpty() && "".equals(changed.get(Form.CONCURRENCY))) {
       changed.putIfAbsent(Form.LIMIT, "unlimited");
     }
     write(draft(start, changed), lasts, kept);

@@ -61,25 +61,23 @@ public final class RuleWords {
     if (rule.mode() == Mode.OFF) {
       return "The rule is off.";
     }
-    if (rule.rates().isEmpty() && rule.concurrency() == 0) {
+    if (rule.rates.isEmpty() && rule.concurrency == 0) {
       return "Allows any number of calls"
           + (rule.tiers().isEmpty() ? "." : ", but for its overrides.");
     }
-    return (rule.shadow() ? "Logs, but does not block, calls over " : "Allows ")
-        + limit(rule)
-        + ".";
+    return (rule.shadow ? "Logs, but does not block, calls over " : "Allows ") + limit(rule) + ".";
   }
 
   /** As "10/min per JVM, for each user". */
   static String limit(Rule rule) {
-    String scope = rule.storeType().scope();
+    String scope = rule.storeType.scope;
     List<String> parts = new ArrayList<>();
-    if (!rule.rates().isEmpty()) {
+    if (!rule.rates.isEmpty()) {
       parts.add(
-          rates(rule.rates()) + (scope.equals("fleet") ? " across the fleet" : " per " + scope));
+          rates(rule.rates) + (scope.equals("fleet") ? " across the fleet" : " per " + scope));
     }
-    if (rule.concurrency() > 0) {
-      parts.add(rule.concurrency() + " at once per JVM");
+    if (rule.concurrency > 0) {
+      parts.add(rule.concurrency + " at once per JVM");
     }
     return parts.isEmpty() ? "unlimited" : String.join(" and ", parts) + ", for " + whom(rule);
   }
@@ -94,25 +92,25 @@ public final class RuleWords {
     if (rule == null) {
       return facts;
     }
-    Target target = rule.spec().target();
-    if (target.kind() != Target.Kind.DEFAULT) {
-      String kind = target.kind() == Target.Kind.URI ? "Path" : label(target.kind().name());
-      facts.put(kind, cut(joined(target.patterns())));
+    Target target = rule.spec.target;
+    if (target.kind != Target.Kind.DEFAULT) {
+      String kind = target.kind == Target.Kind.URI ? "Path" : label(target.kind.name());
+      facts.put(kind, cut(joined(target.patterns)));
     }
-    facts.put("Limit", rates(rule.rates()));
+    facts.put("Limit", rates(rule.rates));
     if (rule.counts()) {
-      facts.put("Algorithm", rule.algorithm().toString());
+      facts.put("Algorithm", rule.algorithm.toString());
     }
     facts.put("Counted for", whom(rule));
     facts.put("Mode", rule.mode().toString());
-    rule.spec()
+    rule.spec
         .values()
         .forEach(
             (field, value) -> {
               if (!ALWAYS_TOLD.contains(field)
                   && !field.equals(Field.OVERRIDES)
                   && !value.equals(Rule.DEFAULT_MESSAGE)) {
-                facts.put(label(field.name()), cut(plain(field, value)));
+                facts.put(label(field.name), cut(plain(field, value)));
               }
             });
     for (Tier tier : rule.tiers()) {
@@ -120,10 +118,10 @@ public final class RuleWords {
       String named =
           keys.stream()
               .limit(MOST_KEYS)
-              .map(key -> current == null ? key : current.keyFormat().shown(key))
+              .map(key -> current == null ? key : current.keyFormat.shown(key))
               .collect(joining(", "));
       String rest = keys.size() > MOST_KEYS ? " and " + (keys.size() - MOST_KEYS) + " more" : "";
-      facts.putIfAbsent("Limit for " + named + rest, rates(tier.rates()));
+      facts.putIfAbsent("Limit for " + named + rest, rates(tier.rates));
     }
     return facts;
   }
@@ -153,7 +151,7 @@ public final class RuleWords {
   }
 
   static String origin(Rule rule) {
-    return rule.spec().layers().stream()
+    return rule.spec.layers().stream()
         .map(
             layer ->
                 layer == RuleSource.FILE
@@ -172,12 +170,12 @@ public final class RuleWords {
 
   static String whom(Rule rule) {
     if (rule.keyParts().isEmpty()) {
-      return rule.by().get(0).kind() == ValueSource.Kind.ROUTE
+      return rule.by.get(0).kind == ValueSource.Kind.ROUTE
           ? "all callers"
           : "all callers and routes";
     }
     return rule.keyParts().stream()
-        .map(part -> part.kind() == ValueSource.Kind.IP ? "address" : part.toString())
+        .map(part -> part.kind == ValueSource.Kind.IP ? "address" : part.toString())
         .collect(joining(" and ", "each ", ""));
   }
 

@@ -74,7 +74,7 @@ enum Switch {
   }
 
   private String sentence(Editor editor, boolean on) {
-    boolean ownFile = this == LIMITING ? !editor.rules.config().enabled() : !editor.fileKeepsLog;
+    boolean ownFile = this == LIMITING ? !editor.rules.config.enabled : !editor.fileKeepsLog;
     List<String> held =
         editor.nodes.stream()
             // 1.0 does not say, and most likely has the same file.

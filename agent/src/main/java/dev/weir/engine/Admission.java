@@ -78,14 +78,12 @@ final class Admission {
   }
 
   private @Nullable Shortcut shortcut(Binding binding) {
-    if (binding.prepared() == null && binding.rule().plain()) {
-      List<ValueSource> parts = binding.rule().keyParts();
+    if (binding.prepared() == null && binding.rule.plain()) {
+      List<ValueSource> parts = binding.rule.keyParts();
       boolean byAddress =
-          !wholeAddressesWereKeys
-              && parts.size() == 1
-              && parts.get(0).kind() == ValueSource.Kind.IP;
+          !wholeAddressesWereKeys && parts.size() == 1 && parts.get(0).kind == ValueSource.Kind.IP;
       binding.prepare(
-          new Shortcut(binding, byAddress, tally.of(binding.rule()), store, clock, storeHealth));
+          new Shortcut(binding, byAddress, tally.of(binding.rule), store, clock, storeHealth));
     }
     return (Shortcut) binding.prepared();
   }
@@ -102,18 +100,18 @@ final class Admission {
     }
     for (int i = first; i < call.matches.size(); i++) {
       Binding binding = call.matches.get(i);
-      Rule rule = binding.rule();
+      Rule rule = binding.rule;
       String key = addCharges(call, i, onlyKey, identity);
       if (key == null) {
         decision.skip(i);
         continue;
       }
       someKey = key.isEmpty() ? rule.id() : key;
-      if (rule.waitMillis() > maxWait && !rule.shadow()) {
-        maxWait = rule.waitMillis();
-        line = binding.identity() + key;
+      if (rule.waitMillis > maxWait && !rule.shadow) {
+        maxWait = rule.waitMillis;
+        line = binding.identity + key;
       }
-      if (rule.needsOutcome()) {
+      if (rule.needsOutcome) {
         decision.awaitOutcome(permits);
       }
     }
@@ -149,13 +147,13 @@ final class Admission {
   private @Nullable String addCharges(
       Call call, int match, @Nullable String alreadyRead, Identity identity) {
     Binding binding = call.matches.get(match);
-    Rule rule = binding.rule();
+    Rule rule = binding.rule;
     try {
       String key = alreadyRead != null ? alreadyRead : Keys.of(call, rule, identity);
       boolean hasKey = key != null;
       if (key == null) {
         tally.of(rule).keyMissing.increment();
-        if (rule.skipsMissingKey()) {
+        if (rule.skipsMissingKey) {
           tally.of(rule).undecided.increment();
           call.skippedBy(binding);
           return null;
@@ -165,17 +163,12 @@ final class Admission {
       Charges charges = call.decisionOrNew().charges();
       Terms terms =
           new Terms(
-              match,
-              rule.shadow(),
-              rule.banMillis(),
-              rule.countsByOutcome(),
-              rule.local(),
-              rule.onFailure());
+              match, rule.shadow, rule.banMillis, rule.countsByOutcome, rule.local, rule.onFailure);
       for (Quota quota : binding.quotas(Keys.tier(call, rule, identity), hasKey)) {
         charges.add(new Charge(quota, key, 1, terms));
       }
-      if (rule.concurrency() > 0) {
-        Terms inThisJvm = new Terms(match, rule.shadow(), 0, true, true, null);
+      if (rule.concurrency > 0) {
+        Terms inThisJvm = new Terms(match, rule.shadow, 0, true, true, null);
         charges.heldBy(call);
         charges.add(new Charge(binding.places(hasKey), key, 1, inThisJvm));
       }

@@ -31,15 +31,27 @@ public final class Blocked {
 
   private static final int MAX_PATH = 512;
 
-  private final long time;
-  private final String rule;
-  private final Reason reason;
-  private final String limit;
-  private final String key;
-  private final boolean shadow;
-  private final String route;
-  private final String countedBy;
-  private final long waitMillis;
+  /** In epoch milliseconds. */
+  public final long time;
+
+  public final String rule;
+  public final Reason reason;
+
+  /** The limit in force, such as {@code 5/min}. */
+  public final String limit;
+
+  public final String key;
+  public final boolean shadow;
+
+  /** The route of the count that refused. */
+  public final String route;
+
+  /** What the keys of that count are. Empty for concurrency. */
+  public final String countedBy;
+
+  /** How long the caller must wait; 0 for concurrency. */
+  public final long waitMillis;
+
   private String endpoint = "";
   private String path = "";
   private String user = "";
@@ -47,16 +59,16 @@ public final class Blocked {
   private List<Blocked> ofCall = Collections.singletonList(this);
 
   Blocked(long time, Charge charge) {
-    Counter counter = charge.quota.counter();
+    Counter counter = charge.quota.counter;
     boolean place = charge.quota.isConcurrency();
     this.time = time;
-    this.rule = counter.ruleId();
+    this.rule = counter.ruleId;
     this.reason = place ? Reason.CONCURRENCY : charge.answer().banned ? Reason.BAN : Reason.RATE;
-    this.limit = charge.quota.shownRate();
+    this.limit = charge.quota.shownRate;
     this.key = charge.key;
     this.shadow = charge.terms.shadow;
-    this.route = place ? "" : counter.route();
-    this.countedBy = place ? "" : counter.by();
+    this.route = place ? "" : counter.route;
+    this.countedBy = place ? "" : counter.by;
     this.waitMillis = place ? 0 : charge.answer().waitMillis;
   }
 
@@ -86,47 +98,6 @@ public final class Blocked {
       }
     }
     return together;
-  }
-
-  /** In epoch milliseconds. */
-  public long time() {
-    return time;
-  }
-
-  public String rule() {
-    return rule;
-  }
-
-  public Reason reason() {
-    return reason;
-  }
-
-  /** The limit in force, such as {@code 5/min}. */
-  public String limit() {
-    return limit;
-  }
-
-  public String key() {
-    return key;
-  }
-
-  /** The route of the count that refused. */
-  public String route() {
-    return route;
-  }
-
-  /** What the keys of that count are. Empty for concurrency. */
-  public String countedBy() {
-    return countedBy;
-  }
-
-  /** How long the caller must wait; 0 for concurrency. */
-  public long waitMillis() {
-    return waitMillis;
-  }
-
-  public boolean shadow() {
-    return shadow;
   }
 
   /** Empty for a request that was rejected at entry, before its endpoint was known. */

@@ -79,7 +79,7 @@ final class Check {
       if (charge.answer().refused() && !charge.terms.shadow) {
         long wait = charge.quota.isConcurrency() ? PLACE_POLL_MILLIS : charge.answer().waitMillis;
         pause = Math.max(pause, wait);
-        patience = Math.min(patience, decision.ruleOf(charge).waitMillis());
+        patience = Math.min(patience, decision.ruleOf(charge).waitMillis);
       }
     }
     if (!waiting.tryAgainIn(pause, patience)) {

@@ -55,10 +55,10 @@ public final class Counters {
         asked.stream()
             .filter(
                 charge ->
-                    charge.answer().banned || charge.answer().remaining < charge.quota.capacity())
+                    charge.answer().banned || charge.answer().remaining < charge.quota.capacity)
             .collect(Collectors.toList());
     return used.isEmpty()
-        ? asked.stream().limit(rule.rates().size()).collect(Collectors.toList())
+        ? asked.stream().limit(rule.rates.size()).collect(Collectors.toList())
         : used;
   }
 
@@ -75,7 +75,7 @@ public final class Counters {
       keys.addAll(spellings(rule, typedKey));
     }
     keys.forEach(key -> store.unblockHere(ruleId, key));
-    if (rule.storeType() != StoreSettings.Type.MEMORY) {
+    if (rule.storeType != StoreSettings.Type.MEMORY) {
       keys.forEach(key -> store.unblock(ruleId, key));
     }
   }
@@ -99,8 +99,7 @@ public final class Counters {
       for (String key : spellings(rule, typedKey)) {
         for (boolean hasKey : new boolean[] {true, false}) {
           for (Quota quota : binding.quotas(tier, hasKey)) {
-            charges.putIfAbsent(
-                quota.counter().identity() + key, charge(rule, quota, key, rule.local()));
+            charges.putIfAbsent(quota.counter.identity + key, charge(rule, quota, key, rule.local));
           }
         }
       }
@@ -111,7 +110,7 @@ public final class Counters {
   /** What a call would ask of the store. */
   public static Charge charge(Rule rule, Quota quota, String key, boolean local) {
     return new Charge(
-        quota, key, 1, new Terms(0, false, rule.banMillis(), false, local, rule.onFailure()));
+        quota, key, 1, new Terms(0, false, rule.banMillis, false, local, rule.onFailure));
   }
 
   /** The first override that lists the address, which may be empty, or any part of the key. */
@@ -155,9 +154,9 @@ public final class Counters {
     if (address != null) {
       keys.add(engine.snapshot().identity().addressKey(address.toString()));
     }
-    String shown = rule.keyFormat().shown(typed);
+    String shown = rule.keyFormat.shown(typed);
     keys.add(shown);
-    keys.addAll(rule.keyFormat().spellings(typed));
+    keys.addAll(rule.keyFormat.spellings(typed));
     if (rule.keyParts().size() > 1) {
       // Joined parts are kept whole, however long.
       keys.add(typed);

@@ -176,7 +176,7 @@ public final class Decision {
   }
 
   Rule ruleOf(Charge charge) {
-    return matches.get(charge.terms.group).rule();
+    return matches.get(charge.terms.group).rule;
   }
 
   /** The key under the limit that is reported. */

@@ -34,13 +34,13 @@ public final class Endings {
 
   private Endings(Rule rule) {
     this.version = version(rule);
-    this.countWhen = new Watch(rule.id(), Field.COUNT_WHEN, rule.countWhen(), "limits nothing");
-    this.resetWhen = new Watch(rule.id(), Field.RESET_WHEN, rule.resetWhen(), "clears no key");
+    this.countWhen = new Watch(rule.id(), Field.COUNT_WHEN, rule.countWhen, "limits nothing");
+    this.resetWhen = new Watch(rule.id(), Field.RESET_WHEN, rule.resetWhen, "clears no key");
   }
 
   /** Null for a rule that tests no outcome. */
   static @Nullable Endings of(Rule rule) {
-    return rule.countWhen().isEmpty() && rule.resetWhen().isEmpty() ? null : new Endings(rule);
+    return rule.countWhen.isEmpty() && rule.resetWhen.isEmpty() ? null : new Endings(rule);
   }
 
   /** Whether a reloaded rule is still the one that these counts describe. */
@@ -50,13 +50,13 @@ public final class Endings {
 
   private static String version(Rule rule) {
     return Arrays.asList(
-            rule.spec().target().patterns(),
-            rule.at(),
+            rule.spec.target.patterns,
+            rule.at,
             rule.mode(),
-            rule.rates(),
-            rule.by(),
-            rule.countWhen(),
-            rule.resetWhen())
+            rule.rates,
+            rule.by,
+            rule.countWhen,
+            rule.resetWhen)
         .toString();
   }
 

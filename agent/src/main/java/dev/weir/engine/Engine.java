@@ -147,7 +147,7 @@ public final class Engine {
   }
 
   private boolean isExempt(Call call, int firstMatch, Stage stage, Snapshot rules) {
-    Exempt exempt = rules.config().exempt();
+    Exempt exempt = rules.config.exempt;
     if (exempt.isEmpty()) {
       return false;
     }
@@ -157,7 +157,7 @@ public final class Engine {
     }
     boolean covered = exempt.coversCaller(call, stage == Stage.ENTRY ? At.ENTRY : At.HANDLER);
     for (int i = firstMatch; covered && i < call.matches.size(); i++) {
-      tally.of(call.matches.get(i).rule()).exempt.increment();
+      tally.of(call.matches.get(i).rule).exempt.increment();
     }
     return covered;
   }

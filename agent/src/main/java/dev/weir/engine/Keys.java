@@ -48,23 +48,23 @@ final class Keys {
     for (int i = 0; i < rule.keyParts().size(); i++) {
       ValueSource part = rule.keyParts().get(i);
       String value =
-          part.kind() == ValueSource.Kind.IP ? part(call, part, rule, identity) : call.value(part);
+          part.kind == ValueSource.Kind.IP ? part(call, part, rule, identity) : call.value(part);
       tier = value == null ? tier : Tiers.first(tier, tiers.ofValue(value, isSecret(call, part)));
     }
     return tier;
   }
 
   private static @Nullable String part(Call call, ValueSource part, Rule rule, Identity identity) {
-    if (part.kind() == ValueSource.Kind.IP) {
+    if (part.kind == ValueSource.Kind.IP) {
       String address = call.address();
       return address == null ? null : identity.addressKey(address);
     }
     String value = call.value(part);
-    return rule.keyFormat().encode(value, isSecret(call, part));
+    return rule.keyFormat.encode(value, isSecret(call, part));
   }
 
   /** Whether the value that was just read for this part may be kept only as a digest. */
   private static boolean isSecret(Call call, ValueSource part) {
-    return part.secret() || (part.kind() == ValueSource.Kind.USER && call.userIsSecret());
+    return part.secret() || (part.kind == ValueSource.Kind.USER && call.userIsSecret());
   }
 }

@@ -101,9 +101,9 @@ final class Permits {
     }
     Rule rule = decision.ruleOf(charge);
     boolean counted =
-        rule.countsByOutcome() && (outcome == Outcome.UNKNOWN || rule.countWhen().matches(outcome));
-    long cost = rule.countsByOutcome() && !counted ? 0 : charge.amount;
-    if (!counted && !decision.rejectionInside && rule.resetWhen().matches(outcome)) {
+        rule.countsByOutcome && (outcome == Outcome.UNKNOWN || rule.countWhen.matches(outcome));
+    long cost = rule.countsByOutcome && !counted ? 0 : charge.amount;
+    if (!counted && !decision.rejectionInside && rule.resetWhen.matches(outcome)) {
       store.clear(charge);
     } else if (cost != charge.amount || charge.terms.pending()) {
       store.settle(charge, cost);

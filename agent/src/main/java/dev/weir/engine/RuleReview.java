@@ -35,13 +35,13 @@ final class RuleReview {
   void review(Rule rule, long now) {
     int missing = missingKeys.percent(counts.keyMissing.sum(), counts.checked());
     if (missing > 75) {
-      String effect = rule.skipsMissingKey() ? "are not limited" : "are counted by address";
+      String effect = rule.skipsMissingKey ? "are not limited" : "are counted by address";
       health.warn(
           keyWarning,
           "rule "
               + rule.id()
               + ": its key "
-              + rule.by()
+              + rule.by
               + " is missing from most calls, which "
               + effect
               + "; check by, and identity.user for a user key");
@@ -72,7 +72,7 @@ final class RuleReview {
     if (counts.checked() > checkedBefore) {
       health.withdraw(exemptionWarning);
     } else if (counts.exempt.sum() - exemptBefore >= MANY_EXEMPT
-        && (rule.counts() || rule.concurrency() > 0)) {
+        && (rule.counts() || rule.concurrency > 0)) {
       health.warn(
           exemptionWarning,
           "rule "
@@ -111,7 +111,7 @@ final class RuleReview {
   private void reportRefusals(Rule rule, long now) {
     long refused = counts.rejected() + counts.shadow();
     if (refused > refusalsReported && Math.abs(now - reportedAt) >= REPORT_MILLIS) {
-      String verb = rule.shadow() ? " is in shadow mode, and would have rejected " : " rejected ";
+      String verb = rule.shadow ? " is in shadow mode, and would have rejected " : " rejected ";
       health
           .log()
           .info(

@@ -40,7 +40,7 @@ final class Shortcut {
       Store store,
       Clock clock,
       Layer storeHealth) {
-    this.rule = binding.rule();
+    this.rule = binding.rule;
     this.quota = binding.quotas(Tiers.NONE, true)[0];
     this.outcomes = outcomes;
     this.byAddress = byAddress;
@@ -88,7 +88,7 @@ final class Shortcut {
   private boolean take(Meter meter, String key, Decision decision) {
     long now = clock.millis();
     meter.advance(quota, now);
-    long remaining = quota.capacity() - meter.used() - 1;
+    long remaining = quota.capacity - meter.used() - 1;
     if (remaining < 0 || meter.mustGrow()) {
       return false;
     }
@@ -98,7 +98,7 @@ final class Shortcut {
   }
 
   private void lookAgain() {
-    KnownMeters current = store.knownMeters(quota.counter());
+    KnownMeters current = store.knownMeters(quota.counter);
     if (current != meters) {
       meters = current;
     }

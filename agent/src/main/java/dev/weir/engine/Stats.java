@@ -4,11 +4,15 @@ import java.util.List;
 
 /** The calls in this JVM that a rule or the API covered, since start. */
 public final class Stats {
-  private final String type;
-  private final long totalAllowed;
-  private final long totalRejected;
-  private final long activeKeys;
-  private final List<Key> topKeys;
+  /** The kind of store. */
+  public final String type;
+
+  public final long totalAllowed;
+  public final long totalRejected;
+  public final long activeKeys;
+
+  /** The ten busiest, busiest first. A quota that all callers share stands under its rule's id. */
+  public final List<Key> topKeys;
 
   Stats(String type, long totalAllowed, long totalRejected, long activeKeys, List<Key> topKeys) {
     this.type = type;
@@ -18,33 +22,11 @@ public final class Stats {
     this.topKeys = topKeys;
   }
 
-  /** The kind of store. */
-  public String type() {
-    return type;
-  }
-
-  public long totalAllowed() {
-    return totalAllowed;
-  }
-
-  public long totalRejected() {
-    return totalRejected;
-  }
-
-  public long activeKeys() {
-    return activeKeys;
-  }
-
-  /** The ten busiest, busiest first. A quota that all callers share stands under its rule's id. */
-  public List<Key> topKeys() {
-    return topKeys;
-  }
-
   /** One key's calls since it became one of the few hundred that are tracked. */
   public static final class Key {
     private final String name;
-    private final long allowed;
-    private final long rejected;
+    public final long allowed;
+    public final long rejected;
 
     Key(String name, long allowed, long rejected) {
       this.name = name;
@@ -54,14 +36,6 @@ public final class Stats {
 
     public String key() {
       return name;
-    }
-
-    public long allowed() {
-      return allowed;
-    }
-
-    public long rejected() {
-      return rejected;
     }
 
     long calls() {

@@ -76,11 +76,11 @@ final class Verdicts {
 
   /** Says whether the rule refused. */
   private boolean count(Call call, int match, Decision decision) {
-    Rule rule = call.matches.get(match).rule();
+    Rule rule = call.matches.get(match).rule;
     RuleOutcomes outcomes = tally.of(rule);
     if (refusal(match, decision) != null) {
-      (rule.shadow() ? outcomes.shadow : outcomes.rejected).increment();
-      if (rule.shadow()) {
+      (rule.shadow ? outcomes.shadow : outcomes.rejected).increment();
+      if (rule.shadow) {
         tally.countShadow(decision);
       }
       return true;

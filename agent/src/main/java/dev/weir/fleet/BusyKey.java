@@ -15,13 +15,13 @@ import java.util.Set;
 public final class BusyKey {
   static final int SHOWN = 10;
 
-  private final String key;
+  public final String key;
 
-  /** Not in the JSON, which has the form of 1.0. */
-  private final transient boolean shared;
+  /** Whether the key is a rule's id, which stands for all its callers. 1.0's JSON lacks it. */
+  public final transient boolean shared;
 
-  private final long allowed;
-  private final long rejected;
+  public final long allowed;
+  public final long rejected;
 
   BusyKey(String key, boolean shared, long allowed, long rejected) {
     this.key = key;
@@ -49,26 +49,9 @@ public final class BusyKey {
     keys.forEach(key -> sums.merge(key.key, key, BusyKey::plus));
     return sums.values().stream()
         .filter(key -> key.allowed != 0 || key.rejected != 0)
-        .sorted(Comparator.comparingLong(BusyKey::calls).reversed().thenComparing(BusyKey::key))
+        .sorted(Comparator.comparingLong(BusyKey::calls).reversed().thenComparing(one -> one.key))
         .limit(most)
         .collect(toList());
-  }
-
-  /** Whether the key is a rule's id, which stands for all of that rule's callers. */
-  public boolean shared() {
-    return shared;
-  }
-
-  public String key() {
-    return key;
-  }
-
-  public long allowed() {
-    return allowed;
-  }
-
-  public long rejected() {
-    return rejected;
   }
 
   private long calls() {

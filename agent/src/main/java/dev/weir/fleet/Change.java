@@ -9,12 +9,18 @@ public final class Change {
 
   private static final int MOST_CHARACTERS = 1_000;
 
-  private final long time;
-  private final String node;
-  private final String action;
-  private final String field;
-  private final @Nullable String before;
-  private final @Nullable String after;
+  /** In epoch milliseconds. */
+  public final long time;
+
+  /** Where it was done. */
+  public final String node;
+
+  /** {@code put}, {@code delete} or {@code unblock}. */
+  public final String action;
+
+  public final String field;
+  public final @Nullable String before;
+  public final @Nullable String after;
 
   public Change(
       long time,
@@ -34,33 +40,6 @@ public final class Change {
   @SuppressWarnings("UnusedMethod") // For Gson.
   private Change() {
     this(0, "", "", "", null, null);
-  }
-
-  /** In epoch milliseconds. */
-  public long time() {
-    return time;
-  }
-
-  /** Where it was done. */
-  public String node() {
-    return node;
-  }
-
-  /** {@code put}, {@code delete} or {@code unblock}. */
-  public String action() {
-    return action;
-  }
-
-  public String field() {
-    return field;
-  }
-
-  public @Nullable String before() {
-    return before;
-  }
-
-  public @Nullable String after() {
-    return after;
   }
 
   private static String cut(String text) {

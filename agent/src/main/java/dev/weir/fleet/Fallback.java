@@ -19,13 +19,13 @@ public final class Fallback {
 
   /** {@code usual} is the store's own {@code on-failure}. */
   public static String of(Snapshot rules, OnFailure usual) {
-    if (!rules.enabled()) {
+    if (!rules.enabled) {
       return "calls go through, as limiting is switched off";
     }
     Map<OnFailure, List<String>> ids = new EnumMap<>(OnFailure.class);
     for (Rule rule : rules.rules()) {
-      if (rule.mode() == Mode.ENFORCE && rule.counts() && !rule.local()) {
-        OnFailure own = rule.onFailure();
+      if (rule.mode() == Mode.ENFORCE && rule.counts() && !rule.local) {
+        OnFailure own = rule.onFailure;
         ids.computeIfAbsent(own != null ? own : usual, policy -> new ArrayList<>()).add(rule.id());
       }
     }

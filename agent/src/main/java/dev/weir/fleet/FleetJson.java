@@ -47,7 +47,7 @@ public final class FleetJson {
     return lines.stream()
         .distinct()
         .flatMap(line -> read(line, Change.class).map(Stream::of).orElseGet(Stream::empty))
-        .filter(change -> !change.action().isEmpty())
+        .filter(change -> !change.action.isEmpty())
         .limit(Change.MOST_KEPT)
         .collect(Collectors.toList());
   }

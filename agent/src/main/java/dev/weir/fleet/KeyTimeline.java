@@ -48,12 +48,12 @@ final class KeyTimeline {
     long owed = 0;
     for (Map.Entry<Long, List<BusyKey>> step : steps.descendingMap().entrySet()) {
       for (BusyKey each : step.getValue()) {
-        if (each.key().equals(key.key())) {
+        if (each.key.equals(key.key)) {
           // A call allowed at entry and then rejected at the handler makes a later step negative.
-          long net = each.allowed() + owed;
+          long net = each.allowed + owed;
           owed = Math.min(0, net);
           allowed[stepsAgo(step.getKey(), now)] = net - owed;
-          rejected[stepsAgo(step.getKey(), now)] = each.rejected();
+          rejected[stepsAgo(step.getKey(), now)] = each.rejected;
         }
       }
     }
@@ -75,8 +75,8 @@ final class KeyTimeline {
     private final long[] rejected;
 
     KeySteps(BusyKey key, long[] allowed, long[] rejected) {
-      this.key = key.key();
-      this.shared = key.shared();
+      this.key = key.key;
+      this.shared = key.shared;
       this.allowed = allowed;
       this.rejected = rejected;
     }

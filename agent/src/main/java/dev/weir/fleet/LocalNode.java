@@ -44,7 +44,7 @@ public final class LocalNode {
     this.health = health;
     this.clock = clock;
     this.started = started;
-    this.atStart = engine.snapshot().config();
+    this.atStart = engine.snapshot().config;
   }
 
   /** Brings the timeline up to date. Call about once a second. */
@@ -99,19 +99,19 @@ public final class LocalNode {
     report.failures = health.failures();
     report.fileErrors = health.fileErrors();
     report.storeFailing = health.storeFailing();
-    report.fallback = Fallback.of(rules, atStart.store().onFailure());
+    report.fallback = Fallback.of(rules, atStart.store.onFailure);
     report.stopped = stopped;
-    report.unprotected = rules.config().equals(Config.EMPTY);
-    report.switchedOff = !rules.enabled();
-    report.offInFile = !rules.config().enabled();
-    report.logOffInFile = !atStart.blockLog().enabled();
-    report.logOff = !rules.logEnabled() || report.logOffInFile;
+    report.unprotected = rules.config.equals(Config.EMPTY);
+    report.switchedOff = !rules.enabled;
+    report.offInFile = !rules.config.enabled;
+    report.logOffInFile = !atStart.blockLog.enabled;
+    report.logOff = !rules.logEnabled || report.logOffInFile;
   }
 
   private static List<BusyKey> busyKeys(List<Stats.Key> keys, Set<String> shared) {
     List<BusyKey> busy = new ArrayList<>();
     for (Stats.Key key : keys) {
-      busy.add(new BusyKey(key.key(), shared.contains(key.key()), key.allowed(), key.rejected()));
+      busy.add(new BusyKey(key.key(), shared.contains(key.key()), key.allowed, key.rejected));
     }
     return busy;
   }

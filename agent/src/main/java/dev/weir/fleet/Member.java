@@ -14,9 +14,11 @@ public final class Member {
     UNKNOWN
   }
 
-  private final NodeReport report;
-  private final Presence state;
-  private final long ageMillis;
+  public final NodeReport report;
+  public final Presence state;
+
+  /** How old the report is, whatever that JVM's clock says. */
+  public final long ageMillis;
 
   /** {@code heard} says whether the report is a recent one. */
   public Member(NodeReport report, boolean heard, long ageMillis) {
@@ -37,19 +39,6 @@ public final class Member {
       return Presence.SILENT;
     }
     return report.unprotected ? Presence.UNPROTECTED : Presence.RUNNING;
-  }
-
-  public NodeReport report() {
-    return report;
-  }
-
-  public Presence state() {
-    return state;
-  }
-
-  /** How old the report is, whatever that JVM's clock says. */
-  public long ageMillis() {
-    return ageMillis;
   }
 
   /** Whether it is running and its report is recent. */

@@ -6,10 +6,10 @@ import dev.weir.engine.RuleOutcomes;
 public final class Outcomes {
   public static final Outcomes NONE = new Outcomes(0, 0, 0, 0);
 
-  private final long allowed;
-  private final long rejected;
-  private final long shadow;
-  private final long failedOpen;
+  public final long allowed;
+  public final long rejected;
+  public final long shadow;
+  public final long failedOpen;
 
   Outcomes(long allowed, long rejected, long shadow, long failedOpen) {
     this.allowed = allowed;
@@ -21,22 +21,6 @@ public final class Outcomes {
   @SuppressWarnings("UnusedMethod") // For Gson.
   private Outcomes() {
     this(0, 0, 0, 0);
-  }
-
-  public long allowed() {
-    return allowed;
-  }
-
-  public long rejected() {
-    return rejected;
-  }
-
-  public long shadow() {
-    return shadow;
-  }
-
-  public long failedOpen() {
-    return failedOpen;
   }
 
   public static Outcomes of(RuleOutcomes live) {

@@ -17,11 +17,14 @@ public final class Roster {
   /** A killed JVM looks like a frozen one, so the warning about it ends after this long. */
   private static final long MISSED_MILLIS = 600_000;
 
-  private final List<Member> members;
-  private final boolean standalone;
-  private final boolean current;
-  private final OptionalLong readAt;
-  private final long end;
+  public final List<Member> members;
+
+  /** Whether the console runs by itself, and is no member. */
+  public final boolean standalone;
+
+  public final boolean current;
+  public final OptionalLong readAt;
+  public final long end;
 
   /**
    * @param members this JVM first, unless the console is {@code standalone}
@@ -38,29 +41,12 @@ public final class Roster {
     this.end = standalone && !current ? readAt.orElse(now) : now;
   }
 
-  public List<Member> members() {
-    return members;
-  }
-
-  /** Whether the console runs by itself, and is no member. */
-  public boolean standalone() {
-    return standalone;
-  }
-
-  public boolean current() {
-    return current;
-  }
-
-  public OptionalLong readAt() {
-    return readAt;
-  }
-
   public List<NodeReport> reports(Predicate<Member> wanted) {
-    return members.stream().filter(wanted).map(Member::report).collect(toList());
+    return members.stream().filter(wanted).map(member -> member.report).collect(toList());
   }
 
   public List<NodeReport> running() {
-    return reports(member -> member.state() == Presence.RUNNING);
+    return reports(member -> member.state == Presence.RUNNING);
   }
 
   /** The JVMs whose counts since start are shown: those that ran at the last reading. */
@@ -72,18 +58,18 @@ public final class Roster {
   public List<NodeReport> missed() {
     List<Member> arrivals = new ArrayList<>(members);
     List<Member> latestFirst = new ArrayList<>(members);
-    latestFirst.sort(comparingLong(Member::ageMillis));
+    latestFirst.sort(comparingLong(member -> member.ageMillis));
     List<NodeReport> missed = new ArrayList<>();
     for (Member left : latestFirst) {
       if (left.gone()) {
         Member successor =
             arrivals.stream()
-                .filter(other -> other.millisSinceStart() < left.ageMillis())
+                .filter(other -> other.millisSinceStart() < left.ageMillis)
                 .findFirst()
                 .orElse(null);
         boolean replaced = arrivals.remove(successor);
-        if (!replaced && left.state() == Presence.SILENT && left.ageMillis() < MISSED_MILLIS) {
-          missed.add(left.report());
+        if (!replaced && left.state == Presence.SILENT && left.ageMillis < MISSED_MILLIS) {
+          missed.add(left.report);
         }
       }
     }
@@ -92,12 +78,8 @@ public final class Roster {
 
   /** An hour before the end, or when the first of these JVMs started. */
   public long start() {
-    long first = members.stream().mapToLong(member -> member.report().started).min().orElse(0);
+    long first = members.stream().mapToLong(member -> member.report.started).min().orElse(0);
     return Math.min(end, Math.max(Timeline.oldest(end), first));
-  }
-
-  public long end() {
-    return end;
   }
 
   /** Every step of the hour, oldest first. */
@@ -113,7 +95,7 @@ public final class Roster {
   /** The hour's ten busiest among each JVM's ten busiest, busiest first. */
   public List<BusyKey> topKeys() {
     List<BusyKey> keys = new ArrayList<>();
-    for (NodeReport node : reports(member -> tellsKeys(member.report()))) {
+    for (NodeReport node : reports(member -> tellsKeys(member.report))) {
       if (node.isFirstRelease()) {
         keys.addAll(node.topKeys);
       }

@@ -4,10 +4,14 @@ package dev.weir.fleet;
 public final class Step {
   public static final int SECONDS = 30;
 
-  private final long time;
-  private final long allowed;
-  private final long rejected;
-  private final long shadow;
+  /** When it begins, in epoch milliseconds. */
+  public final long time;
+
+  public final long allowed;
+  public final long rejected;
+
+  /** Allowed calls that a rule in shadow would have rejected. */
+  public final long shadow;
 
   Step(long time, long allowed, long rejected, long shadow) {
     this.time = time;
@@ -19,24 +23,6 @@ public final class Step {
   @SuppressWarnings("UnusedMethod") // For Gson.
   private Step() {
     this(0, 0, 0, 0);
-  }
-
-  /** When it begins, in epoch milliseconds. */
-  public long time() {
-    return time;
-  }
-
-  public long allowed() {
-    return allowed;
-  }
-
-  public long rejected() {
-    return rejected;
-  }
-
-  /** Allowed calls that a rule in shadow would have rejected. */
-  public long shadow() {
-    return shadow;
   }
 
   Step plus(Step other) {

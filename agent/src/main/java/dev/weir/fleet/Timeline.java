@@ -25,7 +25,7 @@ public final class Timeline {
       sums.put(time, new Step(time, 0, 0, 0));
     }
     for (NodeReport node : nodes) {
-      node.steps.forEach(step -> sums.computeIfPresent(step.time(), (time, sum) -> sum.plus(step)));
+      node.steps.forEach(step -> sums.computeIfPresent(step.time, (time, sum) -> sum.plus(step)));
     }
     return new ArrayList<>(sums.values());
   }
@@ -35,12 +35,12 @@ public final class Timeline {
     Step gain =
         new Step(
             startOf(now),
-            allowed - soFar.allowed(),
-            rejected - soFar.rejected(),
-            shadow - soFar.shadow());
+            allowed - soFar.allowed,
+            rejected - soFar.rejected,
+            shadow - soFar.shadow);
     soFar = new Step(now, allowed, rejected, shadow);
-    if (gain.allowed() != 0 || gain.rejected() != 0 || gain.shadow() != 0) {
-      steps.merge(gain.time(), gain, Step::plus);
+    if (gain.allowed != 0 || gain.rejected != 0 || gain.shadow != 0) {
+      steps.merge(gain.time, gain, Step::plus);
       takeBack();
     }
     steps.headMap(oldest(now)).clear();
@@ -54,10 +54,9 @@ public final class Timeline {
     Step owed = new Step(0, 0, 0, 0);
     for (Map.Entry<Long, Step> entry : steps.descendingMap().entrySet()) {
       Step net = entry.getValue().plus(owed);
-      owed = new Step(0, Math.min(0, net.allowed()), 0, Math.min(0, net.shadow()));
+      owed = new Step(0, Math.min(0, net.allowed), 0, Math.min(0, net.shadow));
       entry.setValue(
-          new Step(
-              net.time(), Math.max(0, net.allowed()), net.rejected(), Math.max(0, net.shadow())));
+          new Step(net.time, Math.max(0, net.allowed), net.rejected, Math.max(0, net.shadow)));
     }
   }
 

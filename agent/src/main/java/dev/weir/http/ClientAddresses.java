@@ -35,7 +35,7 @@ final class ClientAddresses {
   }
 
   private static @Nullable String behind(String peer, HttpRequest request, Identity identity) {
-    Networks trusted = identity.trustedProxies();
+    Networks trusted = identity.trustedProxies;
     // The server's own text lasts as long as the connection, and so does its hash code.
     if (trusted.isEmpty() && IpAddress.isCanonicalV4(peer)) {
       return peer;
@@ -45,7 +45,7 @@ final class ClientAddresses {
       return null;
     }
     if (trusted.contains(client)) {
-      List<String> hops = ForwardingHeader.hops(request, identity.ipHeader());
+      List<String> hops = ForwardingHeader.hops(request, identity.ipHeader);
       for (int i = hops.size() - 1; i >= 0 && trusted.contains(client); i--) {
         IpAddress hop = IpAddress.parse(hops.get(i));
         if (hop == null) {

@@ -166,10 +166,10 @@ public class HttpCall extends Call {
   @Override
   public @Nullable String value(ValueSource source) {
     Identity identity = checkpoints.identity();
-    if (source.kind() != ValueSource.Kind.USER) {
+    if (source.kind != ValueSource.Kind.USER) {
       return RequestValues.of(request, source, identity);
     }
-    for (ValueSource each : identity.user()) {
+    for (ValueSource each : identity.user) {
       String user = RequestValues.of(request, each, identity);
       if (user != null) {
         userIsSecret = each.secretAsUser();

@@ -9,7 +9,6 @@ import dev.weir.inventory.EndpointNamer;
 import dev.weir.inventory.Latency;
 import dev.weir.inventory.LocalInventory;
 import dev.weir.inventory.Traffic;
-import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.Identity;
@@ -176,7 +175,7 @@ public final class HttpCheckpoints {
     Snapshot rules = engine.snapshot();
     names.review(rules);
     addresses.review(rules.identity());
-    if (rules.rules().stream().noneMatch(Rule::needsOutcome)) {
+    if (rules.rules().stream().noneMatch(rule -> rule.needsOutcome)) {
       outcomeHealth.recovered();
     }
   }

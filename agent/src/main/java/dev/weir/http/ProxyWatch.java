@@ -85,15 +85,15 @@ final class ProxyWatch {
       return null;
     }
     String header =
-        Stream.concat(Stream.of(identity.ipHeader()), USUAL_HEADERS.stream())
+        Stream.concat(Stream.of(identity.ipHeader), USUAL_HEADERS.stream())
             .filter(name -> namesAnother(request, name, address))
             .findFirst()
             .orElse(null);
     if (header == null) {
       return null;
     }
-    boolean trusted = identity.trustedProxies().contains(client);
-    boolean read = header.equalsIgnoreCase(identity.ipHeader());
+    boolean trusted = identity.trustedProxies.contains(client);
+    boolean read = header.equalsIgnoreCase(identity.ipHeader);
     if (trusted && read) {
       return null;
     }

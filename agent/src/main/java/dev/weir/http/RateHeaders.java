@@ -50,9 +50,7 @@ final class RateHeaders {
   }
 
   private static boolean areSent(Decision decision) {
-    return decision.limited()
-        && !decision.unavailable()
-        && decision.rule().response().rateHeaders();
+    return decision.limited() && !decision.unavailable() && decision.rule().response.rateHeaders();
   }
 
   private boolean areOf(Decision decision) {

@@ -48,20 +48,20 @@ public final class Rejection {
 
   /** If this throws, the response is fit for the application to answer, unless it is committed. */
   static void send(Decision decision, HttpRequest request, HttpResponse response) {
-    int status = decision.unavailable() ? UNAVAILABLE : decision.rule().response().status();
+    int status = decision.unavailable() ? UNAVAILABLE : decision.rule().response.status();
     try {
       if (!response.committed()) {
         send(decision, status, request, response);
       }
     } catch (Throwable failure) {
-      takeBack(status, decision.rule().response(), response);
+      takeBack(status, decision.rule().response, response);
       throw failure;
     }
   }
 
   private static void send(
       Decision decision, int status, HttpRequest request, HttpResponse response) {
-    ResponseSpec spec = decision.rule().response();
+    ResponseSpec spec = decision.rule().response;
     RejectionBody body = new RejectionBody(decision, request.header("Accept"));
     dropHeaders(OF_THE_APPS_BODY, response);
     // These two have a neutral value, which works where headers cannot be listed too.

@@ -20,15 +20,15 @@ public final class RejectionBody {
   private static final Pattern CHARSET =
       Pattern.compile(";\\s*charset=\"?([\\w.:-]+)", Pattern.CASE_INSENSITIVE);
 
-  private final String contentType;
+  public final String contentType;
   private final Charset charset;
   private final BodyFormat format;
   private final String text;
 
   RejectionBody(Decision decision, @Nullable String accept) {
-    ResponseSpec spec = decision.rule().response();
-    String type = spec.contentType();
-    String template = spec.body();
+    ResponseSpec spec = decision.rule().response;
+    String type = spec.contentType;
+    String template = spec.body;
     if (type == null) {
       boolean html =
           template == null ? Accept.prefersHtml(accept) : template.trim().startsWith("<");
@@ -44,10 +44,6 @@ public final class RejectionBody {
     }
     // Weir's own JSON stays JSON under any label, such as the text/plain of old upload forms.
     this.text = fill(template, decision, template.equals(JSON) ? BodyFormat.JSON : format);
-  }
-
-  public String contentType() {
-    return contentType;
   }
 
   /** In the charset that its content type names. */

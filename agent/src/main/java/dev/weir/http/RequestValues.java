@@ -25,17 +25,17 @@ public final class RequestValues {
   }
 
   private static @Nullable Object read(HttpRequest request, ValueSource source, Identity identity) {
-    switch (source.kind()) {
+    switch (source.kind) {
       case HEADER:
-        return request.header(source.name());
+        return request.header(source.name);
       case COOKIE:
-        return request.cookie(source.name());
+        return request.cookie(source.name);
       case QUERY:
-        Charset form = identity.formCharset();
+        Charset form = identity.formCharset;
         return QueryString.value(
-            request.query(), source.name(), form != null ? form : StandardCharsets.UTF_8);
+            request.query(), source.name, form != null ? form : StandardCharsets.UTF_8);
       case STATIC:
-        return staticMember(source.name());
+        return staticMember(source.name);
       default:
         return request.value(source, identity);
     }

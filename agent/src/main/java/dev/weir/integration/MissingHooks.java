@@ -74,10 +74,9 @@ public final class MissingHooks {
   }
 
   private static boolean limitsRequests(Snapshot rules) {
-    return rules.enabled()
+    return rules.enabled
         && rules.rules().stream()
             .anyMatch(
-                rule ->
-                    rule.mode() != Mode.OFF && rule.spec().target().kind() != Target.Kind.METHOD);
+                rule -> rule.mode() != Mode.OFF && rule.spec.target.kind != Target.Kind.METHOD);
   }
 }

@@ -37,7 +37,7 @@ public final class Coverage {
       for (String verb : endpoint.verbs().isEmpty() ? ANY_VERB : endpoint.verbs()) {
         calls.put(
             endpoint.uris().size() > 1 ? verb + " " + path : verb,
-            applied(rules, new TrialRequest(verb, path, endpoint.name())));
+            applied(rules, new TrialRequest(verb, path, endpoint.name)));
       }
     }
     return calls;
@@ -53,7 +53,7 @@ public final class Coverage {
   }
 
   private static boolean canReject(Rule rule) {
-    return !rule.shadow() && (rule.counts() || rule.concurrency() > 0);
+    return !rule.shadow && (rule.counts() || rule.concurrency > 0);
   }
 
   private static List<Rule> applied(Snapshot rules, TrialRequest request) {

@@ -16,15 +16,15 @@ public final class Endpoint {
   /** The kind of a JSP that another includes, or that no client can ask for. */
   public static final String FRAGMENT = "jsp-fragment";
 
-  private final String name;
-  private final String module;
+  public final String name;
+  public final String module;
 
   /** What serves it, such as {@code spring} or {@code servlet}. */
   private final String kind;
 
   private final List<String> verbs;
   private final List<String> uris;
-  private final long totalNanos;
+  public final long totalNanos;
 
   /** Calls by their bucket in {@link Latency}. */
   private final Map<Integer, Long> buckets;
@@ -81,14 +81,6 @@ public final class Endpoint {
     return new Endpoint(described, totalNanos + other.totalNanos, allBuckets);
   }
 
-  public String name() {
-    return name;
-  }
-
-  public String module() {
-    return module;
-  }
-
   /** Sorted; empty for any verb. */
   public List<String> verbs() {
     return Collections.unmodifiableList(verbs);
@@ -107,10 +99,6 @@ public final class Endpoint {
   /** The calls that reached it and have ended. */
   public long calls() {
     return buckets.values().stream().mapToLong(Long::longValue).sum();
-  }
-
-  public long totalNanos() {
-    return totalNanos;
   }
 
   public long p99Nanos() {

@@ -110,14 +110,14 @@ public final class EndpointNamer {
   }
 
   private static boolean matches(Rule rule, String name) {
-    Target target = rule.spec().target();
-    return target.kind() == Target.Kind.NAME
-        && target.patterns().stream()
+    Target target = rule.spec.target;
+    return target.kind == Target.Kind.NAME
+        && target.patterns.stream()
             .anyMatch(
                 pattern ->
-                    pattern.text().contains("*")
+                    pattern.text.contains("*")
                         ? Snapshot.matchesText(pattern, name)
-                        : pattern.text().equals(name));
+                        : pattern.text.equals(name));
   }
 
   private void warn(String id, String message) {

@@ -64,7 +64,7 @@ public final class LocalInventory implements Inventory {
     if (sources.stream().allMatch(EndpointSource::complete)) {
       Snapshot snapshot = rules.get();
       Set<String> known = new HashSet<>(snapshot.endpointsMet());
-      endpoints().forEach(endpoint -> known.add(endpoint.name()));
+      endpoints().forEach(endpoint -> known.add(endpoint.name));
       Set<String> contextPaths = new TreeSet<>();
       sources.forEach(source -> contextPaths.addAll(source.contextPaths()));
       unmatched.review(snapshot, known, contextPaths, clock.millis());
@@ -77,14 +77,14 @@ public final class LocalInventory implements Inventory {
     Map<String, Endpoint> byName = new TreeMap<>();
     for (DeclaredEndpoint declared : declared()) {
       Endpoint endpoint = named(snapshot, declared);
-      byName.merge(endpoint.name(), endpoint, Endpoint::merge);
+      byName.merge(endpoint.name, endpoint, Endpoint::merge);
     }
     if (traffic != null) {
       traffic.forEach(
           (called, latency) -> {
             Endpoint bare = named(snapshot, called);
-            Endpoint known = byName.getOrDefault(bare.name(), bare);
-            byName.put(bare.name(), known.merge(known.with(latency)));
+            Endpoint known = byName.getOrDefault(bare.name, bare);
+            byName.put(bare.name, known.merge(known.with(latency)));
           });
     }
     return new ArrayList<>(byName.values());

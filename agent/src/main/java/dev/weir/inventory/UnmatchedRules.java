@@ -47,7 +47,7 @@ public final class UnmatchedRules {
     }
     reviewed = rules;
     Map<String, String> warnings =
-        names.isEmpty() || !rules.enabled() ? Collections.emptyMap() : warnings(rules);
+        names.isEmpty() || !rules.enabled ? Collections.emptyMap() : warnings(rules);
     standing.stream().filter(id -> !warnings.containsKey(id)).forEach(health::withdraw);
     warnings.forEach(health::warn);
     standing = warnings.keySet();
@@ -57,14 +57,14 @@ public final class UnmatchedRules {
     Map<String, String> warnings = new HashMap<>();
     Set<String> matching = rules.patternsMatching(names);
     for (Rule rule : rules.rules()) {
-      Target target = rule.spec().target();
-      for (TargetPattern pattern : target.patterns()) {
+      Target target = rule.spec.target;
+      for (TargetPattern pattern : target.patterns) {
         if (warnings.size() == MAX_WARNINGS || rule.mode() == Mode.OFF) {
           break;
         }
         String id = "unmatched " + rule.id() + " " + pattern;
-        if (target.kind() == Target.Kind.NAME && !matching.contains(pattern.canonical())) {
-          warnings.put(id, warning(rule, pattern.text()));
+        if (target.kind == Target.Kind.NAME && !matching.contains(pattern.canonical())) {
+          warnings.put(id, warning(rule, pattern.text));
         } else if (pattern instanceof UriPattern && isOutside((UriPattern) pattern)) {
           warnings.put(
               id,

@@ -23,7 +23,7 @@ public final class CallsInFlight extends Meter {
 
   @Override
   void elapse(Quota quota, long now) {
-    if (used >= quota.capacity()) {
+    if (used >= quota.capacity) {
       takeBackEnded(LOOKED_AT);
     }
   }
@@ -47,7 +47,7 @@ public final class CallsInFlight extends Meter {
   /** Nobody knows when a call will end, so a refused one is told to wait for one window. */
   @Override
   long untilFree(Quota quota, long amount, long now) {
-    return quota.windowMillis();
+    return quota.windowMillis;
   }
 
   @Override

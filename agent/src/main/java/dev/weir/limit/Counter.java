@@ -5,12 +5,14 @@ package dev.weir.limit;
  * change of limit but not a change of algorithm, window or {@code by}.
  */
 public final class Counter {
-  private final String ruleId;
-  private final String route;
-  private final String by;
-  private final Algorithm algorithm;
-  private final Window window;
-  private final String identity;
+  public final String ruleId;
+  public final String route;
+  public final String by;
+  public final Algorithm algorithm;
+  public final Window window;
+
+  /** Equal for two counters exactly when they share their counts. */
+  public final String identity;
 
   /**
    * {@code route} is empty where all routes share the counts; {@code by} says what the keys are.
@@ -23,31 +25,6 @@ public final class Counter {
     this.window = window;
     // Interned, so that a look-up after a reload still compares one reference.
     this.identity =
-        (ruleId + '\0' + route + '\0' + by + '\0' + algorithm + '\0' + window.millis()).intern();
-  }
-
-  public String ruleId() {
-    return ruleId;
-  }
-
-  public String route() {
-    return route;
-  }
-
-  public String by() {
-    return by;
-  }
-
-  public Algorithm algorithm() {
-    return algorithm;
-  }
-
-  public Window window() {
-    return window;
-  }
-
-  /** Equal for two counters exactly when they share their counts. */
-  public String identity() {
-    return identity;
+        (ruleId + '\0' + route + '\0' + by + '\0' + algorithm + '\0' + window.millis).intern();
   }
 }

@@ -18,7 +18,7 @@ final class FixedWindow extends Meter {
     if (now >= windowEnd) {
       windowEnd = quota.windowEnd(now);
       used = 0;
-    } else if (windowEnd - now > quota.windowMillis() + TOLERATED_STEP_MILLIS) {
+    } else if (windowEnd - now > quota.windowMillis + TOLERATED_STEP_MILLIS) {
       windowEnd = quota.windowEnd(now);
     }
   }

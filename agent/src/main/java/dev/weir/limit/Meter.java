@@ -60,10 +60,10 @@ public abstract class Meter extends Latch {
    * be.
    */
   public final long waitMillis(Quota quota, long amount, long now) {
-    if (used() + amount <= quota.capacity()) {
+    if (used() + amount <= quota.capacity) {
       return 0;
     }
-    return amount > quota.capacity() ? quota.windowMillis() : untilFree(quota, amount, now);
+    return amount > quota.capacity ? quota.windowMillis : untilFree(quota, amount, now);
   }
 
   /** The wait for an amount that fits the quota, but not what is left of it. */
@@ -92,7 +92,7 @@ public abstract class Meter extends Latch {
   public final int share(int parts) {
     return latest == null
         ? 0
-        : (int) Math.min(parts, parts * used() / Math.max(1, latest.capacity()));
+        : (int) Math.min(parts, parts * used() / Math.max(1, latest.capacity));
   }
 
   /** Forgets everything, ban included. */

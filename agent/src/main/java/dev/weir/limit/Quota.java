@@ -4,12 +4,17 @@ import java.time.ZoneId;
 
 /** The limit that each key of a counter is held to. */
 public final class Quota {
-  private final Counter counter;
-  private final long limit;
-  private final long capacity;
-  private final long windowMillis;
+  public final Counter counter;
+  public final long limit;
+
+  /** The most permits that can be taken at one moment. */
+  public final long capacity;
+
+  public final long windowMillis;
   private final ZoneId zone;
-  private final String shownRate;
+
+  /** As the rules file writes it. It is kept, as every rejection needs it. */
+  public final String shownRate;
 
   /**
    * {@code capacity} is a bucket's burst, and otherwise the limit. A day begins in {@code zone}.
@@ -18,34 +23,21 @@ public final class Quota {
     this.counter = counter;
     this.limit = limit;
     this.capacity = limit == 0 ? 0 : capacity;
-    this.windowMillis = counter.window().millis();
+    this.windowMillis = counter.window.millis;
     this.zone = zone;
-    this.shownRate = isConcurrency() ? limit + " at once" : limit + "/" + counter.window();
+    this.shownRate = isConcurrency() ? limit + " at once" : limit + "/" + counter.window;
   }
 
   /** Another limit, by another algorithm, over the same windows. */
   public Quota as(Algorithm algorithm, long otherLimit) {
     Counter other =
-        new Counter(counter.ruleId(), counter.route(), counter.by(), algorithm, counter.window());
+        new Counter(counter.ruleId, counter.route, counter.by, algorithm, counter.window);
     return new Quota(other, otherLimit, otherLimit, zone);
-  }
-
-  public Counter counter() {
-    return counter;
   }
 
   /** Whether it limits the calls in flight, and not a rate. */
   public boolean isConcurrency() {
-    return counter.algorithm() == Algorithm.CONCURRENCY;
-  }
-
-  public long limit() {
-    return limit;
-  }
-
-  /** The most permits that can be taken at one moment. */
-  public long capacity() {
-    return capacity;
+    return counter.algorithm == Algorithm.CONCURRENCY;
   }
 
   /** The limit as callers are told it: never less than what may remain of a burst. */
@@ -57,18 +49,9 @@ public final class Quota {
     return limit == other.limit && capacity == other.capacity;
   }
 
-  public long windowMillis() {
-    return windowMillis;
-  }
-
-  /** As the rules file writes it. It is kept, as every rejection needs it. */
-  public String shownRate() {
-    return shownRate;
-  }
-
   /** When a permit stops awaiting its outcome: once time has freed it, and within its window. */
   long pendingUntil(long receipt, long takenAt) {
-    switch (counter.algorithm()) {
+    switch (counter.algorithm) {
       case FIXED_WINDOW:
         return receipt;
       case SLIDING_WINDOW:
@@ -80,6 +63,6 @@ public final class Quota {
 
   /** When the fixed window that holds {@code now} ends. */
   public long windowEnd(long now) {
-    return counter.window().end(now, zone);
+    return counter.window.end(now, zone);
   }
 }

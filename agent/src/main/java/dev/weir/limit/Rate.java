@@ -10,8 +10,8 @@ public final class Rate {
   public static final int MAX_SLIDING_COUNT = 100_000;
   public static final long MAX_WINDOW_MILLIS = 366 * Durations.DAY;
 
-  private final long count;
-  private final Window window;
+  public final long count;
+  public final Window window;
 
   /** Throws IllegalArgumentException, with a message fit to show, past the stated limits. */
   public Rate(long count, Window window) {
@@ -19,19 +19,11 @@ public final class Rate {
       throw new IllegalArgumentException(
           "a count is 0 to 1000000000; lower it, or write unlimited");
     }
-    if (window.millis() < 1 || window.millis() > MAX_WINDOW_MILLIS) {
+    if (window.millis < 1 || window.millis > MAX_WINDOW_MILLIS) {
       throw new IllegalArgumentException("a window is 1ms to 366d long; choose one in that range");
     }
     this.count = count;
     this.window = window;
-  }
-
-  public long count() {
-    return count;
-  }
-
-  public Window window() {
-    return window;
   }
 
   @Override

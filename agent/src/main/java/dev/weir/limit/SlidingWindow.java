@@ -15,7 +15,7 @@ final class SlidingWindow extends Meter {
     for (int i = size - 1; i >= 0 && ring[slot(i)] > now; i--) {
       ring[slot(i)] = now;
     }
-    while (size > 0 && now - ring[head] >= quota.windowMillis()) {
+    while (size > 0 && now - ring[head] >= quota.windowMillis) {
       head = slot(1);
       size--;
     }
@@ -28,7 +28,7 @@ final class SlidingWindow extends Meter {
 
   @Override
   long untilFree(Quota quota, long amount, long now) {
-    return ring[slot((int) (size + amount - 1 - quota.capacity()))] + quota.windowMillis() - now;
+    return ring[slot((int) (size + amount - 1 - quota.capacity))] + quota.windowMillis - now;
   }
 
   @Override
@@ -53,14 +53,14 @@ final class SlidingWindow extends Meter {
         ring[slot(i - end + start)] = ring[slot(i)];
       }
       size -= end - start;
-    } else if (change > 0 && size < quota.capacity() && now - receipt < quota.windowMillis()) {
-      insert(quota, end, (int) Math.min(change, quota.capacity() - size), Math.min(receipt, now));
+    } else if (change > 0 && size < quota.capacity && now - receipt < quota.windowMillis) {
+      insert(quota, end, (int) Math.min(change, quota.capacity - size), Math.min(receipt, now));
     }
   }
 
   private void insert(Quota quota, int at, int count, long time) {
     if (size + count > ring.length) {
-      long[] larger = new long[(int) Math.max(size + count, Math.min(2L * size, quota.capacity()))];
+      long[] larger = new long[(int) Math.max(size + count, Math.min(2L * size, quota.capacity))];
       for (int i = 0; i < size; i++) {
         larger[i] = ring[slot(i)];
       }
@@ -75,7 +75,7 @@ final class SlidingWindow extends Meter {
 
   @Override
   public long resetAt(Quota quota, long now) {
-    return size == 0 ? now : ring[slot(size - 1)] + quota.windowMillis();
+    return size == 0 ? now : ring[slot(size - 1)] + quota.windowMillis;
   }
 
   @Override

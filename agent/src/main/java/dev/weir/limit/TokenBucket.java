@@ -29,17 +29,17 @@ final class TokenBucket extends Meter {
     if (elapsed <= 0 || lacking == 0) {
       return;
     }
-    long window = quota.windowMillis();
-    long tokens = divide(elapsed, quota.limit(), parts, window);
+    long window = quota.windowMillis;
+    long tokens = divide(elapsed, quota.limit, parts, window);
     if (tokens > 0) {
-      lacking = Math.min(lacking, quota.capacity());
+      lacking = Math.min(lacking, quota.capacity);
     }
     if (tokens >= lacking) {
       lacking = 0;
       parts = 0;
     } else {
       // Both products may wrap, but their difference is less than a window and so is exact.
-      parts += elapsed * quota.limit() - tokens * window;
+      parts += elapsed * quota.limit - tokens * window;
       lacking -= tokens;
     }
   }
@@ -51,7 +51,7 @@ final class TokenBucket extends Meter {
 
   @Override
   long untilFree(Quota quota, long amount, long now) {
-    return millisToGrow(Math.min(lacking, quota.capacity()) + amount - quota.capacity(), quota);
+    return millisToGrow(Math.min(lacking, quota.capacity) + amount - quota.capacity, quota);
   }
 
   @Override
@@ -64,14 +64,14 @@ final class TokenBucket extends Meter {
   public void correct(Quota quota, long receipt, long change, long now) {
     if (now < receipt) {
       // A higher cost can empty the bucket, but leaves no debt.
-      lacking = Math.max(0, Math.min(lacking + change, Math.max(lacking, quota.capacity())));
+      lacking = Math.max(0, Math.min(lacking + change, Math.max(lacking, quota.capacity)));
       parts = lacking == 0 ? 0 : parts;
     }
   }
 
   @Override
   public long resetAt(Quota quota, long now) {
-    long missing = Math.min(lacking, quota.capacity());
+    long missing = Math.min(lacking, quota.capacity);
     return missing == 0 ? now : updatedAt + millisToGrow(missing, quota);
   }
 
@@ -99,7 +99,7 @@ final class TokenBucket extends Meter {
   }
 
   private long millisToGrow(long tokens, Quota quota) {
-    return divide(quota.windowMillis(), tokens, quota.limit() - 1 - parts, quota.limit());
+    return divide(quota.windowMillis, tokens, quota.limit - 1 - parts, quota.limit);
   }
 
   /** {@code (a * b + c) / divisor}, rounded down and capped. */

@@ -10,15 +10,11 @@ import org.jspecify.annotations.Nullable;
  * What a limit counts over: a length of time or, where that is whole days, days of the calendar.
  */
 public final class Window {
-  private final long millis;
+  /** Its usual length. A day of the calendar can be an hour shorter or longer. */
+  public final long millis;
 
   public Window(long millis) {
     this.millis = millis;
-  }
-
-  /** Its usual length. A day of the calendar can be an hour shorter or longer. */
-  public long millis() {
-    return millis;
   }
 
   /** Whether a fixed window of this kind begins at midnight in the rules' time zone. */

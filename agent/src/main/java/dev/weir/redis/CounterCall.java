@@ -57,12 +57,12 @@ final class CounterCall {
     String time = clock == null ? "" : Long.toString(clock.millis());
     Charge first = charges.get(0);
     if (operation == Operation.TAKE && charges.size() == 1 && isPlain(first)) {
-      boolean bucket = first.quota.counter().algorithm() == Algorithm.TOKEN_BUCKET;
+      boolean bucket = first.quota.counter.algorithm == Algorithm.TOKEN_BUCKET;
       script = bucket ? TAKE_BUCKET : TAKE_FIXED;
       keys.add(names.counter(first));
-      add(first.quota.windowMillis());
-      add(first.quota.capacity());
-      add(bucket ? first.quota.limit() : 1 + first.extra);
+      add(first.quota.windowMillis);
+      add(first.quota.capacity);
+      add(bucket ? first.quota.limit : 1 + first.extra);
       args.add(time);
       return;
     }
@@ -77,10 +77,10 @@ final class CounterCall {
         keys.add(names.ban(charge));
         keys.add(names.pending(charge));
       }
-      args.add(CounterKeys.kind(quota.counter().algorithm()));
-      add(quota.windowMillis());
-      add(quota.limit());
-      add(quota.capacity());
+      args.add(CounterKeys.kind(quota.counter.algorithm));
+      add(quota.windowMillis);
+      add(quota.limit);
+      add(quota.capacity);
       add(charge.terms.banMillis);
       add(charge.terms.pending() ? 1 : 0);
       add(charge.terms.group);
@@ -100,23 +100,23 @@ final class CounterCall {
   /** Whether a short script can take it, which costs Redis far less than the general one. */
   private static boolean isPlain(Charge charge) {
     Quota quota = charge.quota;
-    Algorithm algorithm = quota.counter().algorithm();
+    Algorithm algorithm = quota.counter.algorithm;
     return charge.amount == 1
         && charge.terms.banMillis == 0
         && (algorithm == Algorithm.TOKEN_BUCKET
-            ? quota.capacity() > 0
+            ? quota.capacity > 0
             : algorithm == Algorithm.FIXED_WINDOW && !followsCalendar(quota));
   }
 
   private static boolean followsCalendar(Quota quota) {
-    return quota.counter().algorithm() == Algorithm.FIXED_WINDOW
-        && quota.counter().window().followsCalendar();
+    return quota.counter.algorithm == Algorithm.FIXED_WINDOW
+        && quota.counter.window.followsCalendar();
   }
 
   /** Redis knows no time zones, so it picks among the boundaries on either side of our time. */
   private static String dayEnds(Quota quota, Clock clock) {
     StringBuilder ends = new StringBuilder();
-    long end = clock.millis() - 2 * quota.windowMillis();
+    long end = clock.millis() - 2 * quota.windowMillis;
     for (int i = 0; i < DAY_ENDS; i++) {
       end = quota.windowEnd(end);
       ends.append(end).append(' ');

@@ -79,16 +79,16 @@ final class CounterKeys {
   }
 
   private String name(Charge charge, String kindPrefix) {
-    Counter counter = charge.quota.counter();
-    return ruleStart(counter.ruleId())
+    Counter counter = charge.quota.counter;
+    return ruleStart(counter.ruleId)
         + kindPrefix
-        + kind(counter.algorithm())
+        + kind(counter.algorithm)
         + ':'
-        + counter.window().millis()
+        + counter.window.millis
         + ':'
-        + escape(counter.by())
+        + escape(counter.by)
         + ':'
-        + escape(counter.route())
+        + escape(counter.route)
         + ':'
         + charge.key;
   }

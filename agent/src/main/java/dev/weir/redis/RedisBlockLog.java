@@ -52,13 +52,13 @@ public final class RedisBlockLog extends LineLog {
 
   @Override
   public void append(List<BlockRow> rows) throws IOException {
-    long newest = rows.stream().mapToLong(BlockRow::time).max().orElse(0);
+    long newest = rows.stream().mapToLong(row -> row.time).max().orElse(0);
     List<?> dropped =
         run(
             write,
             limits.oldest(),
-            limits.maxBytes(),
-            limits.retentionMillis(),
+            limits.maxBytes,
+            limits.retentionMillis,
             newest,
             lines(rows),
             sizeIsChosen ? 1 : 0);

@@ -169,7 +169,10 @@ public final class RedisFleet implements Fleet {
       try {
         peerEndpoints =
             fetchEndpoints(
-                last.peers.stream().filter(Member::live).map(Member::report).collect(toList()));
+                last.peers.stream()
+                    .filter(Member::live)
+                    .map(member -> member.report)
+                    .collect(toList()));
         endpointsAt = clock.millis();
       } catch (StoreException e) {
         cannotRead(e);
@@ -218,8 +221,8 @@ public final class RedisFleet implements Fleet {
           .ifPresent(report -> peers.add(member(report, left)));
     }
     peers.sort(
-        Comparator.comparing((Member peer) -> peer.gone() ? peer.ageMillis() : -1)
-            .thenComparing(peer -> peer.report().id()));
+        Comparator.comparing((Member peer) -> peer.gone() ? peer.ageMillis : -1)
+            .thenComparing(peer -> peer.report.id()));
     return peers;
   }
 
@@ -239,7 +242,7 @@ public final class RedisFleet implements Fleet {
         String json = (String) found.get(1);
         bytes += json.length();
         Endpoint[] listed = FleetJson.read(json, Endpoint[].class).orElse(new Endpoint[0]);
-        Arrays.stream(listed).filter(endpoint -> !endpoint.name().isEmpty()).forEach(merged::add);
+        Arrays.stream(listed).filter(endpoint -> !endpoint.name.isEmpty()).forEach(merged::add);
         merged = Endpoint.mergeByName(merged);
       }
     }

@@ -56,8 +56,8 @@ public final class RedisStore implements Store {
   RedisStore(
       Redis redis, RedisSettings settings, String app, Health health, @Nullable Clock clock) {
     this.redis = redis;
-    this.names = new CounterKeys(settings.prefix(), app);
-    this.timeoutNanos = TimeUnit.MILLISECONDS.toNanos(settings.timeoutMillis());
+    this.names = new CounterKeys(settings.prefix, app);
+    this.timeoutNanos = TimeUnit.MILLISECONDS.toNanos(settings.timeoutMillis);
     this.clock = clock;
     this.keyCount = new KeyCount(redis, names.allCounters(), timeoutNanos, health.log());
     this.contents = health.layer("redis keys");
@@ -99,8 +99,8 @@ public final class RedisStore implements Store {
   @Override
   public boolean holds(Quota quota) {
     return !quota.isConcurrency()
-        && quota.limit() <= Integer.MAX_VALUE
-        && quota.capacity() <= Integer.MAX_VALUE;
+        && quota.limit <= Integer.MAX_VALUE
+        && quota.capacity <= Integer.MAX_VALUE;
   }
 
   @Override

@@ -49,16 +49,16 @@ final class Clients {
       clients.put(charge.key, client);
       bytes += client.bytes();
     }
-    Meter meter = client.meter(charge.quota.counter());
+    Meter meter = client.meter(charge.quota.counter);
     if (meter == null) {
-      meter = quota.counter().algorithm().newMeter();
-      client.routes = new Route(charge.quota.counter(), meter, client.routes);
+      meter = quota.counter.algorithm.newMeter();
+      client.routes = new Route(charge.quota.counter, meter, client.routes);
       bytes += ROUTE_BYTES + meter.bytes();
     }
     meter.advance(quota, now);
     client.peak = (int) Math.max(client.peak, meter.used() + charge.amount);
     highest = Math.max(highest, client.peak);
-    if (meter.used() + charge.amount <= quota.capacity()) {
+    if (meter.used() + charge.amount <= quota.capacity) {
       bytes -= meter.bytes();
       long receipt = meter.take(quota, charge.amount, null, now);
       charge.answer(Answer.fits(charge.amount, receipt, 0, 0, now));
@@ -68,13 +68,13 @@ final class Clients {
 
   @Nullable Meter meter(Charge charge) {
     Client client = clients.get(charge.key);
-    return client == null ? null : client.meter(charge.quota.counter());
+    return client == null ? null : client.meter(charge.quota.counter);
   }
 
   /** A bucket has no windows, but one that holds the most calls of any span never runs dry. */
   private Quota unlimited(Quota real) {
     if (unlimited == null) {
-      boolean fixed = real.counter().algorithm() == Algorithm.FIXED_WINDOW;
+      boolean fixed = real.counter.algorithm == Algorithm.FIXED_WINDOW;
       unlimited =
           fixed
               ? real.as(Algorithm.FIXED_WINDOW, Rate.MAX_COUNT)
@@ -115,8 +115,8 @@ final class Clients {
     int[] sample =
         clients.values().stream().filter(this::sampled).mapToInt(client -> client.peak).toArray();
     Arrays.sort(sample);
-    int ceiling = unlimited == null ? Rate.MAX_COUNT : (int) unlimited.capacity();
-    return new Peaks(rate.window().millis(), sample, halvings, highest, ceiling);
+    int ceiling = unlimited == null ? Rate.MAX_COUNT : (int) unlimited.capacity;
+    return new Peaks(rate.window.millis, sample, halvings, highest, ceiling);
   }
 
   private static final class Client {
@@ -134,7 +134,7 @@ final class Clients {
 
     @Nullable Meter meter(Counter counter) {
       for (Route route = routes; route != null; route = route.next) {
-        if (route.counter.identity().equals(counter.identity())) {
+        if (route.counter.identity.equals(counter.identity)) {
           return route.meter;
         }
       }

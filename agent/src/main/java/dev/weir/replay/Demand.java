@@ -35,8 +35,8 @@ final class Demand implements Store {
     this.clock = clock;
     for (Rule rule : rules) {
       Map<Window, Clients> windows = new LinkedHashMap<>();
-      for (Rate rate : rule.rates()) {
-        windows.put(rate.window(), new Clients(rate));
+      for (Rate rate : rule.rates) {
+        windows.put(rate.window, new Clients(rate));
       }
       byRuleAndWindow.put(rule.id(), windows);
     }
@@ -98,8 +98,8 @@ final class Demand implements Store {
 
   /** Null for an override's quota, whose clients have no say in the rule's own limit. */
   private @Nullable Clients clientsOf(Quota quota) {
-    Clients clients = windowsOf(quota.counter().ruleId()).get(quota.counter().window());
-    return clients != null && clients.rate.count() == quota.limit() ? clients : null;
+    Clients clients = windowsOf(quota.counter.ruleId).get(quota.counter.window);
+    return clients != null && clients.rate.count == quota.limit ? clients : null;
   }
 
   private Map<Window, Clients> windowsOf(String ruleId) {

@@ -21,21 +21,21 @@ final class Gaps {
     if (rule.mode() == Mode.OFF) {
       return "it is off";
     }
-    if (rule.spec().target().kind() == Target.Kind.METHOD) {
+    if (rule.spec.target.kind == Target.Kind.METHOD) {
       return "a log holds no method calls";
     }
-    if (rule.spec().target().kind() != Target.Kind.URI) {
+    if (rule.spec.target.kind != Target.Kind.URI) {
       return "a log holds no endpoint names";
     }
-    if (rule.rates().isEmpty() && rule.concurrency() > 0) {
+    if (rule.rates.isEmpty() && rule.concurrency > 0) {
       return "a log does not say which calls were in flight together";
     }
-    for (ValueSource part : rule.by()) {
+    for (ValueSource part : rule.by) {
       if (!LoggedCall.knows(part)) {
         return "a log does not hold its key, " + part;
       }
     }
-    return rule.countsByOutcome() && !rule.countWhen().readsStatus()
+    return rule.countsByOutcome && !rule.countWhen.readsStatus()
         ? "a log holds only the status of an outcome, and its count-when names none"
         : null;
   }
@@ -43,12 +43,12 @@ final class Gaps {
   /** What is left out of a rule that is replayed. */
   static List<String> partial(Rule rule) {
     List<String> gaps = new ArrayList<>();
-    if (rule.concurrency() > 0) {
+    if (rule.concurrency > 0) {
       gaps.add(
           "Its concurrency is left out: a log does not say which calls were in flight together.");
     }
-    addOutcomeGap(Field.COUNT_WHEN, rule.countWhen(), gaps);
-    addOutcomeGap(Field.RESET_WHEN, rule.resetWhen(), gaps);
+    addOutcomeGap(Field.COUNT_WHEN, rule.countWhen, gaps);
+    addOutcomeGap(Field.RESET_WHEN, rule.resetWhen, gaps);
     return gaps;
   }
 
@@ -61,11 +61,11 @@ final class Gaps {
   /** The rule; or where it cannot be replayed, one that counts nothing but displaces the same. */
   static RuleSpec replayable(Rule rule) {
     return fatal(rule) == null
-        ? rule.spec()
-        : RuleSpec.of(rule.id(), rule.spec().target())
+        ? rule.spec
+        : RuleSpec.of(rule.id(), rule.spec.target)
             .with(Field.LIMIT, Collections.emptyList())
             .with(Field.MODE, rule.mode())
-            .with(Field.ALWAYS, rule.always())
-            .with(Field.AT, rule.at());
+            .with(Field.ALWAYS, rule.always)
+            .with(Field.AT, rule.at);
   }
 }

@@ -60,7 +60,7 @@ final class LoggedCall extends Call {
 
   /** Whether a log can hold this part of a key. */
   static boolean knows(ValueSource part) {
-    switch (part.kind()) {
+    switch (part.kind) {
       case IP:
       case USER:
       case ROUTE:
@@ -75,7 +75,7 @@ final class LoggedCall extends Call {
   }
 
   private static int headerIndex(ValueSource part) {
-    return HEADERS.indexOf(part.name().toLowerCase(Locale.ROOT));
+    return HEADERS.indexOf(part.name.toLowerCase(Locale.ROOT));
   }
 
   /** The same request, for another engine. */
@@ -160,12 +160,12 @@ final class LoggedCall extends Call {
 
   @Override
   public @Nullable String value(ValueSource part) {
-    switch (part.kind()) {
+    switch (part.kind) {
       case USER:
         return line.user();
       case QUERY:
         int mark = target.indexOf('?');
-        return mark < 0 ? null : QueryString.value(target.substring(mark + 1), part.name(), UTF_8);
+        return mark < 0 ? null : QueryString.value(target.substring(mark + 1), part.name, UTF_8);
       case HEADER:
         return knows(part) ? line.quotedField(headerIndex(part)) : null;
       default:

@@ -42,13 +42,13 @@ public final class Replay {
   private long fromProxies;
 
   private Replay(Snapshot rules) {
-    config = rules.config();
+    config = rules.config;
     result = new Result(config);
     rules.rules().forEach(rule -> result.rules.put(rule.id(), new RuleResult(rule)));
     Clock clock = () -> result.to;
     Health health = new Health(new Log(System.err, Log.Level.ERROR, Clock.SYSTEM), Clock.SYSTEM);
     List<RuleSpec> specs = rules.rules().stream().map(Gaps::replayable).collect(toList());
-    counts = new MemoryStore(config.store().maxMemoryBytes(), clock, health);
+    counts = new MemoryStore(config.store.maxMemoryBytes, clock, health);
     demand = new Demand(rules.rules(), clock);
     enforcing = new Engine(counts, clock, health);
     enforcing.publish(Snapshot.of(config, specs));
@@ -88,7 +88,7 @@ public final class Replay {
   }
 
   private void play(AccessLine line) {
-    LoggedCall call = LoggedCall.of(line, config.identity().trustedProxies());
+    LoggedCall call = LoggedCall.of(line, config.identity.trustedProxies);
     if (call != null && call.runThrough(measuring)) {
       anyRuleRejected = false;
       call.copy().runThrough(enforcing);
@@ -99,9 +99,9 @@ public final class Replay {
 
   private void noteRejection(Blocked blocked) {
     anyRuleRejected = true;
-    RuleResult rule = Objects.requireNonNull(result.rules.get(blocked.rule()));
+    RuleResult rule = Objects.requireNonNull(result.rules.get(blocked.rule));
     rule.rejected++;
-    rule.hardestHit.count(blocked.key());
+    rule.hardestHit.count(blocked.key);
   }
 
   private void conclude() {
@@ -112,10 +112,10 @@ public final class Replay {
         conclude(rule, outcomes);
       }
     }
-    if (!config.enabled()) {
+    if (!config.enabled) {
       result.notes.add("The file says enabled: false, so no rule applies.");
     }
-    if (!config.exempt().headers().isEmpty()) {
+    if (!config.exempt.headers.isEmpty()) {
       result.notes.add("A log does not hold exempt.headers, so such calls were counted too.");
     }
     note(
@@ -142,7 +142,7 @@ public final class Replay {
         rule.notes,
         outcomes.keyMissing(),
         "requests lack its key in the log, and were "
-            + (rule.rule.skipsMissingKey() ? "skipped." : "counted by address."));
+            + (rule.rule.skipsMissingKey ? "skipped." : "counted by address."));
   }
 
   private static void note(List<String> notes, long count, String what) {

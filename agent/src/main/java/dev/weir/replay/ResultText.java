@@ -25,7 +25,7 @@ final class ResultText {
   }
 
   void print(Result result) {
-    DateTimeFormatter time = TIME.withZone(result.config.timezone());
+    DateTimeFormatter time = TIME.withZone(result.config.timezone);
     line(
         "Replayed %s, from %s to %s %s. The rules would have rejected %,d (%s).",
         count(result.requests, "request"),
@@ -63,8 +63,7 @@ final class ResultText {
     out.println();
     line(
         "%s: %s",
-        rule.id(),
-        rule.rates().isEmpty() ? "unlimited" : list(rule.rates()) + " by " + list(rule.by()));
+        rule.id(), rule.rates.isEmpty() ? "unlimited" : list(rule.rates) + " by " + list(rule.by));
     line(
         "  Matched %,d, rejected %,d (%s).",
         result.matched, result.rejected, share(result.rejected, result.matched));

@@ -21,7 +21,7 @@ public final class Amendment {
   }
 
   RuleSpec over(RuleSpec earlier) {
-    RuleSpec merged = earlier.without(field -> cleared.contains(field.name())).under(spec);
+    RuleSpec merged = earlier.without(field -> cleared.contains(field.name)).under(spec);
     if (!moreOverrides.isEmpty()) {
       List<Tier> tiers = new ArrayList<>(moreOverrides);
       tiers.addAll(merged.get(Field.OVERRIDES, Collections.emptyList()));

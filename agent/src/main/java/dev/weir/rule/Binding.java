@@ -20,8 +20,11 @@ public final class Binding {
   /** How long a call that finds no place is told to wait. */
   private static final Window PLACE_RETRY = new Window(Durations.SECOND);
 
-  private final Rule rule;
-  private final String identity;
+  public final Rule rule;
+
+  /** Put before a key, it names that key under this rule and route, in any snapshot. */
+  public final String identity;
+
   private final String route;
   private final String by;
   private final ZoneId zone;
@@ -38,16 +41,12 @@ public final class Binding {
     this.rule = rule;
     this.route = route;
     this.zone = zone;
-    this.by = rule.by().stream().map(ValueSource::identity).collect(Collectors.joining(","));
+    this.by = rule.by.stream().map(ValueSource::identity).collect(Collectors.joining(","));
     this.identity = rule.id() + '\0' + route + '\0' + by + '\0';
-    this.own = new TierQuotas(rule.rates(), true);
+    this.own = new TierQuotas(rule.rates, true);
     this.places =
-        rule.concurrency() == 0 ? new Quota[0] : new Quota[] {places(by), places(by + "?ip")};
+        rule.concurrency == 0 ? new Quota[0] : new Quota[] {places(by), places(by + "?ip")};
     this.overrides = rule.tiers().isEmpty() ? Collections.emptyMap() : new ConcurrentHashMap<>();
-  }
-
-  public Rule rule() {
-    return rule;
   }
 
   /** What the engine has looked up for this binding, to save each call doing so. */
@@ -59,11 +58,6 @@ public final class Binding {
     prepared = lookedUp;
   }
 
-  /** Put before a key, it names that key under this rule and route, in any snapshot. */
-  public String identity() {
-    return identity;
-  }
-
   /** The quota of the rule's {@code concurrency}, which it must have. */
   public Quota places(boolean hasKey) {
     return places[hasKey ? 0 : 1];
@@ -71,7 +65,7 @@ public final class Binding {
 
   private Quota places(String counted) {
     Counter counter = new Counter(rule.id(), route, counted, Algorithm.CONCURRENCY, PLACE_RETRY);
-    return new Quota(counter, rule.concurrency(), rule.concurrency(), zone);
+    return new Quota(counter, rule.concurrency, rule.concurrency, zone);
   }
 
   /**
@@ -86,7 +80,7 @@ public final class Binding {
     TierQuotas quotas = overrides.get(tier);
     if (quotas == null) {
       // Threads that race here make equal quotas.
-      quotas = new TierQuotas(tier.rates(), false);
+      quotas = new TierQuotas(tier.rates, false);
       overrides.put(tier, quotas);
     }
     return quotas;
@@ -100,7 +94,7 @@ public final class Binding {
 
     TierQuotas(List<Rate> rates, boolean takesBurst) {
       // A count that can ban is kept apart in shadow, or enforcing would ban for what it holds.
-      String counted = rule.shadow() && rule.banMillis() > 0 ? by + "?shadow" : by;
+      String counted = rule.shadow && rule.banMillis > 0 ? by + "?shadow" : by;
       keyed = quotas(rates, takesBurst, counted);
       anonymous = quotas(rates, takesBurst, counted + "?ip");
     }
@@ -109,9 +103,9 @@ public final class Binding {
       Quota[] quotas = new Quota[rates.size()];
       for (int i = 0; i < quotas.length; i++) {
         Rate rate = rates.get(i);
-        Counter counter = new Counter(rule.id(), route, key, rule.algorithm(), rate.window());
-        long capacity = takesBurst ? rule.burst(rate) : rate.count();
-        quotas[i] = new Quota(counter, rate.count(), capacity, zone);
+        Counter counter = new Counter(rule.id(), route, key, rule.algorithm, rate.window);
+        long capacity = takesBurst ? rule.burst(rate) : rate.count;
+        quotas[i] = new Quota(counter, rate.count, capacity, zone);
       }
       return quotas;
     }

@@ -20,75 +20,55 @@ public final class Config {
 
   public static final Config EMPTY = new Config(new Draft());
 
-  private final Draft values;
-
-  public Config(Draft values) {
-    this.values = values;
-  }
-
-  public String app() {
-    return values.app;
-  }
-
-  public boolean enabled() {
-    return values.enabled;
-  }
+  public final String app;
+  public final boolean enabled;
 
   /** The rules in the order written, {@code default} among them. */
-  public List<RuleSpec> rules() {
-    return values.rules;
-  }
+  public final List<RuleSpec> rules;
 
   /** Package prefix to module name. */
-  public Map<String, String> modules() {
-    return values.modules;
-  }
+  public final Map<String, String> modules;
 
-  public Identity identity() {
-    return values.identity;
-  }
-
-  public Exempt exempt() {
-    return values.exempt;
-  }
-
-  public ResponseSpec response() {
-    return values.response;
-  }
-
-  public StoreSettings store() {
-    return values.store;
-  }
+  public final Identity identity;
+  public final Exempt exempt;
+  public final ResponseSpec response;
+  public final StoreSettings store;
 
   /** Where Weir writes. It may not exist yet. */
-  public Path dataDir() {
-    return values.dataDir;
-  }
+  public final Path dataDir;
 
-  public BlockLogSettings blockLog() {
-    return values.blockLog;
-  }
+  public final BlockLogSettings blockLog;
 
   /** Null where the console is off. */
-  public @Nullable ConsoleSettings console() {
-    return values.console;
-  }
+  public final @Nullable ConsoleSettings console;
 
-  public ZoneId timezone() {
-    return values.timezone;
+  public final ZoneId timezone;
+
+  /** Warnings about the settings. A rule's warnings are kept with that rule. */
+  public final List<String> warnings;
+
+  public Config(Draft draft) {
+    app = draft.app;
+    enabled = draft.enabled;
+    rules = draft.rules;
+    modules = draft.modules;
+    identity = draft.identity;
+    exempt = draft.exempt;
+    response = draft.response;
+    store = draft.store;
+    dataDir = draft.dataDir;
+    blockLog = draft.blockLog;
+    console = draft.console;
+    timezone = draft.timezone;
+    warnings = draft.warnings;
   }
 
   /** The zone as the rules file names it. */
   public String timezoneName() {
-    return timezone().equals(ZoneOffset.UTC) ? "UTC" : timezone().getId();
+    return timezone.equals(ZoneOffset.UTC) ? "UTC" : timezone.getId();
   }
 
-  /** Warnings about the settings. A rule's warnings are kept with that rule. */
-  public List<String> warnings() {
-    return values.warnings;
-  }
-
-  /** The defaults, for a reader to overwrite. It must not change once it is handed over. */
+  /** The defaults, for a reader to overwrite. */
   public static final class Draft {
     public String app = "default";
     public boolean enabled = true;

@@ -8,9 +8,12 @@ public final class DynamicEntry {
   public static final String LOG_ENABLED = "log.enabled";
   public static final long NEVER = Long.MAX_VALUE;
 
-  private final String field;
-  private final long expiresAt;
-  private final boolean needsRule;
+  public final String field;
+
+  /** In epoch milliseconds, or {@link #NEVER}. */
+  public final long expiresAt;
+
+  final boolean needsRule;
   private final Consumer<RuleMerge> effect;
 
   private DynamicEntry(
@@ -40,21 +43,8 @@ public final class DynamicEntry {
     return new DynamicEntry(field, NEVER, false, layers -> layers.skip(field, problem));
   }
 
-  public String field() {
-    return field;
-  }
-
-  /** In epoch milliseconds, or {@link #NEVER}. */
-  public long expiresAt() {
-    return expiresAt;
-  }
-
   public boolean expired(long now) {
     return now >= expiresAt;
-  }
-
-  boolean needsRule() {
-    return needsRule;
   }
 
   void layOver(RuleMerge layers) {

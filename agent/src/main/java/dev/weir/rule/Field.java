@@ -41,15 +41,11 @@ public final class Field<T> {
   /** Only ever {@code memory}. */
   public static final Field<String> STORE = new Field<>("store");
 
-  private final String name;
+  /** The key in the rules file. */
+  public final String name;
 
   private Field(String name) {
     this.name = name;
-  }
-
-  /** The key in the rules file. */
-  public String name() {
-    return name;
   }
 
   @Override

@@ -26,27 +26,47 @@ import org.jspecify.annotations.Nullable;
 public final class Rule {
   public static final String DEFAULT_MESSAGE = "Too many requests, please try again later";
 
-  private final RuleSpec spec;
-  private final List<Rate> rates;
-  private final Algorithm algorithm;
-  private final List<ValueSource> by;
-  private final KeyFormat keyFormat;
+  public final RuleSpec spec;
+
+  /** Empty for an unlimited rule. */
+  public final List<Rate> rates;
+
+  public final Algorithm algorithm;
+  public final List<ValueSource> by;
+  public final KeyFormat keyFormat;
   private final Tiers tiers;
-  private final At at;
-  private final boolean shadow;
-  private final boolean always;
-  private final boolean skipsMissingKey;
-  private final int concurrency;
-  private final long banMillis;
-  private final long waitMillis;
-  private final boolean local;
-  private final @Nullable OnFailure onFailure;
-  private final StoreSettings.Type storeType;
-  private final When countWhen;
-  private final When resetWhen;
-  private final boolean countsByOutcome;
-  private final boolean needsOutcome;
-  private final ResponseSpec response;
+  public final At at;
+  public final boolean shadow;
+  public final boolean always;
+
+  /** Whether a call that lacks part of the key is skipped, not counted by address. */
+  public final boolean skipsMissingKey;
+
+  /** The most calls in flight for each key, or 0 for any number. */
+  public final int concurrency;
+
+  public final long banMillis;
+  public final long waitMillis;
+
+  /** Whether its counts stay in this JVM whatever the store. */
+  public final boolean local;
+
+  /** Null where the store's own setting holds. */
+  public final @Nullable OnFailure onFailure;
+
+  /** Where its counts are kept. */
+  public final StoreSettings.Type storeType;
+
+  public final When countWhen;
+  public final When resetWhen;
+  public final boolean countsByOutcome;
+
+  /** Whether the rule must hear of its calls' ends. */
+  public final boolean needsOutcome;
+
+  /** The rule's response merged over the top-level one. */
+  public final ResponseSpec response;
+
   private final ZoneId zone;
   private final ConcurrentMap<String, Binding> bindings = new ConcurrentHashMap<>();
 
@@ -71,13 +91,13 @@ public final class Rule {
         spec.get(
             Field.ALGORITHM,
             interval || spec.has(Field.WAIT) ? Algorithm.SLIDING_WINDOW : Algorithm.FIXED_WINDOW);
-    boolean method = spec.target().kind() == Target.Kind.METHOD;
+    boolean method = spec.target.kind == Target.Kind.METHOD;
     this.by =
         spec.get(Field.BY, Collections.singletonList(method ? ValueSource.ROUTE : ValueSource.IP));
-    this.keyFormat = new KeyFormat(by, spec.get(Field.KEY_IGNORE_CASE, false), config.identity());
+    this.keyFormat = new KeyFormat(by, spec.get(Field.KEY_IGNORE_CASE, false), config.identity);
     this.tiers = new Tiers(indexed, keyFormat);
     boolean early =
-        spec.target().kind() == Target.Kind.URI && by.stream().noneMatch(ValueSource::needsHandler);
+        spec.target.kind == Target.Kind.URI && by.stream().noneMatch(ValueSource::needsHandler);
     this.at = spec.get(Field.AT, early ? At.ENTRY : At.HANDLER);
     this.shadow = mode() == Mode.SHADOW;
     this.always = spec.get(Field.ALWAYS, false);
@@ -88,48 +108,27 @@ public final class Rule {
     this.local = spec.has(Field.STORE);
     this.onFailure =
         spec.has(Field.ON_FAILURE) ? spec.get(Field.ON_FAILURE, OnFailure.ALLOW) : null;
-    this.storeType = local ? StoreSettings.Type.MEMORY : config.store().type();
+    this.storeType = local ? StoreSettings.Type.MEMORY : config.store.type;
     this.countWhen = spec.get(Field.COUNT_WHEN, When.NOTHING);
     this.resetWhen = spec.get(Field.RESET_WHEN, When.NOTHING);
     this.countsByOutcome = !countWhen.isEmpty();
     this.needsOutcome = concurrency > 0 || countsByOutcome || !resetWhen.isEmpty();
-    this.response = spec.get(Field.RESPONSE, ResponseSpec.UNSET).over(config.response());
-    this.zone = config.timezone();
+    this.response = spec.get(Field.RESPONSE, ResponseSpec.UNSET).over(config.response);
+    this.zone = config.timezone;
   }
 
   public String id() {
-    return spec.id();
-  }
-
-  public RuleSpec spec() {
-    return spec;
-  }
-
-  /** Empty for an unlimited rule. */
-  public List<Rate> rates() {
-    return rates;
+    return spec.id;
   }
 
   /** How many calls of its own rate may pass at one moment. */
   public long burst(Rate rate) {
-    return spec.get(Field.BURST, rate.count());
-  }
-
-  public Algorithm algorithm() {
-    return algorithm;
-  }
-
-  public List<ValueSource> by() {
-    return by;
+    return spec.get(Field.BURST, rate.count);
   }
 
   /** The parts of {@link #by} that differ between callers. */
   public List<ValueSource> keyParts() {
-    return keyFormat.parts();
-  }
-
-  public KeyFormat keyFormat() {
-    return keyFormat;
+    return keyFormat.parts;
   }
 
   public List<Tier> tiers() {
@@ -142,74 +141,12 @@ public final class Rule {
 
   /** A tier's keys with those that may be secrets replaced by their digests. */
   public List<String> shownKeys(Tier tier) {
-    UnaryOperator<String> shown = tier.rekeyed() ? keyFormat::masked : keyFormat::shown;
+    UnaryOperator<String> shown = tier.rekeyed ? keyFormat::masked : keyFormat::shown;
     return tier.keysAs(shown);
-  }
-
-  public At at() {
-    return at;
   }
 
   public Mode mode() {
     return spec.get(Field.MODE, Mode.ENFORCE);
-  }
-
-  public boolean shadow() {
-    return shadow;
-  }
-
-  public boolean always() {
-    return always;
-  }
-
-  /** Whether a call that lacks part of the key is skipped, not counted by address. */
-  public boolean skipsMissingKey() {
-    return skipsMissingKey;
-  }
-
-  /** The most calls in flight for each key, or 0 for any number. */
-  public int concurrency() {
-    return concurrency;
-  }
-
-  public long banMillis() {
-    return banMillis;
-  }
-
-  public long waitMillis() {
-    return waitMillis;
-  }
-
-  /** Whether its counts stay in this JVM whatever the store. */
-  public boolean local() {
-    return local;
-  }
-
-  /** Null where the store's own setting holds. */
-  public @Nullable OnFailure onFailure() {
-    return onFailure;
-  }
-
-  /** Where its counts are kept. */
-  public StoreSettings.Type storeType() {
-    return storeType;
-  }
-
-  public When countWhen() {
-    return countWhen;
-  }
-
-  public When resetWhen() {
-    return resetWhen;
-  }
-
-  public boolean countsByOutcome() {
-    return countsByOutcome;
-  }
-
-  /** Whether the rule must hear of its calls' ends. */
-  public boolean needsOutcome() {
-    return needsOutcome;
   }
 
   /** Whether all it asks of any call is one enforced permit, at once and for good. */
@@ -226,11 +163,6 @@ public final class Rule {
     return spec.get(Field.MESSAGE, DEFAULT_MESSAGE);
   }
 
-  /** The rule's response merged over the top-level one. */
-  public ResponseSpec response() {
-    return response;
-  }
-
   /** Whether it takes part in precedence, so that a wider rule gives way to it. */
   public boolean displaces() {
     return !shadow && !always;
@@ -242,11 +174,11 @@ public final class Rule {
   }
 
   public boolean isUriAtHandler() {
-    return at == At.HANDLER && spec.target().kind() == Target.Kind.URI;
+    return at == At.HANDLER && spec.target.kind == Target.Kind.URI;
   }
 
   boolean keyedBy(ValueSource.Kind kind) {
-    return by.stream().anyMatch(part -> part.kind() == kind);
+    return by.stream().anyMatch(part -> part.kind == kind);
   }
 
   /** This rule on one route. Routes are patterns and endpoint names, so there are only so many. */
@@ -257,9 +189,9 @@ public final class Rule {
 
   /** This rule on each route that it has met or is written on; for a name rule, on these too. */
   public List<Binding> bindings(Collection<String> endpoints) {
-    if (spec.target().kind() == Target.Kind.URI) {
-      spec.target().patterns().forEach(pattern -> on(pattern.canonical()));
-    } else if (spec.target().kind() != Target.Kind.METHOD) {
+    if (spec.target.kind == Target.Kind.URI) {
+      spec.target.patterns.forEach(pattern -> on(pattern.canonical()));
+    } else if (spec.target.kind != Target.Kind.METHOD) {
       endpoints.forEach(this::on);
     }
     return bindings.isEmpty()

@@ -51,12 +51,12 @@ public final class RuleCheck {
     Rule rule = Rule.toRead(spec, Config.EMPTY);
     boolean large =
         Stream.concat(
-                rule.rates().stream(), rule.tiers().stream().flatMap(tier -> tier.rates().stream()))
-            .anyMatch(rate -> rate.count() > StoreSettings.MAX_SLIDING_IN_FILE);
+                rule.rates.stream(), rule.tiers().stream().flatMap(tier -> tier.rates.stream()))
+            .anyMatch(rate -> rate.count > StoreSettings.MAX_SLIDING_IN_FILE);
     if (large
-        && !rule.local()
-        && store.type() == StoreSettings.Type.FILE
-        && rule.algorithm() == Algorithm.SLIDING_WINDOW) {
+        && !rule.local
+        && store.type == StoreSettings.Type.FILE
+        && rule.algorithm == Algorithm.SLIDING_WINDOW) {
       problems.accept(
           Field.LIMIT,
           "the file store holds a sliding-window limit of at most 16; use token-bucket, or add store: memory to this rule");
@@ -66,7 +66,7 @@ public final class RuleCheck {
   private void limits() {
     refuse(
         Field.ON_FAILURE,
-        rule.local() && spec.has(Field.ON_FAILURE),
+        rule.local && spec.has(Field.ON_FAILURE),
         "a rule with store: memory has no use for on-failure; remove it");
     boolean interval = spec.has(Field.INTERVAL);
     refuse(
@@ -79,22 +79,22 @@ public final class RuleCheck {
         "interval is short for a limit; keep only one of the two");
     refuse(
         Field.ALGORITHM,
-        interval && rule.algorithm() != Algorithm.SLIDING_WINDOW,
+        interval && rule.algorithm != Algorithm.SLIDING_WINDOW,
         "interval always uses sliding-window; remove algorithm, or write a limit instead");
     if (spec.has(Field.BURST)) {
-      boolean bucket = rule.algorithm() == Algorithm.TOKEN_BUCKET;
+      boolean bucket = rule.algorithm == Algorithm.TOKEN_BUCKET;
       refuse(
           Field.BURST,
           !bucket,
           "only a token bucket has a burst; add algorithm: token-bucket, or remove burst");
       refuseAsUseless(
           Field.BURST,
-          bucket && rule.rates().size() > 1,
+          bucket && rule.rates.size() > 1,
           "burst fits a single limit; keep one limit, or remove burst");
     }
-    rates(Field.LIMIT, rule.rates());
+    rates(Field.LIMIT, rule.rates);
     for (Tier tier : rule.tiers()) {
-      rates(Field.OVERRIDES, tier.rates());
+      rates(Field.OVERRIDES, tier.rates);
     }
     if (!rule.counts() && (spec.has(Field.LIMIT) || spec.has(Field.CONCURRENCY))) {
       withoutRate();
@@ -110,7 +110,7 @@ public final class RuleCheck {
         Field.RESET_WHEN,
         Field.BAN,
         Field.ON_FAILURE);
-    if (rule.concurrency() == 0) {
+    if (rule.concurrency == 0) {
       unused(
           "an unlimited rule",
           Field.MESSAGE,
@@ -120,13 +120,13 @@ public final class RuleCheck {
           Field.WAIT);
       refuseAsUseless(
           Field.ALWAYS,
-          rule.always(),
+          rule.always,
           "an always rule displaces no other, so unlimited lifts nothing; remove always");
     }
   }
 
   private void outcomes() {
-    boolean method = spec.target().kind() == Target.Kind.METHOD;
+    boolean method = spec.target.kind == Target.Kind.METHOD;
     for (Field<When> field : Arrays.asList(Field.COUNT_WHEN, Field.RESET_WHEN)) {
       When when = spec.get(field, When.NOTHING);
       refuse(
@@ -141,7 +141,7 @@ public final class RuleCheck {
   }
 
   private void methodFields() {
-    if (spec.target().kind() != Target.Kind.METHOD) {
+    if (spec.target.kind != Target.Kind.METHOD) {
       unused("a rule that is not on a method", Field.THROW, Field.RETURN, Field.WAIT);
       refuse(
           Field.BY,
@@ -172,24 +172,22 @@ public final class RuleCheck {
     Set<Window> windows = new HashSet<>();
     for (Rate rate : rates) {
       refuse(
-          field,
-          !windows.add(rate.window()),
-          "two limits have the same window; keep the lower one");
+          field, !windows.add(rate.window), "two limits have the same window; keep the lower one");
       refuse(
           field,
-          rule.algorithm() == Algorithm.SLIDING_WINDOW && rate.count() > Rate.MAX_SLIDING_COUNT,
+          rule.algorithm == Algorithm.SLIDING_WINDOW && rate.count > Rate.MAX_SLIDING_COUNT,
           "sliding-window counts at most 100000 calls; lower the limit, or use token-bucket");
     }
   }
 
   private void key() {
-    refuse(Field.BY, rule.by().isEmpty(), "by is empty; name a key such as ip, or remove it");
+    refuse(Field.BY, rule.by.isEmpty(), "by is empty; name a key such as ip, or remove it");
     refuse(
         Field.BY,
-        rule.by().size() > 1 && rule.keyedBy(ValueSource.Kind.GLOBAL),
+        rule.by.size() > 1 && rule.keyedBy(ValueSource.Kind.GLOBAL),
         "global is one quota for everything; use it alone, or set shared: true");
     boolean onlyAddresses =
-        rule.keyParts().stream().allMatch(part -> part.kind() == ValueSource.Kind.IP);
+        rule.keyParts().stream().allMatch(part -> part.kind == ValueSource.Kind.IP);
     boolean namesValues = onlyAddresses && rule.tiers().stream().anyMatch(Tier::namesValues);
     refuse(
         Field.OVERRIDES,
@@ -208,14 +206,14 @@ public final class RuleCheck {
   }
 
   private void checkpoint() {
-    if (spec.target().kind() != Target.Kind.URI) {
+    if (spec.target.kind != Target.Kind.URI) {
       refuse(Field.AT, spec.has(Field.AT), "only a uri rule can choose its checkpoint; remove at");
       return;
     }
-    boolean needsHandler = rule.by().stream().anyMatch(ValueSource::needsHandler);
+    boolean needsHandler = rule.by.stream().anyMatch(ValueSource::needsHandler);
     refuse(
         Field.AT,
-        needsHandler && rule.at() == At.ENTRY,
+        needsHandler && rule.at == At.ENTRY,
         "a user or attribute key is known only at the handler; remove at, or change by");
     refuse(
         Field.BY,

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class RuleMerge {
   /** A hash has no order, yet every JVM must come to the same rules. */
   private static final Comparator<DynamicEntry> ORDER =
-      Comparator.comparing(DynamicEntry::needsRule).thenComparing(DynamicEntry::field);
+      Comparator.comparing((DynamicEntry entry) -> entry.needsRule)
+          .thenComparing(entry -> entry.field);
 
   private final StoreSettings store;
   private final Map<String, RuleSpec> rules = new LinkedHashMap<>();
@@ -32,13 +33,13 @@ public final class RuleMerge {
 
   /** Lays a rule over what has its id. If the result is invalid, it is skipped and reported. */
   public void add(RuleSpec later) {
-    RuleSpec earlier = rules.putIfAbsent(later.id(), later);
+    RuleSpec earlier = rules.putIfAbsent(later.id, later);
     String problem = earlier == null ? null : putIfValid(earlier.under(later));
     if (earlier != null && problem != null) {
       problems.put(
-          later.id(),
+          later.id,
           "rule "
-              + later.id()
+              + later.id
               + " from the "
               + later.source()
               + " is skipped, as it does not fit the one from the "
@@ -83,11 +84,11 @@ public final class RuleMerge {
   void addDynamic(String field, Amendment amendment) {
     RuleSpec spec = amendment.spec;
     boolean onlyOff = spec.values().equals(Collections.singletonMap(Field.MODE, Mode.OFF));
-    if (rules.containsKey(spec.id())) {
+    if (rules.containsKey(spec.id)) {
       change(field, amendment);
     } else if (!onlyOff) {
       RuleSpec blank =
-          RuleSpec.of(spec.id(), spec.target())
+          RuleSpec.of(spec.id, spec.target)
               .from(RuleSource.DYNAMIC)
               .with(Field.BY, Collections.singletonList(ValueSource.USER));
       skip(field, putIfValid(amendment.over(blank)));
@@ -95,7 +96,7 @@ public final class RuleMerge {
   }
 
   void change(String field, Amendment amendment) {
-    RuleSpec earlier = rules.get(amendment.spec.id());
+    RuleSpec earlier = rules.get(amendment.spec.id);
     skip(
         field,
         earlier == null
@@ -117,7 +118,7 @@ public final class RuleMerge {
     if (!found.isEmpty()) {
       return found.get(0);
     }
-    rules.put(rule.id(), rule);
+    rules.put(rule.id, rule);
     return null;
   }
 }

@@ -13,11 +13,13 @@ import java.util.stream.Collectors;
 
 /** A rule as one layer wrote it: only the fields that it set. */
 public final class RuleSpec {
-  private final String id;
-  private final Target target;
+  public final String id;
+  public final Target target;
   private final List<RuleSource> layers;
   private final Map<Field<?>, Object> values;
-  private final Map<Field<?>, String> warnings;
+
+  /** Each reads "cause; fix". */
+  public final Map<Field<?>, String> warnings;
 
   private RuleSpec(
       String id,
@@ -63,11 +65,6 @@ public final class RuleSpec {
     return new RuleSpec(id, target, layers, values, more);
   }
 
-  /** Each reads "cause; fix". */
-  public Map<Field<?>, String> warnings() {
-    return warnings;
-  }
-
   public RuleSpec from(RuleSource layer) {
     return new RuleSpec(id, target, Collections.singletonList(layer), values, warnings);
   }
@@ -108,14 +105,6 @@ public final class RuleSpec {
   /** Every layer that has a say in it, earliest first. */
   public List<RuleSource> layers() {
     return Collections.unmodifiableList(layers);
-  }
-
-  public String id() {
-    return id;
-  }
-
-  public Target target() {
-    return target;
   }
 
   /** The fields that are set, in the order written. */

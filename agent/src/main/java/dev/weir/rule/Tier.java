@@ -8,9 +8,11 @@ import java.util.function.UnaryOperator;
 
 /** One entry of {@code overrides}: another limit for some keys. */
 public final class Tier {
-  private final List<String> keys;
-  private final List<Rate> rates;
-  private final boolean rekeyed;
+  /** As written, so possibly secret: show {@link Rule#shownKeys} instead. */
+  public final List<String> keys;
+
+  public final List<Rate> rates;
+  public final boolean rekeyed;
 
   /** A key is a value, a network or a digest. No rates means unlimited. */
   public Tier(List<String> keys, List<Rate> rates) {
@@ -30,15 +32,6 @@ public final class Tier {
     return new Tier(keys, rates, true);
   }
 
-  public boolean rekeyed() {
-    return rekeyed;
-  }
-
-  /** As written, so possibly secret: show {@link Rule#shownKeys} instead. */
-  public List<String> keys() {
-    return keys;
-  }
-
   /** A view, as the digests of a long list take several times its memory. */
   List<String> keysAs(UnaryOperator<String> shown) {
     return new Shown(keys, shown);
@@ -47,10 +40,6 @@ public final class Tier {
   /** Whether it lists anything but addresses and networks. */
   public boolean namesValues() {
     return keys.stream().anyMatch(key -> Network.tryParse(key) == null);
-  }
-
-  public List<Rate> rates() {
-    return rates;
   }
 
   /** Not anonymous, since Gson would write that as null. */

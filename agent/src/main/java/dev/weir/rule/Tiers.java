@@ -31,13 +31,13 @@ public final class Tiers {
     this.format = format;
     this.empty = tiers.isEmpty();
     boolean onlyAddresses =
-        format.parts().stream().allMatch(part -> part.kind() == ValueSource.Kind.IP);
+        format.parts.stream().allMatch(part -> part.kind == ValueSource.Kind.IP);
     List<List<Network>> ranges = new ArrayList<>();
     for (Tier tier : tiers) {
       List<Network> own = new ArrayList<>();
       ranges.add(own);
       Integer number = ranges.size();
-      for (String key : tier.keys()) {
+      for (String key : tier.keys) {
         Network network = Network.tryParse(key);
         if (network != null) {
           own.add(network);

@@ -125,7 +125,7 @@ public final class Agent {
       String version = Agent.class.getPackage().getImplementationVersion();
       health
           .log()
-          .info("Weir " + version + " started: " + summary(config) + ", store " + config.store());
+          .info("Weir " + version + " started: " + summary(config) + ", store " + config.store);
       endRefusedFileReport();
     } else {
       current.book.file(config);
@@ -144,10 +144,10 @@ public final class Agent {
   private LiveRules enforce(Config config) {
     Stores stores = new Stores(config, health, housekeeping);
     closers.add(stores::close);
-    housekeeping.once("class loading", () -> EarlyClasses.initialise(jar, stores.redis() != null));
+    housekeeping.once("class loading", () -> EarlyClasses.initialise(jar, stores.redis != null));
     LiveRules rules = new LiveRules(config, stores, health);
     // A file is read before the app's first request. Redis could keep the app from starting.
-    if (config.store().redis() == null) {
+    if (config.store.redis == null) {
       rules.readEntriesNow();
     }
     rules.followEntries(dynamicReads, housekeeping);
@@ -163,8 +163,8 @@ public final class Agent {
   }
 
   private String summary(Config config) {
-    int count = config.rules().size();
+    int count = config.rules.size();
     String rules = count + (count == 1 ? " rule" : " rules");
-    return file + ", " + rules + (config.enabled() ? "" : " (off: enabled is false)");
+    return file + ", " + rules + (config.enabled ? "" : " (off: enabled is false)");
   }
 }

@@ -21,23 +21,18 @@ final class BlockLogs {
 
   /** Touches no file, server or driver until the log is used. */
   static BlockLog open(Config config, @Nullable Redis redis, Supplier<ZoneId> zone, Health health) {
-    long maxBytes = config.blockLog().maxBytes(config.store());
+    long maxBytes = config.blockLog.maxBytes(config.store);
     BlockLimits limits =
-        new BlockLimits(config.blockLog().retentionMillis(), maxBytes, zone, Clock.SYSTEM);
-    JdbcSettings jdbc = config.blockLog().jdbc();
+        new BlockLimits(config.blockLog.retentionMillis, maxBytes, zone, Clock.SYSTEM);
+    JdbcSettings jdbc = config.blockLog.jdbc;
     if (jdbc != null) {
-      return new JdbcBlockLog(jdbc, config.app(), limits);
+      return new JdbcBlockLog(jdbc, config.app, limits);
     }
-    RedisSettings server = config.store().redis();
+    RedisSettings server = config.store.redis;
     if (server != null && redis != null) {
       return new RedisBlockLog(
-          redis,
-          server.prefix(),
-          config.app(),
-          limits,
-          config.blockLog().sizeIsChosen(),
-          health.log());
+          redis, server.prefix, config.app, limits, config.blockLog.sizeIsChosen(), health.log());
     }
-    return new FileBlockLog(config.dataDir(), config.app(), limits, health);
+    return new FileBlockLog(config.dataDir, config.app, limits, health);
   }
 }

@@ -36,12 +36,12 @@ final class Blocking {
   Blocking(Config config, Engine engine, Stores stores, LocalNode node, Health health) {
     this.engine = engine;
     this.needed = isNeeded(config);
-    this.board = board(config, stores.redis());
+    this.board = board(config, stores.redis);
     this.member =
         new LocalBlocks(
             board == null ? "" : node.report().member(),
             engine,
-            stores.store(),
+            stores.store,
             board,
             Clock.SYSTEM,
             health.log());
@@ -55,16 +55,16 @@ final class Blocking {
   }
 
   static boolean isNeeded(Config config) {
-    return config.console() != null || config.store().type() != StoreSettings.Type.MEMORY;
+    return config.console != null || config.store.type != StoreSettings.Type.MEMORY;
   }
 
   static @Nullable Board board(Config config, @Nullable Redis redis) {
-    RedisSettings server = config.store().redis();
+    RedisSettings server = config.store.redis;
     if (redis != null && server != null) {
-      return new RedisBoard(redis, server.prefix(), config.app());
+      return new RedisBoard(redis, server.prefix, config.app);
     }
-    Path folder = config.dataDir().resolve(Digests.safeName(config.app()) + ".blocked");
-    return config.store().type() == StoreSettings.Type.FILE
+    Path folder = config.dataDir.resolve(Digests.safeName(config.app) + ".blocked");
+    return config.store.type == StoreSettings.Type.FILE
         ? new FileBoard(folder, Clock.SYSTEM)
         : null;
   }

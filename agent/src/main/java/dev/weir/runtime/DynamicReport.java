@@ -32,9 +32,9 @@ final class DynamicReport {
     Map<String, DynamicEntry> next = new HashMap<>();
     Set<String> changed = new TreeSet<>(inForce.keySet());
     for (DynamicEntry entry : entries) {
-      if (!entry.expired(now) && !skipped.containsKey(entry.field())) {
-        next.put(entry.field(), entry);
-        changed.add(entry.field());
+      if (!entry.expired(now) && !skipped.containsKey(entry.field)) {
+        next.put(entry.field, entry);
+        changed.add(entry.field);
       }
     }
     changed.removeIf(
@@ -48,7 +48,7 @@ final class DynamicReport {
                   + names(changed)
                   + "; entries in force: "
                   + next.size()
-                  + (rules.enabled() ? "" : " (off: enabled is false)"));
+                  + (rules.enabled ? "" : " (off: enabled is false)"));
     }
   }
 

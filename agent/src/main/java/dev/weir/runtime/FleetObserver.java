@@ -39,7 +39,7 @@ public final class FleetObserver {
   /** An IOException's message says why Redis could not be read. */
   public static List<String> endpointNames(Config config) throws IOException {
     Health health = new Health(logAt(Log.Level.OFF), Clock.SYSTEM);
-    Redis redis = Redis.open(requireNonNull(config.store().redis()), health);
+    Redis redis = Redis.open(requireNonNull(config.store.redis), health);
     try {
       redis.awaitFirstTry();
       RedisFleet fleet = fleet(config, redis, health);
@@ -48,9 +48,9 @@ public final class FleetObserver {
         throw new IOException(String.join("; ", health.problems()));
       }
       if (fleet.nodes().isEmpty()) {
-        throw new IOException("no JVM of the app " + config.app() + " reports to this Redis");
+        throw new IOException("no JVM of the app " + config.app + " reports to this Redis");
       }
-      return endpoints.stream().map(Endpoint::name).collect(toList());
+      return endpoints.stream().map(endpoint -> endpoint.name).collect(toList());
     } finally {
       redis.close();
     }
@@ -74,7 +74,7 @@ public final class FleetObserver {
     rules.followEntries(housekeeping, housekeeping);
     housekeeping.every(POLL_MILLIS, "health summary", health::tick);
 
-    ConsoleSettings settings = config.console();
+    ConsoleSettings settings = config.console;
     Console.start(
             settings != null ? settings : ConsoleSettings.DEFAULT, subject(config, rules, stores))
         .awaitFailure();
@@ -98,13 +98,13 @@ public final class FleetObserver {
 
   private RunningWeir subject(Config config, LiveRules rules, Stores stores) {
     Engine engine = rules.engine;
-    Redis redis = requireNonNull(stores.redis());
+    Redis redis = requireNonNull(stores.redis);
     RedisFleet fleet = fleet(config, redis, health);
     housekeeping.every(FleetPublisher.EVERY_MILLIS, "fleet reader", fleet::retry);
     Metrics metrics =
         new Metrics(
-            engine, stores.store(), redis.latencies(), health, reloads::get, () -> 0, () -> 0);
-    Counters counters = new Counters(engine, stores.store());
+            engine, stores.store, redis.latencies(), health, reloads::get, () -> 0, () -> 0);
+    Counters counters = new Counters(engine, stores.store);
     return new RunningWeir(
         config,
         engine,
@@ -113,15 +113,15 @@ public final class FleetObserver {
             engine, counters, fleet::nodes, Blocking.board(config, redis), null, Clock.SYSTEM),
         rules.dynamic,
         fleet,
-        BlockLogs.open(config, redis, () -> engine.snapshot().config().timezone(), health),
+        BlockLogs.open(config, redis, () -> engine.snapshot().config.timezone, health),
         () -> 0,
         metrics::text,
         health);
   }
 
   private static RedisFleet fleet(Config config, Redis redis, Health health) {
-    RedisSettings server = requireNonNull(config.store().redis());
-    return new RedisFleet(redis, server.prefix(), config.app(), null, health, Clock.SYSTEM);
+    RedisSettings server = requireNonNull(config.store.redis);
+    return new RedisFleet(redis, server.prefix, config.app, null, health, Clock.SYSTEM);
   }
 
   private static Log logAt(Log.Level level) {

@@ -29,9 +29,8 @@ final class InventoryScanner implements Inventory {
 
   /** Empty where nothing needs it: with no console, no Redis to reach one, and no name to check. */
   static Inventory start(Config config, Core core, Consumer<Runnable> onClose) {
-    boolean named =
-        config.rules().stream().anyMatch(rule -> rule.target().kind() == Target.Kind.NAME);
-    boolean shown = config.console() != null || config.store().redis() != null;
+    boolean named = config.rules.stream().anyMatch(rule -> rule.target.kind == Target.Kind.NAME);
+    boolean shown = config.console != null || config.store.redis != null;
     if (!shown && !named) {
       return Collections::emptyList;
     }

@@ -21,14 +21,14 @@ final class LiveRules {
 
   /** Puts the file's rules in force. The dynamic entries are not read yet. */
   LiveRules(Config config, Stores stores, Health health) {
-    engine = new Engine(stores.store(), Clock.SYSTEM, health);
-    DynamicEntries entries = stores.dynamicEntries();
+    engine = new Engine(stores.store, Clock.SYSTEM, health);
+    DynamicEntries entries = stores.dynamicEntries;
     // An entry must end on every JVM at once, whatever their own clocks say.
     Clock shared = () -> Clock.SYSTEM.millis() + entries.skewMillis();
-    book = new RuleBook(engine, config.store(), shared, health);
+    book = new RuleBook(engine, config.store, shared, health);
     book.file(config);
     dynamic = new DynamicRules(entries, book, shared, health);
-    poll = new DynamicPoll(dynamic, config.store().refreshMillis(), Clock.SYSTEM);
+    poll = new DynamicPoll(dynamic, config.store.refreshMillis, Clock.SYSTEM);
     startOnly = new StartOnlySettings(config, health);
     warnings = new RuleWarnings(health);
     warnings.review(engine.snapshot());

@@ -15,14 +15,14 @@ final class Logs {
   static Log open(Options options) {
     Log.Output out = System.err::print;
     String failure = null;
-    if (!options.logFile().isEmpty()) {
+    if (!options.logFile.isEmpty()) {
       try {
-        out = new LogFile(options.logFile());
+        out = new LogFile(options.logFile);
       } catch (IOException e) {
         failure = "cannot write -Dweir.log.file, so logging here: " + e.getMessage();
       }
     }
-    Log log = Log.inBackground(out, options.logLevel(), Clock.SYSTEM);
+    Log log = Log.inBackground(out, options.logLevel, Clock.SYSTEM);
     if (failure != null) {
       log.error(failure);
     }

@@ -33,18 +33,14 @@ final class Operations {
       Health health) {
     Engine engine = rules.engine;
     BlockLog blockLog =
-        BlockLogs.open(config, stores.redis(), () -> engine.snapshot().config().timezone(), health);
+        BlockLogs.open(config, stores.redis, () -> engine.snapshot().config.timezone, health);
     closers.add(blockLog::close);
     BlockRecorder recorder =
         new BlockRecorder(
-            blockLog,
-            new ThisJvm().id(),
-            () -> engine.snapshot().logEnabled(),
-            Clock.SYSTEM,
-            health);
+            blockLog, new ThisJvm().id(), () -> engine.snapshot().logEnabled, Clock.SYSTEM, health);
     Blocking blocking = new Blocking(config, engine, stores, node, health);
     closers.add(blocking::close);
-    if (config.blockLog().enabled()) {
+    if (config.blockLog.enabled) {
       recorder.start();
       closers.add(recorder::close);
       engine.onBlocked(blocking.listener().andThen(recorder::record));
@@ -52,25 +48,25 @@ final class Operations {
       engine.onBlocked(blocking.listener());
     }
 
-    Membership membership = new Membership(config, stores.redis(), node, health);
+    Membership membership = new Membership(config, stores.redis, node, health);
     closers.add(membership::close);
 
-    ConsoleSettings console = config.console();
+    ConsoleSettings console = config.console;
     if (console != null) {
-      Redis redis = stores.redis();
+      Redis redis = stores.redis;
       // Made when asked for, to keep Prometheus's classes off the app's start-up path.
       Supplier<String> metrics =
           () ->
               new Metrics(
                       engine,
-                      stores.store(),
+                      stores.store,
                       redis == null ? null : redis.latencies(),
                       health,
                       reloads,
                       recorder::written,
                       recorder::lost)
                   .text();
-      Counters counters = new Counters(engine, stores.store());
+      Counters counters = new Counters(engine, stores.store);
       Fleet fleet = membership.view();
       RunningWeir subject =
           new RunningWeir(

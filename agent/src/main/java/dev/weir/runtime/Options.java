@@ -16,12 +16,18 @@ final class Options {
   private static final List<String> YES = Arrays.asList("true", "yes", "on", "1");
   private static final List<String> NO = Arrays.asList("false", "no", "off", "0");
 
-  private final List<String> mistakes = new ArrayList<>();
+  final List<String> mistakes = new ArrayList<>();
   private final String rules;
-  private final @Nullable String disabledBy;
-  private final boolean strict;
-  private final String logFile;
-  private final Log.Level logLevel;
+
+  /** The switch that turned Weir off, if one did. */
+  final @Nullable String disabledBy;
+
+  final boolean strict;
+
+  /** Empty for standard error. */
+  final String logFile;
+
+  final Log.Level logLevel;
 
   Options(
       @Nullable String argument,
@@ -47,28 +53,6 @@ final class Options {
   /** Absolute, but with its links unresolved, so that swapping one is seen. */
   Path rules() {
     return Paths.get(rules).toAbsolutePath();
-  }
-
-  /** The switch that turned Weir off, if one did. */
-  @Nullable String disabledBy() {
-    return disabledBy;
-  }
-
-  boolean strict() {
-    return strict;
-  }
-
-  /** Empty for standard error. */
-  String logFile() {
-    return logFile;
-  }
-
-  Log.Level logLevel() {
-    return logLevel;
-  }
-
-  List<String> mistakes() {
-    return mistakes;
   }
 
   private boolean isOn(String name, @Nullable String value, boolean fallback) {

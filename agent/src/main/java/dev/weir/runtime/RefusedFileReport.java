@@ -31,7 +31,7 @@ final class RefusedFileReport {
         new LocalNode(
             idle, Collections::emptyList, Collections::emptyList, health, Clock.SYSTEM, started);
     redis = Redis.open(server, quiet);
-    publisher = new FleetPublisher(redis, server.prefix(), app, node, quiet);
+    publisher = new FleetPublisher(redis, server.prefix, app, node, quiet);
     reporting = new Reporting(publisher, background);
   }
 
@@ -43,10 +43,10 @@ final class RefusedFileReport {
    */
   static Runnable signal(Path file, long started, Health health) {
     Config config = RulesFile.appAndStore(file);
-    RedisSettings server = config == null ? null : config.store().redis();
+    RedisSettings server = config == null ? null : config.store.redis;
     return config == null || server == null
         ? () -> {}
-        : new RefusedFileReport(config.app(), server, started, health)::end;
+        : new RefusedFileReport(config.app, server, started, health)::end;
   }
 
   private void end() {

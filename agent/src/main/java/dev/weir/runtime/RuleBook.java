@@ -93,7 +93,7 @@ final class RuleBook implements DynamicRules.Merge {
   private RuleMerge merge(Collection<DynamicEntry> entries, long now) {
     RuleMerge layers = new RuleMerge(store);
     annotated.forEach(rule -> layers.add(rule.from(RuleSource.ANNOTATION)));
-    file.rules().forEach(layers::add);
+    file.rules.forEach(layers::add);
     layers.addAll(entries, now);
     return layers;
   }
@@ -110,13 +110,13 @@ final class RuleBook implements DynamicRules.Merge {
       nextExpiry =
           dynamic.stream()
               .filter(entry -> !entry.expired(now))
-              .mapToLong(DynamicEntry::expiresAt)
+              .mapToLong(each -> each.expiresAt)
               .min()
               .orElse(DynamicEntry.NEVER);
       lastExpiry =
           dynamic.stream()
               .filter(entry -> entry.expired(now))
-              .mapToLong(DynamicEntry::expiresAt)
+              .mapToLong(each -> each.expiresAt)
               .max()
               .orElse(Long.MIN_VALUE);
       report(layers.problems());

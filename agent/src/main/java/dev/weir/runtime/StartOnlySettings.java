@@ -16,11 +16,11 @@ final class StartOnlySettings {
   }
 
   void warnOfChanges(Config reloaded) {
-    compare("app", Config::app, reloaded);
-    compare("data-dir", Config::dataDir, reloaded);
-    compare("block-log", Config::blockLog, reloaded);
-    compare("console", config -> Optional.ofNullable(config.console()), reloaded);
-    compare("store", Config::store, reloaded);
+    compare("app", config -> config.app, reloaded);
+    compare("data-dir", config -> config.dataDir, reloaded);
+    compare("block-log", config -> config.blockLog, reloaded);
+    compare("console", config -> Optional.ofNullable(config.console), reloaded);
+    compare("store", each -> each.store, reloaded);
   }
 
   private void compare(String key, Function<Config, Object> setting, Config reloaded) {

@@ -27,7 +27,7 @@ public final class Startup {
 
   /** The switch that turned Weir off, if one did. */
   public @Nullable String disabledBy() {
-    return options.disabledBy();
+    return options.disabledBy;
   }
 
   /** Starts Weir in a JVM that is running, which it never stops. Null if one runs already. */
@@ -58,9 +58,9 @@ public final class Startup {
   }
 
   private @Nullable Agent startWithTheJvm(Instrumentation instrumentation, Log log) {
-    options.mistakes().forEach(log::warn);
-    if (options.disabledBy() != null) {
-      log.warn("Weir is switched off by " + options.disabledBy() + "; nothing is limited");
+    options.mistakes.forEach(log::warn);
+    if (options.disabledBy != null) {
+      log.warn("Weir is switched off by " + options.disabledBy + "; nothing is limited");
       return null;
     }
     Agent agent = null;
@@ -75,7 +75,7 @@ public final class Startup {
       log.error("Weir cannot start, so nothing is limited: " + cause);
       log.debug(e);
     }
-    if (options.strict() && (agent == null || agent.rules() == null)) {
+    if (options.strict && (agent == null || agent.rules() == null)) {
       log.error("stopping the JVM, because -Dweir.strict=true and no rules are in force");
       System.exit(1);
     }

@@ -23,38 +23,38 @@ import org.jspecify.annotations.Nullable;
 final class Stores {
   private static final long TICK_MILLIS = 250;
 
-  private final @Nullable Redis redis;
-  private final Store store;
-  private final DynamicEntries dynamicEntries;
+  final @Nullable Redis redis;
+  final Store store;
+  final DynamicEntries dynamicEntries;
 
   Stores(Config config, Health health, Housekeeping housekeeping) {
-    this(config, meanwhile(config.store()), health, housekeeping);
+    this(config, meanwhile(config.store), health, housekeeping);
   }
 
   /** {@code meanwhile} starts the alarm for an outage of Redis, and says what that means here. */
   Stores(Config config, String meanwhile, Health health, Housekeeping housekeeping) {
-    StoreSettings settings = config.store();
-    RedisSettings server = settings.redis();
+    StoreSettings settings = config.store;
+    RedisSettings server = settings.redis;
     if (server != null) {
       this.redis = Redis.open(server, meanwhile, health);
       // Otherwise an app's first calls could go uncounted.
       redis.awaitFirstTry();
-      Store counts = new RedisStore(redis, server, config.app(), health);
+      Store counts = new RedisStore(redis, server, config.app, health);
       this.store = inFrontOf(counts, settings, health, housekeeping);
-      this.dynamicEntries = new RedisEntries(redis, server.prefix(), config.app(), health.log());
+      this.dynamicEntries = new RedisEntries(redis, server.prefix, config.app, health.log());
     } else {
       this.redis = null;
-      this.dynamicEntries = new DynamicFile(config.dataDir(), config.app(), Clock.SYSTEM);
+      this.dynamicEntries = new DynamicFile(config.dataDir, config.app, Clock.SYSTEM);
       this.store =
-          settings.type() == StoreSettings.Type.FILE
+          settings.type == StoreSettings.Type.FILE
               ? inFile(config, health)
-              : new MemoryStore(settings.maxMemoryBytes(), Clock.SYSTEM, health);
+              : new MemoryStore(settings.maxMemoryBytes, Clock.SYSTEM, health);
     }
-    housekeeping.every(settings.cleanupMillis(), "store clean-up", store::cleanUp);
+    housekeeping.every(settings.cleanupMillis, "store clean-up", store::cleanUp);
   }
 
   private static String meanwhile(StoreSettings settings) {
-    return SharedStore.meanwhile(settings.onFailure()) + ", unless their rule sets on-failure";
+    return SharedStore.meanwhile(settings.onFailure) + ", unless their rule sets on-failure";
   }
 
   /**
@@ -62,35 +62,23 @@ final class Stores {
    */
   private static Store inFrontOf(
       Store redis, StoreSettings settings, Health health, Housekeeping housekeeping) {
-    long eighth = settings.maxMemoryBytes() / 8;
+    long eighth = settings.maxMemoryBytes / 8;
     Leases leases = new Leases(redis, eighth, Clock.SYSTEM);
     RememberedRejections rejections = new RememberedRejections(leases, eighth, Clock.SYSTEM);
     housekeeping.every(TICK_MILLIS, "leases", leases::tick);
     housekeeping.every(TICK_MILLIS, "remembered rejections", rejections::tick);
     MemoryStore local = new MemoryStore(6 * eighth, Clock.SYSTEM, health);
-    return new SharedStore(rejections, local, settings.onFailure(), health.layer("redis"));
+    return new SharedStore(rejections, local, settings.onFailure, health.layer("redis"));
   }
 
   private static Store inFile(Config config, Health health) {
-    long maxBytes = config.store().maxMemoryBytes();
-    Path path = config.dataDir().resolve(FileStore.fileName(config.app()));
+    long maxBytes = config.store.maxMemoryBytes;
+    Path path = config.dataDir.resolve(FileStore.fileName(config.app));
     return new SharedStore(
         new FileStore(path, maxBytes, Clock.SYSTEM, health),
         new MemoryStore(maxBytes, Clock.SYSTEM, health),
-        config.store().onFailure(),
+        config.store.onFailure,
         health.layer(FileStore.LAYER));
-  }
-
-  @Nullable Redis redis() {
-    return redis;
-  }
-
-  Store store() {
-    return store;
-  }
-
-  DynamicEntries dynamicEntries() {
-    return dynamicEntries;
   }
 
   void close() {

@@ -40,7 +40,7 @@ public final class Charge {
 
   /** Names the count that it is against. */
   public String count() {
-    return quota.counter().identity() + '\0' + key;
+    return quota.counter.identity + '\0' + key;
   }
 
   public Answer answer() {

@@ -99,7 +99,7 @@ public final class ConcurrencyStore extends LocalFirstStore {
     final List<String> ruleAndKey;
 
     Count(Charge first) {
-      ruleAndKey = Arrays.asList(first.quota.counter().ruleId(), first.key);
+      ruleAndKey = Arrays.asList(first.quota.counter.ruleId, first.key);
     }
 
     @Nullable Count orNull() {

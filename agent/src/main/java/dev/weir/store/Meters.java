@@ -41,7 +41,7 @@ public final class Meters {
     long banLeft = 0;
     if (charge.terms.banMillis > 0) {
       if (wait > 0 && forReal) {
-        meter.banOrNew().impose(meter.used(), quota.capacity(), charge.terms.banMillis, now);
+        meter.banOrNew().impose(meter.used(), quota.capacity, charge.terms.banMillis, now);
       }
       banLeft = banLeft(meter, now);
       wait = Math.max(wait, banLeft);
@@ -67,7 +67,7 @@ public final class Meters {
   }
 
   private static void answer(Meter meter, Charge charge, long permits, long receipt, long now) {
-    long remaining = charge.quota.capacity() - meter.used();
+    long remaining = charge.quota.capacity - meter.used();
     long resetAt = Math.max(meter.resetAt(charge.quota, now), now);
     charge.answer(Answer.fits(permits, receipt, remaining, resetAt, now));
   }

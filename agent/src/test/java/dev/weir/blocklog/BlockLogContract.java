@@ -129,8 +129,8 @@ public abstract class BlockLogContract extends BlockSearchContract {
     List<BlockRow> kept = log.rows(new BlockQuery().page(0, total));
     assertThat(kept.stream().mapToLong(row -> row.toLine().length()).sum())
         .isBetween(CAP * 8 / 10, CAP);
-    assertThat(kept.get(0).time()).isEqualTo(NOW + total - 1);
-    assertThat(kept.get(kept.size() - 1).time()).isEqualTo(NOW + total - kept.size());
+    assertThat(kept.get(0).time).isEqualTo(NOW + total - 1);
+    assertThat(kept.get(kept.size() - 1).time).isEqualTo(NOW + total - kept.size());
   }
 
   @Test
@@ -152,7 +152,7 @@ public abstract class BlockLogContract extends BlockSearchContract {
     }
 
     assertThat(seen)
-        .isSortedAccordingTo((a, b) -> Long.compare(b.time(), a.time()))
+        .isSortedAccordingTo((a, b) -> Long.compare(b.time, a.time))
         .extracting(row -> row.text(BlockRow.Field.USER))
         .isEqualTo(all.subList(130, 830));
   }

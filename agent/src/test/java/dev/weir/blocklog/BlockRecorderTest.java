@@ -212,6 +212,6 @@ class BlockRecorderTest {
   }
 
   private List<Long> counts() throws IOException {
-    return log.rows(new BlockQuery()).stream().map(BlockRow::count).toList();
+    return log.rows(new BlockQuery()).stream().map(row -> row.count).toList();
   }
 }

@@ -35,9 +35,9 @@ class FloodGuardTest {
 
     List<BlockRow> rows = rows(new BlockQuery().user("mallory").key("mallory").ip("192.0.2.6"));
     assertThat(rows).hasSizeBetween(FloodGuard.ROWS_PER_CALLER, FloodGuard.ROWS_PER_CALLER + 20);
-    assertThat(rows.stream().mapToLong(BlockRow::count).sum()).isEqualTo(60_000);
+    assertThat(rows.stream().mapToLong(row -> row.count).sum()).isEqualTo(60_000);
     assertThat(rows)
-        .filteredOn(row -> row.count() > 1)
+        .filteredOn(row -> row.count > 1)
         .hasSize(10)
         .allMatch(row -> row.text(Field.PATH).equals("(others)"));
   }

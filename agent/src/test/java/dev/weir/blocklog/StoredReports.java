@@ -25,10 +25,10 @@ public final class StoredReports {
   public static void assertBlocks(BlockLog log) throws IOException {
     assertThat(log.rows(new BlockQuery()))
         .extracting(
-            row -> Instant.ofEpochMilli(row.time()).toString(),
+            row -> Instant.ofEpochMilli(row.time).toString(),
             StoredReports::texts,
-            BlockRow::shadow,
-            BlockRow::count)
+            each -> each.shadow,
+            each -> each.count)
         .containsExactly(
             tuple(
                 "2026-01-01T09:31:00Z",
@@ -45,12 +45,12 @@ public final class StoredReports {
   public static void assertHistory(List<Change> history) {
     assertThat(history)
         .extracting(
-            Change::time,
-            Change::node,
-            Change::action,
-            Change::field,
-            Change::before,
-            Change::after)
+            change -> change.time,
+            change -> change.node,
+            change -> change.action,
+            change -> change.field,
+            change -> change.before,
+            change -> change.after)
         .containsExactly(
             tuple(START + 3, "web-2:977", "delete", "dynuri.POST /搜索", "{\"limit\":\"1/s\"}", null),
             tuple(START + 2, "web-1:4242", "put", "rule.fixed", "shadow", "off"),

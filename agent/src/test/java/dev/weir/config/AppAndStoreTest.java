@@ -26,8 +26,8 @@ class AppAndStoreTest {
             app: shop
             """);
 
-    assertThat(config.app()).isEqualTo("shop");
-    assertThat(config.store().redis().prefix()).isEqualTo("x:");
+    assertThat(config.app).isEqualTo("shop");
+    assertThat(config.store.redis.prefix).isEqualTo("x:");
   }
 
   @Test

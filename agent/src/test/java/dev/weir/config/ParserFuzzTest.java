@@ -119,7 +119,7 @@ class ParserFuzzTest {
     fuzz(
         List.of("redis://localhost", "rediss://user:p%40ss@[::1]:6380/2", "redis://pw@localhost/"),
         text -> new RedisSettings(RedisAddresses.url(text, new RedisSettings.Draft())),
-        settings -> assertThat(settings.nodes()).singleElement().asString().matches(".+:\\d+"));
+        settings -> assertThat(settings.nodes).singleElement().asString().matches(".+:\\d+"));
   }
 
   @Test
@@ -147,7 +147,7 @@ class ParserFuzzTest {
   private static void compile(String file) {
     try {
       Config config = Rules.parse(file);
-      assertThat(Snapshot.of(config).rules()).hasSameSizeAs(config.rules());
+      assertThat(Snapshot.of(config).rules()).hasSameSizeAs(config.rules);
     } catch (InvalidRulesException e) {
       assertThat(e.problems())
           .isNotEmpty()
@@ -157,7 +157,7 @@ class ParserFuzzTest {
 
   private static void layOverARule(String line) {
     String[] halves = (line.contains("=") ? line : line + "=").split("=", 2);
-    RuleMerge layers = new RuleMerge(Config.EMPTY.store());
+    RuleMerge layers = new RuleMerge(Config.EMPTY.store);
     List<DynamicEntry> entries =
         List.of(DynamicReader.read("dynuri./a", "1/s"), DynamicReader.read(halves[0], halves[1]));
     layers.addAll(entries, 0);
@@ -168,7 +168,7 @@ class ParserFuzzTest {
   private static void patterns(List<String> samples, Function<String, TargetPattern> parser) {
     Consumer<TargetPattern> check =
         pattern -> {
-          assertThat(parser.apply(pattern.text()).canonical()).isEqualTo(pattern.canonical());
+          assertThat(parser.apply(pattern.text).canonical()).isEqualTo(pattern.canonical());
           String example = exampleOf(pattern);
           assertThat(matches(pattern, example)).as(example).isTrue();
           // No pattern holds a tab, so only a wildcard at its end can take one.
@@ -186,11 +186,11 @@ class ParserFuzzTest {
 
   private static String globOf(TargetPattern pattern) {
     if (pattern instanceof MethodPattern method) {
-      return method.className();
+      return method.className;
     }
     return pattern
         .canonical()
-        .substring(pattern.verbs().isEmpty() ? 0 : pattern.canonical().indexOf('/'));
+        .substring(pattern.verbs.isEmpty() ? 0 : pattern.canonical().indexOf('/'));
   }
 
   /** Whether it ends in a star, or in a star and marks for single characters. */

@@ -57,28 +57,28 @@ class RulesFileTest {
             timezone: america/new york
             """);
 
-    assertThat(config.app()).isEqualTo("shop");
-    assertThat(config.enabled()).isFalse();
-    assertThat(config.rules()).extracting(RuleSpec::id).containsExactly("default", "a.*");
-    assertThat(config.modules()).isEqualTo(Map.of("com.acme.inv", "stock"));
-    assertThat(config.identity().user()).hasToString("[cookie:u]");
-    assertThat(config.identity().trustedProxies().all()).hasToString("[10.0.0.0/8]");
-    assertThat(config.identity().ipHeader()).isEqualTo("X-Real-IP");
-    assertThat(config.identity().ipv6Prefix()).isEqualTo(56);
-    assertThat(config.identity().formCharset()).isEqualTo(Charset.forName("GBK"));
-    assertThat(config.exempt().ips().all()).hasSize(1);
-    assertThat(config.exempt().uris()).hasToString("[/up]");
-    assertThat(config.exempt().users()).containsExactly("on");
-    assertThat(config.exempt().headers()).containsValue(Rules.SECRET);
-    assertThat(config.response().status()).isEqualTo(200);
-    assertThat(config.response().contentType()).isEqualTo("text/plain");
-    assertThat(config.response().body()).isEqualTo(" {{rule}} ");
-    assertThat(config.response().headers()).isEqualTo(Map.of("A", "b"));
-    assertThat(config.response().rateHeaders()).isFalse();
-    assertThat(config.response().corsOrigins()).containsExactly("https://app.example.com");
-    assertThat(config.store().maxMemoryBytes()).isEqualTo(32L << 20);
-    assertThat(config.store().cleanupMillis()).isEqualTo(30_000);
-    assertThat(config.timezone()).isEqualTo(ZoneId.of("America/New_York"));
+    assertThat(config.app).isEqualTo("shop");
+    assertThat(config.enabled).isFalse();
+    assertThat(config.rules).extracting(spec -> spec.id).containsExactly("default", "a.*");
+    assertThat(config.modules).isEqualTo(Map.of("com.acme.inv", "stock"));
+    assertThat(config.identity.user).hasToString("[cookie:u]");
+    assertThat(config.identity.trustedProxies.all()).hasToString("[10.0.0.0/8]");
+    assertThat(config.identity.ipHeader).isEqualTo("X-Real-IP");
+    assertThat(config.identity.ipv6Prefix).isEqualTo(56);
+    assertThat(config.identity.formCharset).isEqualTo(Charset.forName("GBK"));
+    assertThat(config.exempt.ips.all()).hasSize(1);
+    assertThat(config.exempt.uris).hasToString("[/up]");
+    assertThat(config.exempt.users).containsExactly("on");
+    assertThat(config.exempt.headers).containsValue(Rules.SECRET);
+    assertThat(config.response.status()).isEqualTo(200);
+    assertThat(config.response.contentType).isEqualTo("text/plain");
+    assertThat(config.response.body).isEqualTo(" {{rule}} ");
+    assertThat(config.response.headers()).isEqualTo(Map.of("A", "b"));
+    assertThat(config.response.rateHeaders()).isFalse();
+    assertThat(config.response.corsOrigins()).containsExactly("https://app.example.com");
+    assertThat(config.store.maxMemoryBytes).isEqualTo(32L << 20);
+    assertThat(config.store.cleanupMillis).isEqualTo(30_000);
+    assertThat(config.timezone).isEqualTo(ZoneId.of("America/New_York"));
   }
 
   @Test
@@ -92,18 +92,18 @@ class RulesFileTest {
             response: {status: 503}, store: memory""");
 
     assertThat(rule.id()).isEqualTo("x");
-    assertThat(rule.algorithm()).isEqualTo(Algorithm.TOKEN_BUCKET);
-    assertThat(rule.spec().get(Field.BURST, 0L)).isEqualTo(9);
-    assertThat(rule.by()).hasToString("[ip, header:X-Key]");
-    assertThat(rule.skipsMissingKey()).isTrue();
-    assertThat(rule.spec().get(Field.KEY_IGNORE_CASE, false)).isTrue();
-    assertThat(rule.spec().get(Field.SHARED, false)).isTrue();
+    assertThat(rule.algorithm).isEqualTo(Algorithm.TOKEN_BUCKET);
+    assertThat(rule.spec.get(Field.BURST, 0L)).isEqualTo(9);
+    assertThat(rule.by).hasToString("[ip, header:X-Key]");
+    assertThat(rule.skipsMissingKey).isTrue();
+    assertThat(rule.spec.get(Field.KEY_IGNORE_CASE, false)).isTrue();
+    assertThat(rule.spec.get(Field.SHARED, false)).isTrue();
     assertThat(rule.mode()).isEqualTo(Mode.OFF);
-    assertThat(rule.always()).isTrue();
-    assertThat(rule.tiers()).singleElement().satisfies(t -> assertThat(t.rates()).isEmpty());
-    assertThat(rule.at()).isEqualTo(At.HANDLER);
+    assertThat(rule.always).isTrue();
+    assertThat(rule.tiers()).singleElement().satisfies(t -> assertThat(t.rates).isEmpty());
+    assertThat(rule.at).isEqualTo(At.HANDLER);
     assertThat(rule.message()).isEqualTo("5:59");
-    assertThat(rule.response().status()).isEqualTo(503);
+    assertThat(rule.response.status()).isEqualTo(503);
   }
 
   @ParameterizedTest
@@ -120,7 +120,7 @@ class RulesFileTest {
     "interval: 15 Secs, 1, 15000",
   })
   void readsLimitsAsPeopleTypeThem(String field, int count, long millis) throws Exception {
-    assertThat(rule(field).rates()).containsExactly(new Rate(count, new Window(millis)));
+    assertThat(rule(field).rates).containsExactly(new Rate(count, new Window(millis)));
   }
 
   @ParameterizedTest
@@ -128,14 +128,14 @@ class RulesFileTest {
   void readsAByteOrderMarkAndWindowsLineEnds(String charset) throws Exception {
     Config config = parse(("\uFEFF" + CHINESE.replace("\n", "\r\n")).getBytes(charset));
 
-    assertThat(config.rules().get(0).get(Field.MESSAGE, "")).isEqualTo("请稍后再试");
+    assertThat(config.rules.get(0).get(Field.MESSAGE, "")).isEqualTo("请稍后再试");
   }
 
   @Test
   void readsANoBreakSpaceInAPatternAsASpace() throws Exception {
     Config config = parse("rules: [{uri: POST\u00a0/a\u00a0, limit: 1/s}]");
 
-    assertThat(config.rules().get(0).id()).isEqualTo("POST /a");
+    assertThat(config.rules.get(0).id).isEqualTo("POST /a");
   }
 
   @Test
@@ -155,7 +155,7 @@ class RulesFileTest {
   @ParameterizedTest
   @ValueSource(strings = {"rules:", "rules: []", "{}", "---\nexempt:\n...\n", "app: a\n---\n"})
   void acceptsAFileThatLimitsNothing(String yaml) throws Exception {
-    assertThat(parse(yaml).rules()).isEmpty();
+    assertThat(parse(yaml).rules).isEmpty();
   }
 
   @Test
@@ -169,7 +169,7 @@ class RulesFileTest {
             """);
 
     Rule merged = Snapshot.of(config).rules().get(1);
-    assertThat(merged.id() + merged.rates() + merged.by()).isEqualTo("/b[2/s][user]");
+    assertThat(merged.id() + merged.rates + merged.by).isEqualTo("/b[2/s][user]");
   }
 
   @ParameterizedTest
@@ -191,7 +191,7 @@ class RulesFileTest {
     Files.writeString(folder.resolve("token"), "\uFEFFabc\r\n");
     Path file = Files.writeString(folder.resolve("r.yaml"), "app: ${file:token}");
 
-    assertThat(RulesFile.load(file).app()).isEqualTo("abc");
+    assertThat(RulesFile.load(file).app).isEqualTo("abc");
   }
 
   @Test
@@ -211,7 +211,7 @@ class RulesFileTest {
       yaml.append("- {uri: /p").append(i).append(", limit: 1/s}\n");
     }
 
-    assertThat(parse(yaml.toString().getBytes(UTF_8)).rules()).hasSize(10_000);
+    assertThat(parse(yaml.toString().getBytes(UTF_8)).rules).hasSize(10_000);
     assertThat(problems(yaml + "- {uri: /q, limit: 1/s}"))
         .singleElement()
         .asString()

@@ -34,7 +34,7 @@ class RulesWatcherTest {
   @BeforeEach
   void watch() {
     file = folder.resolve("rules.yaml");
-    watcher = new RulesWatcher(file, () -> now, health, config -> apps.add(config.app()));
+    watcher = new RulesWatcher(file, () -> now, health, config -> apps.add(config.app));
   }
 
   @Test

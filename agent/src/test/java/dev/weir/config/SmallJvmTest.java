@@ -124,7 +124,7 @@ class SmallJvmTest {
       Snapshot inForce = Snapshot.of(RulesFile.load(file));
       Snapshot next = Snapshot.of(RulesFile.load(file));
       System.out.println(
-          first.rules().size() + " " + inForce.rules().size() + " " + next.rules().size());
+          first.rules.size() + " " + inForce.rules().size() + " " + next.rules().size());
     }
   }
 }

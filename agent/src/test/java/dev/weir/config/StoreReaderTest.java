@@ -28,10 +28,10 @@ class StoreReaderTest {
       """)
   void readsEveryWayToNameRedis(String store, String shown, String username, String password)
       throws Exception {
-    RedisSettings redis = parse("store: " + store).store().redis();
+    RedisSettings redis = parse("store: " + store).store.redis;
     assertThat(redis).hasToString(shown);
-    assertThat(redis.username()).isEqualTo(username);
-    assertThat(redis.password()).isEqualTo(password);
+    assertThat(redis.username).isEqualTo(username);
+    assertThat(redis.password).isEqualTo(password);
   }
 
   @ParameterizedTest
@@ -79,9 +79,9 @@ class StoreReaderTest {
               cert-file: weir.crt
               key-file: weir.key
             """);
-    RedisSettings redis = config.store().redis();
-    assertThat(redis.sentinelPassword()).isEqualTo("s3cret");
-    assertThat(redis.password()).isNull();
+    RedisSettings redis = config.store.redis;
+    assertThat(redis.sentinelPassword).isEqualTo("s3cret");
+    assertThat(redis.password).isNull();
     assertThat(SettingsJson.of(config, config).toString())
         .contains("watcher", "/etc/weir/weir.crt", "/etc/weir/weir.key", "store.sentinel.password")
         .doesNotContain("s3cret");
@@ -89,8 +89,8 @@ class StoreReaderTest {
 
   @Test
   void pathsStartBesideTheRulesFile() throws Exception {
-    assertThat(parse("app: a").dataDir()).isEqualTo(Path.of("/etc/weir/weir-data"));
-    assertThat(parse("data-dir: /var/weir").dataDir()).isEqualTo(Path.of("/var/weir"));
+    assertThat(parse("app: a").dataDir).isEqualTo(Path.of("/etc/weir/weir-data"));
+    assertThat(parse("data-dir: /var/weir").dataDir).isEqualTo(Path.of("/var/weir"));
   }
 
   private static Config parse(String yaml) throws InvalidRulesException {

@@ -36,8 +36,8 @@ class StoredRulesTest {
       settings.put(setting.get("key").getAsString(), setting.get("value"));
     }
     assertThat(settings).containsAllEntriesOf(meaning.getAsJsonObject("settings").asMap());
-    assertThat(config.console().token()).isEqualTo("sample-operator-token");
-    assertThat(config.store().redis().password()).isEqualTo("sample-password");
+    assertThat(config.console.token).isEqualTo("sample-operator-token");
+    assertThat(config.store.redis.password).isEqualTo("sample-password");
   }
 
   @Test
@@ -51,8 +51,8 @@ class StoredRulesTest {
   void everyDynamicEntryKeepsItsEffect() throws IOException {
     Snapshot snapshot = withEntriesAt(TestBed.START);
     assertRules(snapshot, "dynamic");
-    assertThat(snapshot.enabled()).isTrue();
-    assertThat(snapshot.logEnabled()).isFalse();
+    assertThat(snapshot.enabled).isTrue();
+    assertThat(snapshot.logEnabled).isFalse();
   }
 
   @Test
@@ -63,8 +63,8 @@ class StoredRulesTest {
   }
 
   private Snapshot withEntriesAt(long now) throws IOException {
-    RuleMerge layers = new RuleMerge(config.store());
-    config.rules().forEach(layers::add);
+    RuleMerge layers = new RuleMerge(config.store);
+    config.rules.forEach(layers::add);
     layers.addAll(
         new DynamicFile(Stored.FOLDER, "shop", new TestBed())
             .read().entrySet().stream()

@@ -26,7 +26,7 @@ class WarningsTest {
 
   @Test
   void aCapitalMStaysAMinute() throws Exception {
-    assertThat(Rules.rule("limit: 10000/M").rates())
+    assertThat(Rules.rule("limit: 10000/M").rates)
         .containsExactly(new Rate(10_000, new Window(60_000)));
   }
 
@@ -49,13 +49,13 @@ class WarningsTest {
   @Test
   void aLaterLayerBringsItsOwnWarningAndEndsThatOfWhatItReplaces() throws Exception {
     Config file = Rules.parse("rules: [{uri: /a, limit: 1/M}, {uri: /b, limit: 1/M}]");
-    RuleMerge layers = new RuleMerge(file.store());
+    RuleMerge layers = new RuleMerge(file.store);
     layers.add(
         AnnotationValues.toSpec(
             "m",
             Target.methods(List.of(MethodPattern.parse("a.B#c"))),
             Map.of("limit", List.of("1/M"))));
-    file.rules().forEach(layers::add);
+    file.rules.forEach(layers::add);
     layers.addAll(
         List.of(
             DynamicReader.read("rule./a", "15"),

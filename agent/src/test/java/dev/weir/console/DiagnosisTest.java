@@ -29,7 +29,7 @@ class DiagnosisTest {
     Roster roster = new LocalFleet(jvm.node, folder, "shop", health).roster();
     Snapshot rules = jvm.engine.snapshot();
 
-    assertThat(new Diagnosis(roster, rules, rules.config().store(), health).banners())
+    assertThat(new Diagnosis(roster, rules, rules.config.store, health).banners())
         .map(banner -> banner.text("title"))
         .containsExactly("Weir is degraded: " + effect);
   }

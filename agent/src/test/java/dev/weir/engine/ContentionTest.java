@@ -104,7 +104,7 @@ class ContentionTest extends EngineFixture {
   private void upsetUntil(AtomicBoolean over) {
     while (!over.get()) {
       store.cleanUp();
-      engine.publish(Snapshot.of(engine.snapshot().config()));
+      engine.publish(Snapshot.of(engine.snapshot().config));
       Thread.yield();
     }
   }

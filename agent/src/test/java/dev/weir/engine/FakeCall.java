@@ -62,7 +62,7 @@ public final class FakeCall extends Call {
   }
 
   List<String> ruleIds() {
-    return IntStream.range(0, matches.size()).mapToObj(i -> matches.get(i).rule().id()).toList();
+    return IntStream.range(0, matches.size()).mapToObj(i -> matches.get(i).rule.id()).toList();
   }
 
   @Override

@@ -38,8 +38,7 @@ class KeyFloodTest {
     TestBed bed = new TestBed();
     Config config = RulesFile.load(Path.of(args[0]));
     Engine engine =
-        new Engine(
-            new MemoryStore(config.store().maxMemoryBytes(), bed, bed.health), bed, bed.health);
+        new Engine(new MemoryStore(config.store.maxMemoryBytes, bed, bed.health), bed, bed.health);
     engine.publish(Snapshot.of(config));
     int newKeys = 0;
     int blocked = 0;

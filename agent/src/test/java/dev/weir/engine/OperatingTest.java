@@ -44,13 +44,13 @@ class OperatingTest extends EngineFixture {
             row ->
                 String.join(
                     " ",
-                    row.rule(),
-                    row.reason().toString(),
-                    row.limit(),
+                    row.rule,
+                    row.reason.toString(),
+                    row.limit,
                     row.path(),
                     row.user(),
-                    row.key(),
-                    "" + row.shadow()))
+                    row.key,
+                    "" + row.shadow))
         .containsExactly(
             "trial rate 0/s /a bob 192.0.2.1 true",
             "trial rate 0/s /a bob 192.0.2.1 true",
@@ -98,9 +98,9 @@ class OperatingTest extends EngineFixture {
   @Test
   void overrideKeysStayMaskedWhenALaterLayerChangesTheKey() throws Exception {
     rules("id: r, uri: /a, by: \"header:K\", limit: 1/s, overrides: [{keys: s3cret, limit: 2/s}]");
-    Config config = engine.snapshot().config();
-    RuleMerge layers = new RuleMerge(config.store());
-    layers.add(config.rules().get(0));
+    Config config = engine.snapshot().config;
+    RuleMerge layers = new RuleMerge(config.store);
+    layers.add(config.rules.get(0));
     layers.add(RuleSpec.of("r", Target.DEFAULT).with(Field.BY, List.of(ValueSource.USER)));
     assertThat(RuleJson.of(Snapshot.of(config, layers).rules().get(0)).toString())
         .contains("\"by\":\"user\"", Digests.of("s3cret"))
@@ -118,7 +118,7 @@ class OperatingTest extends EngineFixture {
         rules:
           - {uri: /a, by: "query:k", interval: 15s, overrides: [{keys: s3cret, limit: 1/s}], response: {body: s3cret, headers: {X: s3cret}}}
         """);
-    Config config = engine.snapshot().config();
+    Config config = engine.snapshot().config;
     assertThat(RuleJson.of(engine.snapshot().rules().get(0)).toString())
         .contains("\"uri\":\"/a\"", "\"interval\":\"15s\"", "\"scope\":\"fleet\"")
         .doesNotContain("s3cret");

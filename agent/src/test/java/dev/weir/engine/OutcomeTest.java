@@ -97,11 +97,11 @@ class OutcomeTest extends EngineFixture {
     rules("uri: /a, limit: 9/min", "name: shop.*, limit: 3/min");
     passing(new FakeCall("/a"));
     Stats stats = engine.stats();
-    assertThat(List.of(stats.totalAllowed(), stats.totalRejected(), stats.activeKeys()))
+    assertThat(List.of(stats.totalAllowed, stats.totalRejected, stats.activeKeys))
         .containsExactly(3L, 7L, 2L);
-    assertThat(stats.topKeys())
+    assertThat(stats.topKeys)
         .singleElement()
-        .extracting(Stats.Key::key, Stats.Key::allowed, Stats.Key::rejected)
+        .extracting(Stats.Key::key, each -> each.allowed, each -> each.rejected)
         .containsExactly("192.0.2.1", 3L, 7L);
   }
 
@@ -113,7 +113,7 @@ class OutcomeTest extends EngineFixture {
           .from(i > 20_000 && i % 10 == 0 ? "192.0.2.9" : "10.0." + i / 256 + "." + i % 256)
           .through(engine);
     }
-    assertThat(engine.stats().topKeys().get(0).key()).isEqualTo("192.0.2.9");
+    assertThat(engine.stats().topKeys.get(0).key()).isEqualTo("192.0.2.9");
   }
 
   private Decision begin() {

@@ -17,7 +17,7 @@ class WaitingTest extends EngineFixture {
       assertThat(send().rejected()).isFalse();
     }
     assertThat(bed.millis() - TestBed.START).isEqualTo(3_000);
-    assertThat(engine.stats().totalRejected()).isZero();
+    assertThat(engine.stats().totalRejected).isZero();
   }
 
   @ParameterizedTest

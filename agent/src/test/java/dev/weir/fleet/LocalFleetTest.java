@@ -46,13 +46,14 @@ class LocalFleetTest {
 
     assertThat(fleet.roster().timeline())
         .hasSize(120)
-        .filteredOn(step -> step.allowed() > 0)
-        .extracting(Step::time, Step::allowed, Step::rejected, Step::shadow)
+        .filteredOn(step -> step.allowed > 0)
+        .extracting(
+            each -> each.time, each -> each.allowed, each -> each.rejected, each -> each.shadow)
         .containsExactly(
             tuple(TestBed.START, 2L, 1L, 0L), tuple(TestBed.START + 60_000, 3L, 0L, 2L));
 
     jvm.bed.advance(Timeline.SPAN_MILLIS);
-    assertThat(fleet.roster().timeline()).hasSize(120).allMatch(step -> step.allowed() == 0);
+    assertThat(fleet.roster().timeline()).hasSize(120).allMatch(step -> step.allowed == 0);
     assertThat(jvm.node.report().steps).isEmpty();
   }
 
@@ -63,7 +64,11 @@ class LocalFleetTest {
     open().record(new Change(3, "n", "delete", "rule.a", "off", null));
 
     assertThat(open().history())
-        .extracting(Change::time, Change::field, Change::before, Change::after)
+        .extracting(
+            change -> change.time,
+            change -> change.field,
+            change -> change.before,
+            change -> change.after)
         .containsExactly(
             tuple(3L, "rule.a", "off", null), tuple(1L, "rule.搜索", null, "{\n\"limit\": \"1/s\"}"));
   }
@@ -75,7 +80,11 @@ class LocalFleetTest {
       fleet.record(new Change(i, "n", "put", "rule.a", value, value));
     }
 
-    assertThat(fleet.history()).hasSize(500).first().extracting(Change::time).isEqualTo(1_100L);
+    assertThat(fleet.history())
+        .hasSize(500)
+        .first()
+        .extracting(change -> change.time)
+        .isEqualTo(1_100L);
     try (Stream<Path> files = Files.list(folder.resolve("data"))) {
       assertThat(files.mapToLong(file -> file.toFile().length()).sum()).isLessThan(2_200_000);
     }
@@ -93,7 +102,7 @@ class LocalFleetTest {
     Files.delete(folder.resolve("data"));
     fleet.retry();
     assertThat(jvm.bed.health.degraded()).isFalse();
-    assertThat(fleet.history()).extracting(Change::field).containsExactly("rule.a");
+    assertThat(fleet.history()).extracting(change -> change.field).containsExactly("rule.a");
   }
 
   private LocalFleet open() {

@@ -27,12 +27,12 @@ class RosterTest {
     NodeReport last = FleetJson.read(FleetJson.write(jvm.node.report()), NodeReport.class).get();
 
     assertThat(at(55, last).topKeys())
-        .extracting(BusyKey::key, BusyKey::allowed, BusyKey::rejected)
+        .extracting(each -> each.key, each -> each.allowed, each -> each.rejected)
         .containsExactly(tuple("192.0.2.1", 2L, 105L));
     assertThat(at(61, last).topKeys())
-        .extracting(BusyKey::allowed, BusyKey::rejected)
+        .extracting(each -> each.allowed, each -> each.rejected)
         .containsExactly(tuple(0L, 7L));
-    assertThat(at(61, last).total(last).rejected()).isEqualTo(7);
+    assertThat(at(61, last).total(last).rejected).isEqualTo(7);
     assertThat(at(111, last).topKeys()).isEmpty();
   }
 
@@ -45,7 +45,7 @@ class RosterTest {
     long now = START + 61 * MINUTE;
     keys.sample(now, List.of(new BusyKey("new", false, 1, 0)));
 
-    assertThat(keys.busiest(now)).map(key -> key.within(now, now).key()).containsExactly("new");
+    assertThat(keys.busiest(now)).map(key -> key.within(now, now).key).containsExactly("new");
   }
 
   @Test
@@ -54,7 +54,7 @@ class RosterTest {
     timeline.sample(START, 3, 0, 1);
     timeline.sample(START + MINUTE, 2, 1, 0);
     assertThat(timeline.steps())
-        .extracting(Step::allowed, Step::rejected, Step::shadow)
+        .extracting(step -> step.allowed, step -> step.rejected, step -> step.shadow)
         .containsExactly(tuple(2L, 0L, 0L), tuple(0L, 1L, 0L));
 
     KeyTimeline keys = new KeyTimeline();
@@ -62,7 +62,7 @@ class RosterTest {
     keys.sample(START, List.of(new BusyKey("k", false, 3, 0)));
     keys.sample(now, List.of(new BusyKey("k", false, -1, 1)));
     assertThat(keys.busiest(now).get(0).within(now, now))
-        .extracting(BusyKey::allowed, BusyKey::rejected)
+        .extracting(key -> key.allowed, key -> key.rejected)
         .containsExactly(2L, 1L);
   }
 

@@ -227,7 +227,7 @@ class EventLoopTest {
 
     @Override
     public void send(RejectionBody body) {
-      setHeader("Content-Type", body.contentType());
+      setHeader("Content-Type", body.contentType);
       write(body.bytes());
     }
 

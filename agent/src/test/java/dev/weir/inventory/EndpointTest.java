@@ -25,7 +25,7 @@ class EndpointTest {
     Endpoint both = called(98, MILLI, "GET").merge(slow);
 
     assertThat(both.calls()).isEqualTo(100);
-    assertThat(both.totalNanos()).isEqualTo(1_898 * MILLI);
+    assertThat(both.totalNanos).isEqualTo(1_898 * MILLI);
     assertThat(both.p99Nanos()).isCloseTo(900 * MILLI, withinPercentage(7));
     assertThat(both.verbs()).containsExactly("GET", "POST");
     assertThat(both.uris()).containsExactly("/cart");

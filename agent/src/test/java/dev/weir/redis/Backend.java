@@ -58,7 +58,7 @@ final class Backend implements AutoCloseable {
 
   List<String> keysOf(String app) {
     List<String> keys = new ArrayList<>();
-    redis.scan(settings.prefix() + app + ":*", keys::add);
+    redis.scan(settings.prefix + app + ":*", keys::add);
     return keys;
   }
 

@@ -135,11 +135,11 @@ abstract class RedisContract extends StoreContract {
     bed.advance(elapsed);
 
     Charge charge = take(quota, "a");
-    BigInteger limit = BigInteger.valueOf(quota.limit());
+    BigInteger limit = BigInteger.valueOf(quota.limit);
     BigInteger[] grown =
         limit.multiply(BigInteger.valueOf(elapsed)).divideAndRemainder(BigInteger.valueOf(window));
     assertThat(charge.answer().remaining)
-        .isEqualTo(quota.limit() - lacking + grown[0].intValue() - 1);
+        .isEqualTo(quota.limit - lacking + grown[0].intValue() - 1);
     assertThat(backend().redis.<String>control(redis -> redis.hget(key, "parts")))
         .isEqualTo(grown[1].toString());
     BigInteger owed = BigInteger.valueOf(lacking + 1L).multiply(BigInteger.valueOf(window));

@@ -4,16 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.weir.fleet.BusyKey;
 import dev.weir.fleet.Change;
 import dev.weir.fleet.Fleet;
 import dev.weir.fleet.LocalNode;
-import dev.weir.fleet.Member;
 import dev.weir.fleet.Member.Presence;
 import dev.weir.fleet.NodeReport;
-import dev.weir.fleet.Step;
 import dev.weir.fleet.TestNode;
-import dev.weir.inventory.Endpoint;
 import dev.weir.it.harness.RedisCluster;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.redis.client.Redis;
@@ -57,13 +53,13 @@ class RedisFleetTest {
 
     Fleet fleet = fleet(here.node);
     assertThat(fleet.nodes()).extracting(NodeReport::rejected).containsExactly(11L, 2L);
-    assertThat(fleet.outcomes().get("/a").rejected()).isEqualTo(13);
+    assertThat(fleet.outcomes().get("/a").rejected).isEqualTo(13);
     assertThat(rejectedInTimeline(fleet)).isEqualTo(13);
     assertThat(fleet.roster().topKeys())
-        .extracting(BusyKey::key, BusyKey::allowed, BusyKey::rejected)
+        .extracting(each -> each.key, each -> each.allowed, each -> each.rejected)
         .containsExactly(tuple("192.0.2.1", 4L, 13L));
     assertThat(fleet.endpoints())
-        .extracting(Endpoint::name)
+        .extracting(endpoint -> endpoint.name)
         .containsExactly("shop.both", "shop.new");
   }
 
@@ -96,7 +92,9 @@ class RedisFleetTest {
     there.call("/a", 5);
     publisher.publish();
 
-    assertThat(fleet(null).roster().members()).map(Member::state).containsExactly(Presence.STOPPED);
+    assertThat(fleet(null).roster().members)
+        .map(member -> member.state)
+        .containsExactly(Presence.STOPPED);
     assertThat(rejectedInTimeline(fleet(null))).isEqualTo(7);
     // 1.0 takes a report with longer to live for a running JVM's.
     assertThat(Long.parseLong(server.cli("PTTL", KEYS.report(other))))
@@ -145,7 +143,9 @@ class RedisFleetTest {
 
     Fleet fleet = fleet(here.node);
     assertThat(fleet.nodes()).hasSize(2);
-    assertThat(fleet.endpoints()).extracting(Endpoint::name).containsExactly("shop.both");
+    assertThat(fleet.endpoints())
+        .extracting(endpoint -> endpoint.name)
+        .containsExactly("shop.both");
     assertThat(fleet.history()).hasSize(1);
     assertThat(here.bed.health.degraded()).isFalse();
   }
@@ -164,7 +164,7 @@ class RedisFleetTest {
       fleet.record(change(i));
     }
     assertThat(server.cli("LLEN", KEYS.history())).isEqualTo("500");
-    assertThat(fleet.history()).extracting(Change::time).startsWith(510L, 509L).endsWith(11L);
+    assertThat(fleet.history()).extracting(each -> each.time).startsWith(510L, 509L).endsWith(11L);
   }
 
   @Test
@@ -176,8 +176,8 @@ class RedisFleetTest {
     server.kill();
     here.bed.advance(1_000);
     assertThat(fleet.nodes()).hasSize(1);
-    assertThat(fleet.roster().members())
-        .map(Member::state)
+    assertThat(fleet.roster().members)
+        .map(member -> member.state)
         .containsExactly(Presence.RUNNING, Presence.UNKNOWN);
     assertThat(rejectedInTimeline(fleet)).isEqualTo(3);
     assertThat(fleet.endpoints()).hasSize(1);
@@ -191,7 +191,7 @@ class RedisFleetTest {
     here.bed.advance(1_000);
     fleet.retry();
     assertThat(here.bed.health.degraded()).isFalse();
-    assertThat(fleet.history()).extracting(Change::time).containsExactly(7L);
+    assertThat(fleet.history()).extracting(change -> change.time).containsExactly(7L);
   }
 
   @Test
@@ -238,7 +238,7 @@ class RedisFleetTest {
   }
 
   private static long rejectedInTimeline(Fleet fleet) {
-    return fleet.roster().timeline().stream().mapToLong(Step::rejected).sum();
+    return fleet.roster().timeline().stream().mapToLong(step -> step.rejected).sum();
   }
 
   private static Change change(long time) {

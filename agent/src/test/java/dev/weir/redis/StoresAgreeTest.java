@@ -146,7 +146,7 @@ class StoresAgreeTest {
     return "%d %s: wait %d, banned %b, receipt %s, remaining %d, reset %d, at %d"
         .formatted(
             step,
-            charge.quota.counter().algorithm(),
+            charge.quota.counter.algorithm,
             charge.answer().waitMillis,
             charge.answer().banned,
             charge.answer().permits > 0 ? charge.answer().receipt : "none",

@@ -65,7 +65,7 @@ class ReplayTest extends ReplayFixture {
       }
     }
     String rule = "uri: /a, algorithm: " + algorithm + ", limit: ";
-    long safe = underRule(rule + "1/min", log).peaks.get(0).safeLimit().count();
+    long safe = underRule(rule + "1/min", log).peaks.get(0).safeLimit().count;
 
     assertThat(underRule(rule + safe + "/min", log).hardestHit.keys()).isLessThanOrEqualTo(4);
     if (algorithm != Algorithm.TOKEN_BUCKET) {

@@ -27,7 +27,7 @@ class DynamicRacesTest {
   @BeforeEach
   void start(@TempDir Path folder) {
     Engine engine = new Engine(new MemoryStore(1 << 20, bed, bed.health), bed, bed.health);
-    book = new RuleBook(engine, Config.EMPTY.store(), bed, bed.health);
+    book = new RuleBook(engine, Config.EMPTY.store, bed, bed.health);
     file = new DynamicFile(folder, "shop", bed);
     dynamic = new DynamicRules(file, book, bed, bed.health);
   }

@@ -52,7 +52,7 @@ class DynamicRulesTest {
   void start() throws Exception {
     Config config = load(RULES);
     Engine engine = new Engine(new MemoryStore(1 << 20, bed, bed.health), bed, bed.health);
-    book = new RuleBook(engine, config.store(), bed, bed.health);
+    book = new RuleBook(engine, config.store, bed, bed.health);
     book.file(config);
     dynamic = new DynamicRules(new DynamicFile(folder, "shop", bed), book, bed, bed.health);
   }
@@ -75,8 +75,8 @@ class DynamicRulesTest {
   void aValueMeansWhatItsFieldsMeanInTheFile(String value, String fields) throws Exception {
     dynamic.put("dyn.a.B.c", value, null);
     Config file = load("rules: [{name: a.B.c, by: user, " + fields + "}]");
-    assertThat(rule("a.B.c").spec().values()).hasToString(file.rules().get(0).values().toString());
-    assertThat(rule("a.B.c").spec().source()).isEqualTo(RuleSource.DYNAMIC);
+    assertThat(rule("a.B.c").spec.values()).hasToString(file.rules.get(0).values().toString());
+    assertThat(rule("a.B.c").spec.source()).isEqualTo(RuleSource.DYNAMIC);
   }
 
   @ParameterizedTest
@@ -150,19 +150,19 @@ class DynamicRulesTest {
   void anEntryChangesOnlyItsOwnFieldsAndOutlivesAReload() throws Exception {
     dynamic.put("rule.api", "15", null);
     book.file(load(RULES.replace("Easy", "Slow")));
-    assertThat(rule("api").algorithm()).isEqualTo(Algorithm.SLIDING_WINDOW);
-    assertThat(rule("api").by()).hasToString("[ip]");
+    assertThat(rule("api").algorithm).isEqualTo(Algorithm.SLIDING_WINDOW);
+    assertThat(rule("api").by).hasToString("[ip]");
     assertThat(rule("api").message()).isEqualTo("Slow");
-    assertThat(rule("api").spec().target().defaultId()).isEqualTo("/api/**");
+    assertThat(rule("api").spec.target.defaultId()).isEqualTo("/api/**");
 
     dynamic.delete("rule.api", null);
-    assertThat(rule("api").algorithm()).isEqualTo(Algorithm.TOKEN_BUCKET);
+    assertThat(rule("api").algorithm).isEqualTo(Algorithm.TOKEN_BUCKET);
   }
 
   @Test
   void aChangeAppliesToADynamicRuleTooAndOffAloneIsNoRule() throws IOException {
     store(Map.of("rule./x", "shadow", "dynuri./x", "1/s", "dynuri./y", "off"));
-    assertThat(rule("/x").shadow()).isTrue();
+    assertThat(rule("/x").shadow).isTrue();
     assertThat(book.snapshot().rules()).extracting(Rule::id).containsExactly("api", "find", "/x");
     assertThat(bed.health.problems()).isEmpty();
   }
@@ -171,13 +171,13 @@ class DynamicRulesTest {
   void aSwitchIsOffIfEitherLayerSaysSo() throws Exception {
     dynamic.put("enabled", "No", null);
     assertThat(book.snapshot().methodRules()).isEmpty();
-    assertThat(book.snapshot().logEnabled()).isTrue();
+    assertThat(book.snapshot().logEnabled).isTrue();
     dynamic.put("enabled", "1", null);
     dynamic.put("log.enabled", "0", null);
-    assertThat(book.snapshot().enabled()).isTrue();
-    assertThat(book.snapshot().logEnabled()).isFalse();
+    assertThat(book.snapshot().enabled).isTrue();
+    assertThat(book.snapshot().logEnabled).isFalse();
     book.file(load("enabled: false"));
-    assertThat(book.snapshot().enabled()).isFalse();
+    assertThat(book.snapshot().enabled).isFalse();
   }
 
   @Test
@@ -188,7 +188,7 @@ class DynamicRulesTest {
         .isInstanceOf(StaleTagException.class);
     assertThatThrownBy(() -> dynamic.delete("rule.api", first))
         .isInstanceOf(StaleTagException.class);
-    assertThat(rule("api").rates().get(0).count()).isEqualTo(2);
+    assertThat(rule("api").rates.get(0).count).isEqualTo(2);
 
     String third = dynamic.put("rule.api", "3/s", dynamic.list().get(0).tag()).tag();
     dynamic.delete("rule.api", third);
@@ -202,7 +202,7 @@ class DynamicRulesTest {
     store(Map.of("dynuri./ok", "15", "rule.api", "x".repeat(70_000)));
     book.file(load(RULES));
     assertThat(logged("ERROR")).singleElement().asString().contains("rule.api", "64 KB");
-    assertThat(rule("/ok").rates()).hasSize(1);
+    assertThat(rule("/ok").rates).hasSize(1);
     assertThat(dynamic.list().get(1).problem()).contains("64 KB");
 
     dynamic.delete("rule.api", null);
@@ -220,7 +220,7 @@ class DynamicRulesTest {
 
     bed.advance(1);
     book.expire();
-    assertThat(rule("api").shadow()).isFalse();
+    assertThat(rule("api").shadow).isFalse();
     assertThat(dynamic.list().get(0).expired()).isTrue();
     assertThat(logged("dynamic rules changed: rule.api")).hasSize(2);
   }
@@ -231,12 +231,12 @@ class DynamicRulesTest {
     dynamic.put("rule.api", "shadow", null);
     Files.writeString(folder.resolve("dynamic-shop.json"), "{");
     poll.run();
-    assertThat(rule("api").shadow()).isTrue();
+    assertThat(rule("api").shadow).isTrue();
     assertThat(logged("ERROR")).singleElement().asString().contains("dynamic-shop.json", "damaged");
 
     Files.delete(folder.resolve("dynamic-shop.json"));
     poll.run();
-    assertThat(rule("api").shadow()).isFalse();
+    assertThat(rule("api").shadow).isFalse();
     assertThat(bed.health.degraded()).isFalse();
   }
 

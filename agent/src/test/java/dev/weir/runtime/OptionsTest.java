@@ -25,27 +25,27 @@ class OptionsTest {
 
   @Test
   void eitherSwitchTurnsWeirOff() {
-    assertThat(options("").disabledBy()).isNull();
+    assertThat(options("").disabledBy).isNull();
     properties.put("weir.enabled", "true");
     environment.put("WEIR_ENABLED", "False\r");
-    assertThat(options("").disabledBy()).isEqualTo("WEIR_ENABLED=false");
+    assertThat(options("").disabledBy).isEqualTo("WEIR_ENABLED=false");
     environment.clear();
     properties.put("weir.enabled", "no");
-    assertThat(options("").disabledBy()).isEqualTo("-Dweir.enabled=false");
+    assertThat(options("").disabledBy).isEqualTo("-Dweir.enabled=false");
   }
 
   @Test
   void strictNeedsNoValue() {
-    assertThat(options("").strict()).isFalse();
+    assertThat(options("").strict).isFalse();
     properties.put("weir.strict", "");
-    assertThat(options("").strict()).isTrue();
+    assertThat(options("").strict).isTrue();
   }
 
   @Test
   void readsTheLevelInAnyCase() {
     properties.put("weir.log.level", "Warning");
-    assertThat(options("").logLevel()).isEqualTo(Log.Level.WARN);
-    assertThat(options("").mistakes()).isEmpty();
+    assertThat(options("").logLevel).isEqualTo(Log.Level.WARN);
+    assertThat(options("").mistakes).isEmpty();
   }
 
   @Test
@@ -53,9 +53,9 @@ class OptionsTest {
     environment.put("WEIR_ENABLED", "flase");
     properties.put("weir.log.level", "loud");
     Options options = options("");
-    assertThat(options.disabledBy()).isNull();
-    assertThat(options.logLevel()).isEqualTo(Log.Level.INFO);
-    assertThat(options.mistakes())
+    assertThat(options.disabledBy).isNull();
+    assertThat(options.logLevel).isEqualTo(Log.Level.INFO);
+    assertThat(options.mistakes)
         .satisfiesExactly(
             first -> assertThat(first).startsWith("WEIR_ENABLED=flase"),
             second -> assertThat(second).startsWith("-Dweir.log.level=loud"));

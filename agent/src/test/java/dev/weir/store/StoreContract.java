@@ -106,7 +106,7 @@ public abstract class StoreContract extends AmountContract {
     Quota roomy = quota("r", Algorithm.TOKEN_BUCKET, 100);
     admitted(roomy, "a", 60);
 
-    Charge refused = take(new Quota(roomy.counter(), 100, 2, ZoneOffset.UTC), "a");
+    Charge refused = take(new Quota(roomy.counter, 100, 2, ZoneOffset.UTC), "a");
 
     assertThat(refused.answer().waitMillis).isEqualTo(600);
     assertThat(refused.answer().resetAt).isEqualTo(TestBed.START + 1_200);

@@ -33,9 +33,9 @@ public final class Rig implements AutoCloseable {
     Path file = Files.createTempDirectory(parent, "rig").resolve("rules.yaml");
     Config config = RulesFile.load(Files.writeString(file, rules));
     stores = new Stores(config, health, housekeeping);
-    engine = new Engine(stores.store(), Clock.SYSTEM, health);
+    engine = new Engine(stores.store, Clock.SYSTEM, health);
     engine.publish(Snapshot.of(config));
-    BlockLog log = BlockLogs.open(config, stores.redis(), config::timezone, health);
+    BlockLog log = BlockLogs.open(config, stores.redis, () -> config.timezone, health);
     recorder = new BlockRecorder(log, "benchmark", () -> true, Clock.SYSTEM, health);
     recorder.start();
     engine.onBlocked(recorder::record);

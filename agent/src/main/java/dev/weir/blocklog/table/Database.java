@@ -152,18 +152,18 @@ final class Database {
 
   private Connection connect() throws SQLException, IOException {
     Properties properties = new Properties();
-    if (settings.user() != null) {
-      properties.setProperty("user", settings.user());
+    if (settings.user != null) {
+      properties.setProperty("user", settings.user);
     }
-    if (settings.password() != null) {
-      properties.setProperty("password", settings.password());
+    if (settings.password != null) {
+      properties.setProperty("password", settings.password);
     }
-    if (settings.url().startsWith("jdbc:postgresql:")) {
+    if (settings.url.startsWith("jdbc:postgresql:")) {
       // By default this driver waits for ever on a server that accepts and says nothing.
       properties.setProperty("socketTimeout", String.valueOf(WAIT_SECONDS));
     }
     for (Driver driver : ServiceLoader.load(Driver.class, loader())) {
-      Connection connection = driver.connect(settings.url(), properties);
+      Connection connection = driver.connect(settings.url, properties);
       if (connection != null) {
         return connection;
       }
@@ -172,7 +172,7 @@ final class Database {
   }
 
   private synchronized ClassLoader loader() throws IOException {
-    Path jar = settings.driver();
+    Path jar = settings.driver;
     if (jar == null) {
       return ClassLoader.getSystemClassLoader();
     }
@@ -189,11 +189,11 @@ final class Database {
   }
 
   private String withoutSecrets(String message) {
-    String shown = message.replace(settings.url(), "(the URL)");
-    for (Matcher secret = URL_SECRET.matcher(settings.url()); secret.find(); ) {
+    String shown = message.replace(settings.url, "(the URL)");
+    for (Matcher secret = URL_SECRET.matcher(settings.url); secret.find(); ) {
       shown = shown.replace(secret.group(1), "***");
     }
-    String password = settings.password();
+    String password = settings.password;
     return password == null || password.isEmpty() ? shown : shown.replace(password, "***");
   }
 

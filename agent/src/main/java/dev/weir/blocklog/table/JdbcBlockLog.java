@@ -68,7 +68,7 @@ public final class JdbcBlockLog implements BlockLog {
     tidied = false;
     // Measuring reads every row, so it waits until enough has been written to matter.
     boolean measure =
-        bytesSinceMeasure > limits.maxBytes() / MEASURES_PER_CAP
+        bytesSinceMeasure > limits.maxBytes / MEASURES_PER_CAP
             || Math.abs(limits.now() - measured) > MEASURE_MILLIS;
     long oldest = Math.max(limits.oldest(), measure ? oldestWithinCap() : Long.MIN_VALUE);
     database.update("DELETE FROM weir_blocks WHERE app = ? AND time_ms < ?", app, oldest);
@@ -139,10 +139,10 @@ public final class JdbcBlockLog implements BlockLog {
     try (PreparedStatement insert = connection.prepareStatement(BlockTable.INSERT)) {
       for (BlockRow row : rows) {
         int bytes = row.toLine().getBytes(UTF_8).length;
-        List<Object> values = new ArrayList<>(Arrays.asList(app, bytes, row.time()));
+        List<Object> values = new ArrayList<>(Arrays.asList(app, bytes, row.time));
         Stream.of(BlockRow.Field.values()).map(row::text).forEach(values::add);
-        values.add(row.shadow());
-        values.add(row.count());
+        values.add(row.shadow);
+        values.add(row.count);
         Database.bind(insert, values);
         insert.addBatch();
         total += bytes;
@@ -157,7 +157,7 @@ public final class JdbcBlockLog implements BlockLog {
     database.select(
         "SELECT MAX(time_ms) FROM (SELECT time_ms, SUM(bytes) OVER (ORDER BY time_ms DESC) AS total"
             + " FROM weir_blocks WHERE app = ?) sizes WHERE total > ?",
-        Arrays.asList(app, limits.maxBytes()),
+        Arrays.asList(app, limits.maxBytes),
         result -> oldest.set(result.getLong(1) + 1));
     return oldest.get();
   }
@@ -245,7 +245,7 @@ public final class JdbcBlockLog implements BlockLog {
         return Collections.emptyList();
       }
       List<BlockRow> rows = slice(query.upTo(latest).from(times[done + count - 1]), ties, count);
-      rows.forEach(row -> pass(row.time()));
+      rows.forEach(row -> pass(row.time));
       return rows;
     }
 

@@ -121,7 +121,7 @@ public final class DynamicReader {
     RuleSpec spec = reader.fields.toSpec(id, target);
     requireAllowed(spec.get(Field.BY, emptyList()));
     Amendment amendment = new Amendment(spec, reader.cleared, reader.moreOverrides);
-    return target.patterns().isEmpty()
+    return target.patterns.isEmpty()
         ? DynamicEntry.change(field, amendment, reader.expiresAt)
         : DynamicEntry.rule(field, amendment, reader.expiresAt);
   }
@@ -165,7 +165,7 @@ public final class DynamicReader {
   }
 
   private static YamlNode objectOf(Field<?> field, YamlNode value) {
-    Mapping.Entry only = new Mapping.Entry(field.name(), written(field.name(), value), value);
+    Mapping.Entry only = new Mapping.Entry(field.name, written(field.name, value), value);
     return new Mapping(value.problems, value.line, value.column, singletonList(only));
   }
 

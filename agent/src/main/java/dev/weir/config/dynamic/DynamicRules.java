@@ -80,8 +80,8 @@ public final class DynamicRules {
     Map<String, String> skipped = merge.skippedEntries();
     List<Entry> entries = new ArrayList<>();
     for (DynamicEntry entry : last.parsed.values()) {
-      String value = last.values.getOrDefault(entry.field(), "");
-      entries.add(new Entry(entry, value, skipped.get(entry.field()), clock.millis()));
+      String value = last.values.getOrDefault(entry.field, "");
+      entries.add(new Entry(entry, value, skipped.get(entry.field), clock.millis()));
     }
     return entries;
   }
@@ -221,7 +221,7 @@ public final class DynamicRules {
     }
 
     public String field() {
-      return parsed.field();
+      return parsed.field;
     }
 
     /** As written, so the keys of {@code overrides} in it may be secrets. */
@@ -245,7 +245,7 @@ public final class DynamicRules {
 
     /** In epoch milliseconds, or {@link DynamicEntry#NEVER}. */
     public long expiresAt() {
-      return parsed.expiresAt();
+      return parsed.expiresAt;
     }
 
     public boolean inForce() {

@@ -52,11 +52,11 @@ final class ApiCheckpoint {
 
   private long[] decide(String operation, String rawKey, int count, double windowOrRate) {
     Snapshot rules = engine.snapshot();
-    Quota quota = quota(operation, count, windowOrRate, rules.config().timezone());
+    Quota quota = quota(operation, count, windowOrRate, rules.config.timezone);
     String key = KeyFormat.bounded(rawKey);
     if (operation.equals("reset")) {
       engine.reset(quota, key);
-    } else if (rules.enabled()) {
+    } else if (rules.enabled) {
       Decision decision =
           operation.equals("count") ? engine.peek(quota, key) : engine.attempt(quota, key);
       return answer(
@@ -90,11 +90,11 @@ final class ApiCheckpoint {
       case "stats":
         Stats stats = engine.stats();
         Object[][] topKeys =
-            stats.topKeys().stream()
-                .map(top -> new Object[] {top.key(), top.allowed(), top.rejected()})
+            stats.topKeys.stream()
+                .map(top -> new Object[] {top.key(), top.allowed, top.rejected})
                 .toArray(Object[][]::new);
         return stats(
-            stats.type(), stats.totalAllowed(), stats.totalRejected(), stats.activeKeys(), topKeys);
+            stats.type, stats.totalAllowed, stats.totalRejected, stats.activeKeys, topKeys);
       default:
         throw unknown();
     }

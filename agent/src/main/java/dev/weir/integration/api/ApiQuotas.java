@@ -75,9 +75,9 @@ final class ApiQuotas {
     }
 
     boolean is(Algorithm algorithm, int limit, int capacity, long window, ZoneId zone) {
-      return quota.counter().algorithm() == algorithm
-          && quota.limit() == limit
-          && quota.windowMillis() == window
+      return quota.counter.algorithm == algorithm
+          && quota.limit == limit
+          && quota.windowMillis == window
           && this.capacity == capacity
           && this.zone.equals(zone);
     }

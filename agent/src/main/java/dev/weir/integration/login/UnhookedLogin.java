@@ -3,7 +3,6 @@ package dev.weir.integration.login;
 import dev.weir.base.Health;
 import dev.weir.rule.Mode;
 import dev.weir.rule.pattern.Target;
-import dev.weir.rule.pattern.TargetPattern;
 import dev.weir.rule.snapshot.Snapshot;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +31,7 @@ final class UnhookedLogin {
 
   /** Call from one thread only, about once a second. */
   void review(Snapshot rules, boolean appHasLogin) {
-    boolean unhooked = rules.enabled() && wovenLogins.isEmpty() && !wovenServlets.isEmpty();
+    boolean unhooked = rules.enabled && wovenLogins.isEmpty() && !wovenServlets.isEmpty();
     if (!unhooked || !wantsLogins(rules, appHasLogin)) {
       reviews = 0;
       health.withdraw(WARNING);
@@ -51,9 +50,9 @@ final class UnhookedLogin {
     List<String> patterns =
         rules.rules().stream()
             .filter(rule -> rule.mode() != Mode.OFF)
-            .map(rule -> rule.spec().target())
-            .filter(target -> target.kind() == Target.Kind.URI)
-            .flatMap(target -> target.patterns().stream().map(TargetPattern::text))
+            .map(rule -> rule.spec.target)
+            .filter(target -> target.kind == Target.Kind.URI)
+            .flatMap(target -> target.patterns.stream().map(pattern -> pattern.text))
             .collect(Collectors.toList());
     return patterns.stream().anyMatch(text -> appHasLogin || text.contains("j_security_check"));
   }

@@ -62,7 +62,7 @@ final class AnnotatedRules {
     int version = annotations.version();
     try {
       Snapshot snapshot = rules.get();
-      Map<String, String> modules = snapshot.config().modules();
+      Map<String, String> modules = snapshot.config.modules;
       if (version != publishedVersion || (version > 0 && !modules.equals(publishedModules))) {
         publishedModules = modules;
         publisher.accept(annotations.rules(snapshot.names()));

@@ -42,7 +42,7 @@ final class Annotations {
   }
 
   boolean has(MethodPattern pattern) {
-    return byMethod.containsKey(pattern.text());
+    return byMethod.containsKey(pattern.text);
   }
 
   /** The annotated methods of these classes. */
@@ -92,9 +92,9 @@ final class Annotations {
   private void record(MethodName method, Map<String, List<String>> elements) {
     try {
       MethodPattern pattern = MethodPattern.parse(method.toString());
-      AnnotationValues.toSpec(pattern.text(), Target.methods(singletonList(pattern)), elements);
+      AnnotationValues.toSpec(pattern.text, Target.methods(singletonList(pattern)), elements);
       health.withdraw("annotation " + method);
-      Annotated before = byMethod.put(pattern.text(), new Annotated(method, pattern, elements));
+      Annotated before = byMethod.put(pattern.text, new Annotated(method, pattern, elements));
       if (before == null || !before.elements.equals(elements)) {
         version.incrementAndGet();
       }

@@ -26,11 +26,11 @@ final class Guard {
 
   Guard(Binding binding, MethodSite site, MethodWarnings warnings) {
     this.binding = binding;
-    this.rule = binding.rule();
+    this.rule = binding.rule;
     this.site = site;
     this.warnings = warnings;
-    this.literal = rule.spec().get(Field.RETURN, new Literal(null));
-    this.exceptionName = rule.spec().get(Field.THROW, "");
+    this.literal = rule.spec.get(Field.RETURN, new Literal(null));
+    this.exceptionName = rule.spec.get(Field.THROW, "");
   }
 
   Binding binding() {
@@ -42,11 +42,11 @@ final class Guard {
   }
 
   boolean readsArguments() {
-    return rule.by().stream().anyMatch(part -> part.kind() == ValueSource.Kind.ARG);
+    return rule.by.stream().anyMatch(part -> part.kind == ValueSource.Kind.ARG);
   }
 
   boolean returns() {
-    return rule.spec().has(Field.RETURN);
+    return rule.spec.has(Field.RETURN);
   }
 
   boolean throwsOwnException() {

@@ -60,36 +60,36 @@ final class IdlePatterns {
   }
 
   static boolean namesOneClass(MethodPattern pattern) {
-    return !pattern.className().contains("*");
+    return !pattern.className.contains("*");
   }
 
   /** Notes that the class which the pattern names exists. An implementation may be yet to load. */
   void seen(MethodPattern pattern) {
-    if (seen.add(pattern.text()) && waiting.replace(pattern.text(), 0) != null) {
-      health.withdraw(waitingId(pattern.text()));
+    if (seen.add(pattern.text) && waiting.replace(pattern.text, 0) != null) {
+      health.withdraw(waitingId(pattern.text));
     }
   }
 
   /** Notes a method that implements the pattern's interface only through a subclass. */
   void inherited(MethodPattern pattern, MethodName method) {
-    stopWaiting(pattern.text());
+    stopWaiting(pattern.text);
     inherited
-        .computeIfAbsent(pattern.text(), text -> new ConcurrentSkipListMap<>())
+        .computeIfAbsent(pattern.text, text -> new ConcurrentSkipListMap<>())
         .put(method.toString(), method);
   }
 
   void matched(MethodPattern pattern) {
-    if (matched.add(pattern.text())) {
-      misses.remove(pattern.text());
-      health.withdraw(missId(pattern.text()));
-      health.withdraw(overridableId(pattern.text()));
+    if (matched.add(pattern.text)) {
+      misses.remove(pattern.text);
+      health.withdraw(missId(pattern.text));
+      health.withdraw(overridableId(pattern.text));
     }
-    stopWaiting(pattern.text());
+    stopWaiting(pattern.text);
   }
 
   /** Whether a class in which the pattern matches nothing would be news. */
   boolean undecided(MethodPattern pattern) {
-    return !matched.contains(pattern.text()) && !misses.containsKey(pattern.text());
+    return !matched.contains(pattern.text) && !misses.containsKey(pattern.text);
   }
 
   /** A wildcard may match in the next class to load, so its warning waits for {@link #review}. */
@@ -111,15 +111,15 @@ final class IdlePatterns {
             + (methods.isEmpty() ? "none" : listed)
             + (methods.size() > MOST_LISTED ? " and more" : "")
             + "; name one of those, or the class that declares an inherited method";
-    misses.put(pattern.text(), cause);
-    stopWaiting(pattern.text());
+    misses.put(pattern.text, cause);
+    stopWaiting(pattern.text);
     if (namesOneClass(pattern)) {
-      warn(missId(pattern.text()), pattern.text(), cause);
+      warn(missId(pattern.text), pattern.text, cause);
     }
   }
 
   void refused(MethodPattern pattern, OffLimits refusal) {
-    String text = pattern.text();
+    String text = pattern.text;
     stopWaiting(text);
     if (!refusal.overridable) {
       warn(refusalId(text), text, refusal.cause);

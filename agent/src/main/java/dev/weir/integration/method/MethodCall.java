@@ -59,7 +59,7 @@ final class MethodCall extends Call implements BiConsumer<@Nullable Object, @Nul
   boolean covers(String ruleId) {
     for (MethodCall call = this; call != null; call = call.outer) {
       for (int i = 0; i < call.bindings.size(); i++) {
-        if (call.bindings.get(i).rule().id().equals(ruleId)) {
+        if (call.bindings.get(i).rule.id().equals(ruleId)) {
           return true;
         }
       }
@@ -142,8 +142,8 @@ final class MethodCall extends Call implements BiConsumer<@Nullable Object, @Nul
 
   @Override
   public @Nullable String value(ValueSource part) {
-    if (part.kind() == ValueSource.Kind.ARG) {
-      return argument(part.name());
+    if (part.kind == ValueSource.Kind.ARG) {
+      return argument(part.name);
     }
     return request == null ? null : request.value(part);
   }

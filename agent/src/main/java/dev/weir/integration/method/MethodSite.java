@@ -25,7 +25,7 @@ final class MethodSite {
   /** The topmost name that the rule matches, which a proxy and its target have in common. */
   @Nullable MethodName nameUnder(Rule rule) {
     for (MethodName name : names) {
-      for (TargetPattern pattern : rule.spec().target().patterns()) {
+      for (TargetPattern pattern : rule.spec.target.patterns) {
         if (name.matches((MethodPattern) pattern)) {
           return name;
         }

@@ -31,9 +31,9 @@ final class MethodTargets {
 
   /** A class that only inherits its interface's method mentions the interface alone. */
   private static Stream<String> nameEnds(MethodPattern pattern) {
-    String method = pattern.methodName().replaceFirst(".*\\*", "");
+    String method = pattern.methodName.replaceFirst(".*\\*", "");
     return IdlePatterns.namesOneClass(pattern)
-        ? Stream.of(method, pattern.className().replaceFirst(".*[.$]", ""))
+        ? Stream.of(method, pattern.className.replaceFirst(".*[.$]", ""))
         : Stream.of(method);
   }
 

@@ -31,7 +31,7 @@ final class MethodWarnings {
   }
 
   private void checkReturns(Rule rule, MethodSite site, Field<When> field) {
-    Set<When.Returned> wanted = rule.spec().get(field, When.NOTHING).returns();
+    Set<When.Returned> wanted = rule.spec.get(field, When.NOTHING).returns();
     if (!wanted.isEmpty()
         && wanted.stream().noneMatch(value -> ReturnValues.canBe(value, site.returnType()))) {
       warn(
@@ -61,10 +61,10 @@ final class MethodWarnings {
       return;
     }
     Set<RuleSpec> specs =
-        snapshot.methodRules().stream().map(Rule::spec).collect(Collectors.toSet());
+        snapshot.methodRules().stream().map(rule -> rule.spec).collect(Collectors.toSet());
     standing.forEach(
         (message, warned) -> {
-          if (!specs.contains(warned.spec())) {
+          if (!specs.contains(warned.spec)) {
             standing.remove(message);
             health.withdraw(message);
           }

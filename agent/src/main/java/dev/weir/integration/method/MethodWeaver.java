@@ -120,7 +120,7 @@ final class MethodWeaver {
     if (before != null) {
       restore(
           before.values().stream()
-              .filter(pattern -> !inForce.containsKey(pattern.text()) && !annotations.has(pattern))
+              .filter(pattern -> !inForce.containsKey(pattern.text) && !annotations.has(pattern))
               .collect(Collectors.toList()));
     }
   }
@@ -143,10 +143,10 @@ final class MethodWeaver {
   private Map<String, MethodPattern> patterns(Snapshot snapshot, Map<String, String> ruleIds) {
     Map<String, MethodPattern> patterns = new HashMap<>();
     for (Rule rule : snapshot.methodRules()) {
-      for (TargetPattern each : rule.spec().target().patterns()) {
+      for (TargetPattern each : rule.spec.target.patterns) {
         if (!annotations.has((MethodPattern) each)) {
-          patterns.put(each.text(), (MethodPattern) each);
-          ruleIds.putIfAbsent(each.text(), rule.id());
+          patterns.put(each.text, (MethodPattern) each);
+          ruleIds.putIfAbsent(each.text, rule.id());
         }
       }
     }

@@ -33,11 +33,10 @@ public final class OffLimits {
   public static List<String> warnings(Snapshot rules) {
     List<String> warnings = new ArrayList<>();
     for (Rule rule : rules.methodRules()) {
-      for (TargetPattern pattern : rule.spec().target().patterns()) {
+      for (TargetPattern pattern : rule.spec.target.patterns) {
         of((MethodPattern) pattern)
             .ifPresent(
-                found ->
-                    warnings.add(IdlePatterns.warning(rule.id(), pattern.text(), found.cause)));
+                found -> warnings.add(IdlePatterns.warning(rule.id(), pattern.text, found.cause)));
       }
     }
     return warnings;
@@ -50,8 +49,8 @@ public final class OffLimits {
       return of(pattern, type);
     }
     // No other loader may define a class in such a package.
-    return pattern.className().startsWith("java.") && IdlePatterns.namesOneClass(pattern)
-        ? Optional.of(new OffLimits(neverChanged(pattern.className()), false))
+    return pattern.className.startsWith("java.") && IdlePatterns.namesOneClass(pattern)
+        ? Optional.of(new OffLimits(neverChanged(pattern.className), false))
         : Optional.empty();
   }
 
@@ -76,7 +75,7 @@ public final class OffLimits {
   /** The JDK's or Weir's class that the pattern names. Weir's libraries have namesakes. */
   static @Nullable Class<?> named(MethodPattern pattern) {
     try {
-      String name = pattern.className();
+      String name = pattern.className;
       ClassLoader weirLoader = OffLimits.class.getClassLoader();
       Class<?> type = Class.forName(name, false, weirLoader);
       // The platform loader also finds the classes of the application's named modules.

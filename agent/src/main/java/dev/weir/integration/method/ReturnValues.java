@@ -29,7 +29,7 @@ final class ReturnValues {
 
   /** Throws IllegalArgumentException where the literal is no value of the type. */
   static @Nullable Object of(Literal literal, String type) {
-    String text = literal.text();
+    String text = literal.text;
     if (text == null) {
       require(!PRIMITIVES.contains(type));
       return null;

@@ -136,7 +136,7 @@ public final class LoginCheckpoint {
 
   /** Reading a parameter would use up a body that the container has yet to save for the app. */
   private static boolean keyIsKnown(Rule rule, boolean form) {
-    return form || rule.by().stream().noneMatch(part -> part.kind() == ValueSource.Kind.PARAM);
+    return form || rule.by.stream().noneMatch(part -> part.kind == ValueSource.Kind.PARAM);
   }
 
   /** A request on its way through the login. It is also the token that ends that step. */
@@ -149,10 +149,10 @@ public final class LoginCheckpoint {
       this.call = call;
 
       for (int i = 0; i < matches.size(); i++) {
-        if (keyIsKnown(matches.get(i).rule(), form)) {
+        if (keyIsKnown(matches.get(i).rule, form)) {
           early.add(matches.get(i));
         } else {
-          later.add(matches.get(i).rule());
+          later.add(matches.get(i).rule);
         }
       }
       if (atHandler != null) {

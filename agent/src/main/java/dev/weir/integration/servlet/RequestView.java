@@ -102,11 +102,11 @@ public final class RequestView implements HttpRequest {
 
   @Override
   public @Nullable Object value(ValueSource source, Identity identity) {
-    switch (source.kind()) {
+    switch (source.kind) {
       case PARAM:
-        return parameter(source.name(), identity.formCharset());
+        return parameter(source.name, identity.formCharset);
       case ATTRIBUTE:
-        return attribute(ServletApi.ATTRIBUTE, request, source.name());
+        return attribute(ServletApi.ATTRIBUTE, request, source.name);
       case PRINCIPAL:
         return ServletApi.PRINCIPAL.call(request);
       case SESSION_ID:
@@ -123,9 +123,9 @@ public final class RequestView implements HttpRequest {
     if (session == null) {
       return null;
     }
-    return source.kind() == ValueSource.Kind.SESSION_ID
+    return source.kind == ValueSource.Kind.SESSION_ID
         ? ServletApi.SESSION_ID.call(session)
-        : attribute(ServletApi.SESSION_ATTRIBUTE, session, source.name());
+        : attribute(ServletApi.SESSION_ATTRIBUTE, session, source.name);
   }
 
   private @Nullable Object parameter(String name, @Nullable Charset form) {

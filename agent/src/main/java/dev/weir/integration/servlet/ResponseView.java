@@ -105,7 +105,7 @@ public final class ResponseView implements HttpResponse {
 
   @Override
   public void send(RejectionBody body) {
-    ServletApi.SET_CONTENT_TYPE.call(response, body.contentType());
+    ServletApi.SET_CONTENT_TYPE.call(response, body.contentType);
     try {
       Object output = output();
       if (output instanceof OutputStream) {

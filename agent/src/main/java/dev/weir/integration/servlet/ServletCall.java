@@ -83,7 +83,7 @@ final class ServletCall extends HttpCall {
   Decision check(Engine engine, Stage stage) {
     Snapshot rules = engine.snapshot();
     boolean asAtEntry = rules == entryRules && latestRequest == entryRequest && !hasDeclaredPath();
-    if (entryDecision != null && asAtEntry && !rules.waitsForHandlers()) {
+    if (entryDecision != null && asAtEntry && !rules.waitsForHandlers) {
       return entryDecision;
     }
     Decision decision = engine.check(this, stage);
@@ -159,8 +159,8 @@ final class ServletCall extends HttpCall {
   @Override
   public @Nullable String value(ValueSource source) {
     String value = super.value(source);
-    return formLogin != null && source.kind() == ValueSource.Kind.PARAM
-        ? formLogin.field(latestRequest, source.name(), value)
+    return formLogin != null && source.kind == ValueSource.Kind.PARAM
+        ? formLogin.field(latestRequest, source.name, value)
         : value;
   }
 }

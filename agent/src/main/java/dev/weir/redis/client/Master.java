@@ -42,7 +42,7 @@ final class Master {
     this.address = address;
     this.settings = settings;
     this.slots = slots;
-    roundTrips = new RoundTrips(settings.timeoutMillis(), System.nanoTime());
+    roundTrips = new RoundTrips(settings.timeoutMillis, System.nanoTime());
   }
 
   Master start() {
@@ -80,7 +80,7 @@ final class Master {
   /** Opens the breaker if the server is what kept the caller waiting. Returns the cause. */
   String missedDeadline(long patienceNanos) {
     long now = System.nanoTime();
-    long timeout = MILLISECONDS.toNanos(settings.timeoutMillis());
+    long timeout = MILLISECONDS.toNanos(settings.timeoutMillis);
     long since = waitingSince();
     // A caller that had little of its time left would have timed out on a healthy server too.
     if (since != Pipeline.IDLE && Math.min(now - since, patienceNanos) > timeout / 2) {
@@ -147,8 +147,8 @@ final class Master {
     link = opened;
     Pipeline fresh = new Pipeline(opened, this, slots);
     fresh.probeNow();
-    if (settings.mode() == RedisSettings.Mode.SINGLE) {
-      slots.found(Sharding.behind(opened, settings.prefix()));
+    if (settings.mode == RedisSettings.Mode.SINGLE) {
+      slots.found(Sharding.behind(opened, settings.prefix));
     }
     return fresh;
   }

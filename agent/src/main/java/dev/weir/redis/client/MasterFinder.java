@@ -28,14 +28,14 @@ final class MasterFinder implements Closeable {
 
   MasterFinder(RedisSettings settings) {
     this.settings = settings;
-    sentinel = settings.mode() == RedisSettings.Mode.SENTINEL;
+    sentinel = settings.mode == RedisSettings.Mode.SENTINEL;
     links = new LinkPool(at -> sentinel ? openSentinel(at, settings) : Link.open(at, settings));
-    sources = new ArrayList<>(settings.nodes());
+    sources = new ArrayList<>(settings.nodes);
   }
 
   private static Link openSentinel(String address, RedisSettings settings) {
     return Link.dial(address, settings)
-        .greet(settings.sentinelUsername(), settings.sentinelPassword(), 0);
+        .greet(settings.sentinelUsername, settings.sentinelPassword, 0);
   }
 
   /** Joins a host and port. If {@code source} gave no host, it means its own. */
@@ -46,7 +46,7 @@ final class MasterFinder implements Closeable {
 
   /** The address of each slot's owner, from the first source that answers. */
   @Nullable String[] owners() {
-    if (settings.mode() == RedisSettings.Mode.SINGLE) {
+    if (settings.mode == RedisSettings.Mode.SINGLE) {
       return new String[] {sources.get(0)};
     }
     String cause = "";
@@ -80,21 +80,19 @@ final class MasterFinder implements Closeable {
 
   private @Nullable String[] master(Link link, String source) {
     CommandArguments question =
-        new CommandArguments(Command.SENTINEL)
-            .add("get-master-addr-by-name")
-            .add(settings.master());
+        new CommandArguments(Command.SENTINEL).add("get-master-addr-by-name").add(settings.master);
     List<?> master;
     try {
       master = ask(link, question);
     } catch (JedisDataException refused) {
-      if (settings.sentinelPassword() != null) {
+      if (settings.sentinelPassword != null) {
         throw refused;
       }
       signInAsAtTheMaster(link, refused);
       master = ask(link, question);
     }
     if (master.isEmpty()) {
-      throw new StoreException("it knows no master called " + settings.master());
+      throw new StoreException("it knows no master called " + settings.master);
     }
     return new String[] {address(master.get(0), master.get(1), source)};
   }
@@ -105,13 +103,13 @@ final class MasterFinder implements Closeable {
    */
   private void signInAsAtTheMaster(Link link, JedisDataException refused) {
     String advice = "; for the sentinels' own, set store.sentinel.password";
-    if (settings.password() == null) {
+    if (settings.password == null) {
       throw Failures.needsPassword(refused)
           ? new StoreException("a password is needed" + advice)
           : refused;
     }
     try {
-      link.greet(settings.username(), settings.password(), 0);
+      link.greet(settings.username, settings.password, 0);
     } catch (JedisDataException e) {
       throw Failures.needsPassword(refused)
           ? new StoreException("it refuses the master's password" + advice)
@@ -138,7 +136,7 @@ final class MasterFinder implements Closeable {
       }
     }
     clusterSize = members.size();
-    members.addAll(settings.nodes());
+    members.addAll(settings.nodes);
     sources.retainAll(members);
     members.stream().filter(member -> !sources.contains(member)).forEach(sources::add);
     return owners;

@@ -99,7 +99,7 @@ public final class Redis implements Closeable {
   /** Runs a script on one key, for a background thread. Each argument is sent as its text. */
   public Object runScript(Script script, String key, Object... args) {
     List<String> texts = Stream.of(args).map(String::valueOf).collect(Collectors.toList());
-    return control(client -> client.eval(script.source(), Collections.singletonList(key), texts));
+    return control(client -> client.eval(script.source, Collections.singletonList(key), texts));
   }
 
   /** Gives each key that matches, on every master, once or more. For a background thread. */

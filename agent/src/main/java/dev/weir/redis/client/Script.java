@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 
 /** A Lua script. */
 public final class Script {
-  private final String source;
-  private final boolean answersEachKey;
+  final String source;
+  final boolean answersEachKey;
 
   public Script(String source) {
     this(source, false);
@@ -50,14 +50,6 @@ public final class Script {
    */
   public Script forEachKey() {
     return new Script(source, true);
-  }
-
-  boolean answersEachKey() {
-    return answersEachKey;
-  }
-
-  String source() {
-    return source;
   }
 
   /** The name that Redis knows it by. */

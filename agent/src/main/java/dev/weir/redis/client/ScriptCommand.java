@@ -30,7 +30,7 @@ final class ScriptCommand {
   /** Takes the call along, if it can. */
   boolean join(QueuedCall call) {
     return call.script == first.script
-        && call.script.answersEachKey()
+        && call.script.answersEachKey
         && calls.size() < MAX_CALLS
         && call.args.equals(first.args)
         && calls.add(call);
@@ -39,7 +39,7 @@ final class ScriptCommand {
   CommandArguments command(byte[] digest) {
     CommandArguments command =
         first.needsSource
-            ? new CommandArguments(EVAL).add(first.script.source())
+            ? new CommandArguments(EVAL).add(first.script.source)
             : new CommandArguments(EVALSHA).add(digest);
     command.add(calls.size() * first.keys.size());
     for (QueuedCall call : calls) {
@@ -52,7 +52,7 @@ final class ScriptCommand {
   void succeed(@Nullable Object reply) {
     Object answer = reply == null ? Collections.emptyList() : reply;
     for (int i = 0; i < calls.size(); i++) {
-      calls.get(i).succeed(first.script.answersEachKey() ? ((List<?>) answer).get(i) : answer);
+      calls.get(i).succeed(first.script.answersEachKey ? ((List<?>) answer).get(i) : answer);
     }
   }
 }

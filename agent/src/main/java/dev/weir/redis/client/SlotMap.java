@@ -44,7 +44,7 @@ final class SlotMap {
     whyUnknown = "not yet connected to " + settings;
     // A URL may name a proxy. Until Sharding.behind has found out, assume that it does.
     sharding =
-        settings.mode() == RedisSettings.Mode.SINGLE
+        settings.mode == RedisSettings.Mode.SINGLE
             ? Sharding.BY_KEY
             : isCluster() ? Sharding.BY_SLOT : Sharding.NONE;
   }
@@ -58,7 +58,7 @@ final class SlotMap {
   }
 
   boolean isCluster() {
-    return settings.mode() == RedisSettings.Mode.CLUSTER;
+    return settings.mode == RedisSettings.Mode.CLUSTER;
   }
 
   int slot(String key) {
@@ -131,9 +131,9 @@ final class SlotMap {
 
   /** A key that never exists, in one of the master's own slots if it has enough of them. */
   String probeKey(Master master) {
-    String key = settings.prefix() + "probe";
+    String key = settings.prefix + "probe";
     for (int n = 0; n < PROBE_KEYS && isCluster() && !master.equals(owners.get(slot(key))); n++) {
-      key = settings.prefix() + "probe" + n;
+      key = settings.prefix + "probe" + n;
     }
     return key;
   }

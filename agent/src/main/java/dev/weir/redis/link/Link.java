@@ -49,8 +49,7 @@ public final class Link extends Connection {
 
   /** How long silence lasts before a connection is given up. */
   public static int patienceMillis(RedisSettings settings) {
-    return (int)
-        Math.min(Integer.MAX_VALUE, Math.max(MIN_PATIENCE_MILLIS, settings.timeoutMillis()));
+    return (int) Math.min(Integer.MAX_VALUE, Math.max(MIN_PATIENCE_MILLIS, settings.timeoutMillis));
   }
 
   public int patienceMillis() {
@@ -61,7 +60,7 @@ public final class Link extends Connection {
   public static Link dial(String address, RedisSettings settings) {
     HostAndPort server = HostAndPort.from(address);
     try {
-      if (settings.tls()) {
+      if (settings.tls) {
         return dialSecurely(server, settings);
       }
       Socket plain = connect(server, settings);
@@ -73,8 +72,7 @@ public final class Link extends Connection {
 
   /** A connection that is signed in, on the right database. */
   public static Link open(String address, RedisSettings settings) {
-    return dial(address, settings)
-        .greet(settings.username(), settings.password(), settings.database());
+    return dial(address, settings).greet(settings.username, settings.password, settings.database);
   }
 
   /** Signs in if there is a user or password, and selects the database. A failure closes it. */

@@ -39,9 +39,9 @@ final class Tls {
   private volatile boolean askedForCertificate;
 
   Tls(RedisSettings settings) throws IOException, GeneralSecurityException {
-    Path caFile = settings.caFile();
-    Path certFile = settings.certFile();
-    own = certFile == null ? null : new ClientCertificate(certFile, settings.keyFile());
+    Path caFile = settings.caFile;
+    Path certFile = settings.certFile;
+    own = certFile == null ? null : new ClientCertificate(certFile, settings.keyFile);
     TrustManagerFactory trust =
         TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
     trust.init(caFile == null ? null : authorities(caFile));
@@ -55,7 +55,7 @@ final class Tls {
    */
   static List<String> namesFor(String host, RedisSettings settings) {
     List<String> listed =
-        settings.nodes().stream()
+        settings.nodes.stream()
             .map(node -> HostAndPort.from(node).getHost())
             .collect(Collectors.toList());
     if (listed.contains(host) || !Hosts.isAddress(host)) {

@@ -16,8 +16,12 @@ public final class MethodPattern extends TargetPattern {
       Pattern.compile("\\p{javaJavaIdentifierStart}[.\\p{javaJavaIdentifierPart}]*+(\\[\\])*+");
   private static final Pattern TYPE_ARGUMENTS = Pattern.compile("<[^<>]*>");
 
-  private final String className;
-  private final String methodName;
+  /** The class as written, wildcards included. */
+  public final String className;
+
+  /** The method's name as written, wildcards included. */
+  public final String methodName;
+
   private final @Nullable List<String> parameters;
 
   private MethodPattern(
@@ -60,16 +64,6 @@ public final class MethodPattern extends TargetPattern {
       types.add(dotted(type));
     }
     return types;
-  }
-
-  /** The class as written, wildcards included. */
-  public String className() {
-    return className;
-  }
-
-  /** The method's name as written, wildcards included. */
-  public String methodName() {
-    return methodName;
   }
 
   /** A nested class may be written with a dot or a dollar sign. */

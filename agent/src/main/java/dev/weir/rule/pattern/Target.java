@@ -15,8 +15,8 @@ public final class Target {
 
   public static final Target DEFAULT = new Target(Kind.DEFAULT, Collections.emptyList());
 
-  private final Kind kind;
-  private final List<? extends TargetPattern> patterns;
+  public final Kind kind;
+  public final List<? extends TargetPattern> patterns;
 
   private Target(Kind kind, List<? extends TargetPattern> patterns) {
     this.kind = kind;
@@ -35,16 +35,8 @@ public final class Target {
     return new Target(Kind.METHOD, patterns);
   }
 
-  public Kind kind() {
-    return kind;
-  }
-
-  public List<? extends TargetPattern> patterns() {
-    return patterns;
-  }
-
   /** The id of a rule that has none of its own. */
   public String defaultId() {
-    return patterns.isEmpty() ? "default" : patterns.get(0).text();
+    return patterns.isEmpty() ? "default" : patterns.get(0).text;
   }
 }

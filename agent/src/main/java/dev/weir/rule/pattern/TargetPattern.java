@@ -16,9 +16,17 @@ public abstract class TargetPattern {
 
   private static final int MAX_LENGTH = 1_000;
 
-  private final String text;
-  private final String glob;
-  private final List<String> verbs;
+  /** As written. */
+  public final String text;
+
+  /**
+   * The pattern in normal form, with only {@code ?}, {@code *} and {@link #SEGMENTS} as wildcards.
+   */
+  public final String glob;
+
+  /** Sorted; empty for any verb. */
+  public final List<String> verbs;
+
   private final boolean exact;
   private final int literals;
 
@@ -46,23 +54,6 @@ public abstract class TargetPattern {
   /** Whether a character of a glob stands for itself. */
   public static boolean isLiteral(char inGlob) {
     return inGlob != '?' && inGlob != '*' && inGlob != SEGMENTS;
-  }
-
-  /** As written. */
-  public final String text() {
-    return text;
-  }
-
-  /**
-   * The pattern in normal form, with only {@code ?}, {@code *} and {@link #SEGMENTS} as wildcards.
-   */
-  public final String glob() {
-    return glob;
-  }
-
-  /** Sorted; empty for any verb. */
-  public final List<String> verbs() {
-    return verbs;
   }
 
   /** A text that is equal for all spellings of one pattern. */

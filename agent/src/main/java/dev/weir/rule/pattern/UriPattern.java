@@ -37,7 +37,7 @@ public final class UriPattern extends TargetPattern {
 
   /** Whether it could match a path of an application that is deployed at this context path. */
   public boolean reaches(String contextPath) {
-    String whole = glob() + "/";
+    String whole = glob + "/";
     String folder = contextPath + "/";
     for (int i = 0;
         i < Math.min(whole.length(), folder.length()) && isLiteral(whole.charAt(i));

@@ -10,10 +10,10 @@ public final class BlockLogSettings extends Settings {
   public static final BlockLogSettings DEFAULT =
       new BlockLogSettings(true, 30 * Durations.DAY, 0, null);
 
-  private final boolean enabled;
-  private final long retentionMillis;
+  public final boolean enabled;
+  public final long retentionMillis;
   private final long maxBytes;
-  private final @Nullable JdbcSettings jdbc;
+  public final @Nullable JdbcSettings jdbc;
 
   /** A {@code maxBytes} of 0 means the default, which depends on where the log is kept. */
   public BlockLogSettings(
@@ -24,29 +24,17 @@ public final class BlockLogSettings extends Settings {
     this.jdbc = jdbc;
   }
 
-  public boolean enabled() {
-    return enabled;
-  }
-
-  public long retentionMillis() {
-    return retentionMillis;
-  }
-
   /** The cap on the log's size. By default it is lower in Redis, where it takes memory. */
   public long maxBytes(StoreSettings store) {
     if (maxBytes > 0) {
       return maxBytes;
     }
-    return jdbc == null && store.type() == StoreSettings.Type.REDIS ? 32L << 20 : 512L << 20;
+    return jdbc == null && store.type == StoreSettings.Type.REDIS ? 32L << 20 : 512L << 20;
   }
 
   /** Whether the cap is the operator's, and not the default. */
   public boolean sizeIsChosen() {
     return maxBytes > 0;
-  }
-
-  public @Nullable JdbcSettings jdbc() {
-    return jdbc;
   }
 
   @Override

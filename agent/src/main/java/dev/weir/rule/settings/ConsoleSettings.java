@@ -12,10 +12,17 @@ public final class ConsoleSettings extends Settings {
   public static final ConsoleSettings DEFAULT =
       new ConsoleSettings(DEFAULT_HOST, DEFAULT_PORT, null, null);
 
-  private final String host;
-  private final int port;
-  private final @Nullable String token;
-  private final @Nullable String viewerToken;
+  /** An address, or {@code localhost}. IPv6 is in brackets. */
+  public final String host;
+
+  /** 0 for any free port. */
+  public final int port;
+
+  /** Null where Weir is to generate one. Never to be shown. */
+  public final @Nullable String token;
+
+  /** Null where there is no read-only access. Never to be shown. */
+  public final @Nullable String viewerToken;
 
   public ConsoleSettings(
       String host, int port, @Nullable String token, @Nullable String viewerToken) {
@@ -25,30 +32,10 @@ public final class ConsoleSettings extends Settings {
     this.viewerToken = viewerToken;
   }
 
-  /** An address, or {@code localhost}. IPv6 is in brackets. */
-  public String host() {
-    return host;
-  }
-
   /** The address that a host stands for, or null for a name that only DNS knows. */
   public static @Nullable IpAddress addressOf(String host) {
     return IpAddress.parse(
         host.equalsIgnoreCase("localhost") ? DEFAULT_HOST : host.replaceAll("^\\[|]$", ""));
-  }
-
-  /** 0 for any free port. */
-  public int port() {
-    return port;
-  }
-
-  /** Null where Weir is to generate one. Never to be shown. */
-  public @Nullable String token() {
-    return token;
-  }
-
-  /** Null where there is no read-only access. Never to be shown. */
-  public @Nullable String viewerToken() {
-    return viewerToken;
   }
 
   @Override

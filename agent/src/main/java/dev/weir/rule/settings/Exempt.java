@@ -24,10 +24,13 @@ public final class Exempt {
           Collections.emptyList(),
           Collections.emptyMap());
 
-  private final Networks ips;
-  private final List<UriPattern> uris;
-  private final Set<String> users;
-  private final Map<ValueSource, String> headers = new LinkedHashMap<>();
+  public final Networks ips;
+  public final List<UriPattern> uris;
+  public final Set<String> users;
+
+  /** Each header with its value, which must never be shown. */
+  public final Map<ValueSource, String> headers = new LinkedHashMap<>();
+
   private final List<Condition> callers = new ArrayList<>();
 
   /** {@code headers} maps a header's name to its secret value. */
@@ -45,23 +48,6 @@ public final class Exempt {
     if (!users.isEmpty()) {
       callers.add(Condition.oneOf(ValueSource.USER, this.users));
     }
-  }
-
-  public Networks ips() {
-    return ips;
-  }
-
-  public List<UriPattern> uris() {
-    return uris;
-  }
-
-  public Set<String> users() {
-    return users;
-  }
-
-  /** Each header with its value, which must never be shown. */
-  public Map<ValueSource, String> headers() {
-    return headers;
   }
 
   public boolean isEmpty() {

@@ -7,10 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The database that holds the block log. The URL and the password are never to be shown. */
 public final class JdbcSettings extends Settings {
-  private final String url;
-  private final @Nullable String user;
-  private final @Nullable String password;
-  private final @Nullable Path driver;
+  public final String url;
+  public final @Nullable String user;
+  public final @Nullable String password;
+
+  /** The driver's jar, or null for a driver on the application's class path. */
+  public final @Nullable Path driver;
 
   public JdbcSettings(
       String url, @Nullable String user, @Nullable String password, @Nullable Path driver) {
@@ -18,23 +20,6 @@ public final class JdbcSettings extends Settings {
     this.user = user;
     this.password = password;
     this.driver = driver;
-  }
-
-  public String url() {
-    return url;
-  }
-
-  public @Nullable String user() {
-    return user;
-  }
-
-  public @Nullable String password() {
-    return password;
-  }
-
-  /** The driver's jar, or null for a driver on the application's class path. */
-  public @Nullable Path driver() {
-    return driver;
   }
 
   @Override

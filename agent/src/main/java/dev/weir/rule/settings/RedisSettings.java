@@ -16,107 +16,87 @@ public final class RedisSettings extends Settings {
     CLUSTER
   }
 
-  private final Draft values;
-
-  public RedisSettings(Draft values) {
-    this.values = values;
-  }
-
-  public Mode mode() {
-    return values.mode;
-  }
+  public final Mode mode;
 
   /**
    * Each {@code host:port}: the server, the sentinels, or some of the cluster. IPv6 is in brackets.
    */
-  public List<String> nodes() {
-    return values.nodes;
-  }
+  public final List<String> nodes;
 
   /** The name that the sentinels know the master by. */
-  public String master() {
-    return values.master;
-  }
+  public final String master;
 
-  public @Nullable String username() {
-    return values.username;
-  }
+  public final @Nullable String username;
 
   /** Never to be shown. */
-  public @Nullable String password() {
-    return values.password;
-  }
+  public final @Nullable String password;
 
   /** The user at the sentinels, where they have their own. */
-  public @Nullable String sentinelUsername() {
-    return values.sentinelUsername;
-  }
+  public final @Nullable String sentinelUsername;
 
   /** Never to be shown. */
-  public @Nullable String sentinelPassword() {
-    return values.sentinelPassword;
-  }
+  public final @Nullable String sentinelPassword;
 
-  public int database() {
-    return values.database;
-  }
-
-  public boolean tls() {
-    return values.tls;
-  }
+  public final int database;
+  public final boolean tls;
 
   /** The certificates to trust, in place of the JVM's. */
-  public @Nullable Path caFile() {
-    return values.caFile;
-  }
+  public final @Nullable Path caFile;
 
   /** The certificate to show a server that asks for one, and any intermediates after it. */
-  public @Nullable Path certFile() {
-    return values.certFile;
-  }
+  public final @Nullable Path certFile;
 
   /** Null where the key is in {@link #certFile}. */
-  public @Nullable Path keyFile() {
-    return values.keyFile;
-  }
+  public final @Nullable Path keyFile;
 
-  public String prefix() {
-    return values.prefix;
-  }
+  public final String prefix;
 
   /** The most that one call waits for Redis, all told. */
-  public long timeoutMillis() {
-    return values.timeoutMillis;
+  public final long timeoutMillis;
+
+  public RedisSettings(Draft draft) {
+    mode = draft.mode;
+    nodes = draft.nodes;
+    master = draft.master;
+    username = draft.username;
+    password = draft.password;
+    sentinelUsername = draft.sentinelUsername;
+    sentinelPassword = draft.sentinelPassword;
+    database = draft.database;
+    tls = draft.tls;
+    caFile = draft.caFile;
+    certFile = draft.certFile;
+    keyFile = draft.keyFile;
+    prefix = draft.prefix;
+    timeoutMillis = draft.timeoutMillis;
   }
 
   @Override
   List<?> all() {
     return Arrays.asList(
         toString(),
-        username(),
-        password(),
-        sentinelUsername(),
-        sentinelPassword(),
-        caFile(),
-        certFile(),
-        keyFile(),
-        prefix(),
-        timeoutMillis());
+        username,
+        password,
+        sentinelUsername,
+        sentinelPassword,
+        caFile,
+        certFile,
+        keyFile,
+        prefix,
+        timeoutMillis);
   }
 
   /** Where Redis is, with no credentials. */
   @Override
   public String toString() {
     String where =
-        (tls() ? "rediss://" : "redis://")
-            + String.join(",", nodes())
-            + (database() == 0 ? "" : "/" + database());
-    return mode() == Mode.SINGLE
-        ? where
-        : (Words.of(mode()) + " " + master()).trim() + " at " + where;
+        (tls ? "rediss://" : "redis://")
+            + String.join(",", nodes)
+            + (database == 0 ? "" : "/" + database);
+    return mode == Mode.SINGLE ? where : (Words.of(mode) + " " + master).trim() + " at " + where;
   }
 
-  /** The defaults, for a reader to overwrite. It must not change once it is handed over. */
+  /** The defaults, for a reader to overwrite. */
   public static final class Draft {
     public Mode mode = Mode.SINGLE;
     public List<String> nodes = Collections.emptyList();

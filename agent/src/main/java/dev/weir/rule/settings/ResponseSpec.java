@@ -10,8 +10,11 @@ public final class ResponseSpec {
   public static final ResponseSpec UNSET = new ResponseSpec(null, null, null, null, null, null);
 
   private final @Nullable Integer status;
-  private final @Nullable String contentType;
-  private final @Nullable String body;
+  public final @Nullable String contentType;
+
+  /** The template of the body, or null for Weir's own JSON or HTML. */
+  public final @Nullable String body;
+
   private final @Nullable Map<String, String> headers;
   private final @Nullable Boolean rateHeaders;
   private final @Nullable Set<String> corsOrigins;
@@ -43,15 +46,6 @@ public final class ResponseSpec {
 
   public int status() {
     return status == null ? 429 : status;
-  }
-
-  public @Nullable String contentType() {
-    return contentType;
-  }
-
-  /** The template of the body, or null for Weir's own JSON or HTML. */
-  public @Nullable String body() {
-    return body;
   }
 
   public Map<String, String> headers() {

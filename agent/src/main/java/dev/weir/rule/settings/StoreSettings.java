@@ -13,15 +13,11 @@ public final class StoreSettings extends Settings {
     FILE("host"),
     REDIS("fleet");
 
-    private final String scope;
+    /** Who shares one count: a JVM, a host or the fleet. */
+    public final String scope;
 
     Type(String scope) {
       this.scope = scope;
-    }
-
-    /** Who shares one count: a JVM, a host or the fleet. */
-    public String scope() {
-      return scope;
     }
   }
 
@@ -32,12 +28,18 @@ public final class StoreSettings extends Settings {
       new StoreSettings(
           Type.MEMORY, null, OnFailure.ALLOW, Durations.SECOND, 16L << 20, Durations.MINUTE);
 
-  private final Type type;
-  private final @Nullable RedisSettings redis;
-  private final OnFailure onFailure;
-  private final long refreshMillis;
-  private final long maxMemoryBytes;
-  private final long cleanupMillis;
+  public final Type type;
+
+  /** Null unless the store is Redis. */
+  public final @Nullable RedisSettings redis;
+
+  public final OnFailure onFailure;
+
+  /** How often dynamic rules are read. */
+  public final long refreshMillis;
+
+  public final long maxMemoryBytes;
+  public final long cleanupMillis;
 
   public StoreSettings(
       Type type,
@@ -52,32 +54,6 @@ public final class StoreSettings extends Settings {
     this.refreshMillis = refreshMillis;
     this.maxMemoryBytes = maxMemoryBytes;
     this.cleanupMillis = cleanupMillis;
-  }
-
-  public Type type() {
-    return type;
-  }
-
-  /** Null unless the store is Redis. */
-  public @Nullable RedisSettings redis() {
-    return redis;
-  }
-
-  public OnFailure onFailure() {
-    return onFailure;
-  }
-
-  /** How often dynamic rules are read. */
-  public long refreshMillis() {
-    return refreshMillis;
-  }
-
-  public long maxMemoryBytes() {
-    return maxMemoryBytes;
-  }
-
-  public long cleanupMillis() {
-    return cleanupMillis;
   }
 
   @Override

@@ -23,7 +23,7 @@ final class GlobNode {
     Route ended = null;
     List<Route> literal = new ArrayList<>();
     for (Route route : below) {
-      String glob = route.pattern.glob();
+      String glob = route.pattern.glob;
       if (glob.length() == from) {
         route.sibling = ended;
         ended = route;
@@ -56,7 +56,7 @@ final class GlobNode {
   private static List<Route> through(char wildcard, List<Route> below, int at) {
     List<Route> through = new ArrayList<>();
     for (Route route : below) {
-      String glob = route.pattern.glob();
+      String glob = route.pattern.glob;
       if (at < glob.length() && glob.charAt(at) == wildcard) {
         through.add(route);
       }

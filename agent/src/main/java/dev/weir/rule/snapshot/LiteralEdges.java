@@ -31,21 +31,21 @@ final class LiteralEdges {
     int shortest = Integer.MAX_VALUE;
     long bits = 0;
     for (Route route : routes) {
-      shortest = literalsAt(route.pattern.glob(), from, shortest);
-      bits |= 1L << route.pattern.glob().charAt(from);
+      shortest = literalsAt(route.pattern.glob, from, shortest);
+      bits |= 1L << route.pattern.glob.charAt(from);
     }
     initials = bits;
     stride = shortest;
     hashFrom = commonLiterals(routes, from);
     Map<String, List<Route>> groups = new HashMap<>();
     for (Route route : routes) {
-      String start = route.pattern.glob().substring(from, from + stride);
+      String start = route.pattern.glob.substring(from, from + stride);
       groups.computeIfAbsent(start, key -> new ArrayList<>()).add(route);
     }
     slots = new GlobNode[4 * Integer.highestOneBit(groups.size())];
     for (List<Route> group : groups.values()) {
       int end = from + commonLiterals(group, from);
-      String label = group.get(0).pattern.glob().substring(from, end);
+      String label = group.get(0).pattern.glob.substring(from, end);
       int slot = slotOf(label, 0);
       while (slots[slot] != null) {
         slot = (slot + 1) & (slots.length - 1);
@@ -104,10 +104,10 @@ final class LiteralEdges {
 
   /** How many literal characters come next in all of the globs alike. */
   private static int commonLiterals(List<Route> routes, int from) {
-    String first = routes.get(0).pattern.glob();
+    String first = routes.get(0).pattern.glob;
     int common = literalsAt(first, from, Integer.MAX_VALUE);
     for (Route route : routes) {
-      while (!route.pattern.glob().regionMatches(from, first, from, common)) {
+      while (!route.pattern.glob.regionMatches(from, first, from, common)) {
         common--;
       }
     }

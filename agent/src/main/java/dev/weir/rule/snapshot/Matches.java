@@ -46,7 +46,7 @@ public final class Matches {
   }
 
   public void add(Binding binding) {
-    if (!isNew(binding.rule().id())) {
+    if (!isNew(binding.rule.id())) {
       return;
     }
     if (size == bindings.length) {
@@ -59,7 +59,7 @@ public final class Matches {
   private boolean isNew(String id) {
     if (size <= FEW) {
       for (int i = 0; i < size; i++) {
-        if (bindings[i].rule().id().equals(id)) {
+        if (bindings[i].rule.id().equals(id)) {
           return false;
         }
       }
@@ -68,7 +68,7 @@ public final class Matches {
     Set<String> ids = manyIds != null ? manyIds : new HashSet<>();
     manyIds = ids;
     for (int i = ids.size(); i < size; i++) {
-      ids.add(bindings[i].rule().id());
+      ids.add(bindings[i].rule.id());
     }
     return !ids.contains(id);
   }

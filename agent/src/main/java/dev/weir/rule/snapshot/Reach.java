@@ -29,19 +29,19 @@ final class Reach {
 
   /** Why the rule never applies on this pattern, as "cause; fix". */
   static Optional<String> obstacle(Rule rule, TargetPattern pattern, Snapshot rules) {
-    boolean uri = rule.spec().target().kind() == Target.Kind.URI;
+    boolean uri = rule.spec.target.kind == Target.Kind.URI;
     List<Route> exempt = uri ? covering(pattern, rules.exemptUris) : Collections.emptyList();
     if (!exempt.isEmpty()) {
       return Optional.of(
           "exempt.uris has " + exempt.get(0).pattern + "; narrow that, or remove the rule");
     }
-    if (rule.always()) {
+    if (rule.always) {
       return Optional.empty();
     }
     for (Route route : covering(pattern, uri ? rules.uris : rules.names)) {
       if (route.rules.contains(rule)) {
         break;
-      } else if (route.displaces(rule.at())) {
+      } else if (route.displaces(rule.at)) {
         return Optional.of(
             route.pattern
                 + " covers it and takes precedence; write this rule first, or add always: true");
@@ -65,7 +65,7 @@ final class Reach {
     if (index.isEmpty()) {
       return Collections.emptyList();
     }
-    List<String> verbs = pattern.verbs();
+    List<String> verbs = pattern.verbs;
     String verb = verbs.isEmpty() ? ANY : verbs.get(0);
     List<Route> routes = found(index, verb, example(pattern, 0));
     routes.retainAll(new HashSet<>(found(index, verb, example(pattern, LONG))));
@@ -82,7 +82,7 @@ final class Reach {
   }
 
   private static String example(TargetPattern pattern, int repeats) {
-    String glob = pattern.glob();
+    String glob = pattern.glob;
     StringBuilder text = new StringBuilder();
     for (int at = 0; at < glob.length(); at++) {
       char next = glob.charAt(at);

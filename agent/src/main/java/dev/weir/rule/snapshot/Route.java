@@ -37,14 +37,14 @@ final class Route {
 
   Route(TargetPattern pattern) {
     this.pattern = pattern;
-    this.anyVerb = pattern.verbs().isEmpty();
+    this.anyVerb = pattern.verbs.isEmpty();
   }
 
   void add(Rule rule) {
     rules.add(rule);
-    displacesAtEntry |= rule.displaces() && rule.at() == At.ENTRY;
+    displacesAtEntry |= rule.displaces() && rule.at == At.ENTRY;
     displacesAtHandler |= rule.displaces();
-    if (awaited == null && rule.at() == At.HANDLER) {
+    if (awaited == null && rule.at == At.HANDLER) {
       awaited = rule;
     }
   }
@@ -73,7 +73,7 @@ final class Route {
     String name = pattern.canonical();
     Binding[] bindings =
         rules.stream()
-            .filter(rule -> rule.at() == at)
+            .filter(rule -> rule.at == at)
             .map(rule -> rule.on(name))
             .toArray(Binding[]::new);
     if (at == At.ENTRY) {

@@ -27,9 +27,14 @@ import org.jspecify.annotations.Nullable;
 public final class Snapshot {
   private static final int NO_WINNER = Integer.MAX_VALUE;
 
-  private final Config config;
-  private final boolean enabled;
-  private final boolean logEnabled;
+  public final Config config;
+
+  /** Whether anything is limited: not if the file or the dynamic switch says no. */
+  public final boolean enabled;
+
+  /** The dynamic switch for the block log. */
+  public final boolean logEnabled;
+
   private final List<Rule> rules = new ArrayList<>();
   private final List<Rule> methodRules = new ArrayList<>();
   final RouteIndex uris = new RouteIndex();
@@ -37,31 +42,33 @@ public final class Snapshot {
   final RouteIndex exemptUris = new RouteIndex();
   private final EndpointNames endpointNames;
   private final @Nullable Rule fallback;
-  private final boolean waitsForHandlers;
+
+  /** Whether any rule is checked only once a request has reached its handler. */
+  public final boolean waitsForHandlers;
 
   private Snapshot(Config config, Stream<Rule> all, boolean enabled, boolean logEnabled) {
     this.enabled = enabled;
     this.logEnabled = logEnabled;
     this.config = config;
-    this.endpointNames = new EndpointNames(config.modules());
+    this.endpointNames = new EndpointNames(config.modules);
     Rule defaultRule = null;
     all.forEachOrdered(rules::add);
     for (Rule rule : rules) {
-      RuleSpec spec = rule.spec();
+      RuleSpec spec = rule.spec;
       if (rule.mode() == Mode.OFF || !this.enabled) {
         continue;
       }
-      if (spec.target().kind() == Target.Kind.DEFAULT) {
+      if (spec.target.kind == Target.Kind.DEFAULT) {
         defaultRule = rule;
-      } else if (spec.target().kind() == Target.Kind.METHOD) {
+      } else if (spec.target.kind == Target.Kind.METHOD) {
         methodRules.add(rule);
       } else {
-        RouteIndex index = spec.target().kind() == Target.Kind.URI ? uris : names;
-        spec.target().patterns().forEach(pattern -> index.add(pattern).add(rule));
+        RouteIndex index = spec.target.kind == Target.Kind.URI ? uris : names;
+        spec.target.patterns.forEach(pattern -> index.add(pattern).add(rule));
       }
     }
     this.fallback = defaultRule;
-    config.exempt().uris().forEach(exemptUris::add);
+    config.exempt.uris.forEach(exemptUris::add);
     uris.seal();
     names.seal();
     exemptUris.seal();
@@ -69,13 +76,13 @@ public final class Snapshot {
   }
 
   public static Snapshot of(Config config) {
-    return of(config, config.rules());
+    return of(config, config.rules);
   }
 
   /** With these in place of the file's own rules. */
   public static Snapshot of(Config config, List<RuleSpec> rules) {
     return new Snapshot(
-        config, rules.stream().map(spec -> new Rule(spec, config)), config.enabled(), true);
+        config, rules.stream().map(spec -> new Rule(spec, config)), config.enabled, true);
   }
 
   /** With the merge of all layers in place of the file's own rules. */
@@ -88,7 +95,7 @@ public final class Snapshot {
     return new Snapshot(
         config,
         layers.rules().stream().map(spec -> make.apply(spec, config)),
-        config.enabled() && layers.isOn(DynamicEntry.ENABLED),
+        config.enabled && layers.isOn(DynamicEntry.ENABLED),
         layers.isOn(DynamicEntry.LOG_ENABLED));
   }
 
@@ -102,20 +109,6 @@ public final class Snapshot {
     return enabled ? this : new Snapshot(config, rules.stream(), true, logEnabled);
   }
 
-  /** Whether anything is limited: not if the file or the dynamic switch says no. */
-  public boolean enabled() {
-    return enabled;
-  }
-
-  /** The dynamic switch for the block log. */
-  public boolean logEnabled() {
-    return logEnabled;
-  }
-
-  public Config config() {
-    return config;
-  }
-
   /** Every rule, those that are off included, in the order written. */
   public List<Rule> rules() {
     return Collections.unmodifiableList(rules);
@@ -127,16 +120,11 @@ public final class Snapshot {
   }
 
   public Identity identity() {
-    return config.identity();
+    return config.identity;
   }
 
   public EndpointNames names() {
     return endpointNames;
-  }
-
-  /** Whether any rule is checked only once a request has reached its handler. */
-  public boolean waitsForHandlers() {
-    return waitsForHandlers;
   }
 
   /** Whether an endpoint's name can decide anything, so that it is worth finding. */
@@ -154,7 +142,7 @@ public final class Snapshot {
     matches.forgetRoutes();
     names.search("", endpoint, matches);
     covered |= select(At.HANDLER, endpoint, matches);
-    if (fallback != null && stage == Stage.HANDLER && (!covered || fallback.always())) {
+    if (fallback != null && stage == Stage.HANDLER && (!covered || fallback.always)) {
       matches.add(fallback.on(endpoint));
     }
   }
@@ -171,7 +159,7 @@ public final class Snapshot {
   /** The endpoints that a name rule has applied to, which an inventory may not know. */
   public Set<String> endpointsMet() {
     return rules.stream()
-        .filter(rule -> rule.spec().target().kind() == Target.Kind.NAME)
+        .filter(rule -> rule.spec.target.kind == Target.Kind.NAME)
         .flatMap(rule -> rule.routesMet().stream())
         .collect(Collectors.toSet());
   }
@@ -196,7 +184,7 @@ public final class Snapshot {
     index.add(pattern);
     index.seal();
     Matches matches = new Matches();
-    index.search(pattern.verbs().isEmpty() ? "" : pattern.verbs().get(0), pathOrName, matches);
+    index.search(pattern.verbs.isEmpty() ? "" : pattern.verbs.get(0), pathOrName, matches);
     return matches.routeCount() > 0;
   }
 
@@ -234,13 +222,13 @@ public final class Snapshot {
       }
       if (endpoint == null) {
         for (Binding binding : route.bindings(at)) {
-          if (i <= winner || binding.rule().always()) {
+          if (i <= winner || binding.rule.always) {
             matches.add(binding);
           }
         }
       } else {
         for (int j = 0; j < route.rules.size(); j++) {
-          if (i <= winner || route.rules.get(j).always()) {
+          if (i <= winner || route.rules.get(j).always) {
             matches.add(route.rules.get(j).on(endpoint));
           }
         }

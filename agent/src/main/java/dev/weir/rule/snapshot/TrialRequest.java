@@ -28,7 +28,7 @@ public final class TrialRequest implements Routed {
     rules.match(this, Stage.HANDLER, matches);
     List<Rule> met = new ArrayList<>();
     for (int i = 0; i < matches.size(); i++) {
-      met.add(matches.get(i).rule());
+      met.add(matches.get(i).rule);
     }
     return met;
   }

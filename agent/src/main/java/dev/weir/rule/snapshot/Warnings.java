@@ -19,19 +19,19 @@ public final class Warnings {
 
   /** The rules that cannot do their job, and the values that may not mean what they seem to. */
   public static List<String> faults(Snapshot rules) {
-    List<String> warnings = new ArrayList<>(rules.config().warnings());
-    for (Network all : holdingEveryone(rules.config().exempt().ips())) {
+    List<String> warnings = new ArrayList<>(rules.config.warnings);
+    for (Network all : holdingEveryone(rules.config.exempt.ips)) {
       warnings.add(
           "exempt.ips has " + all + ", which exempts every client; list only your own networks");
     }
     for (Rule rule : inForce(rules)) {
       Consumer<String> warn = cause -> warnings.add("rule " + rule.id() + ": " + cause);
-      rule.spec().warnings().forEach((field, cause) -> warn.accept("in " + field + ", " + cause));
-      if (rule.counts() || rule.concurrency() > 0) {
+      rule.spec.warnings.forEach((field, cause) -> warn.accept("in " + field + ", " + cause));
+      if (rule.counts() || rule.concurrency > 0) {
         reach(rule, rules, warn);
         overrides(rule, warn);
       }
-      if (!rule.resetWhen().isEmpty() && rule.countWhen().covers(rule.resetWhen())) {
+      if (!rule.resetWhen.isEmpty() && rule.countWhen.covers(rule.resetWhen)) {
         warn.accept(
             "reset-when never resets, as count-when matches the same calls; name another outcome");
       }
@@ -42,7 +42,7 @@ public final class Warnings {
   /** What may be meant, yet lets a client choose its limit. A running Weir does not repeat it. */
   public static List<String> risks(Snapshot rules) {
     List<String> warnings = new ArrayList<>();
-    for (Network all : holdingEveryone(rules.identity().trustedProxies())) {
+    for (Network all : holdingEveryone(rules.identity().trustedProxies)) {
       warnings.add(
           "identity.trusted-proxies has "
               + all
@@ -51,7 +51,7 @@ public final class Warnings {
     for (Rule rule : inForce(rules)) {
       List<ValueSource> named =
           rule.keyParts().stream()
-              .filter(part -> part.kind() != ValueSource.Kind.IP)
+              .filter(part -> part.kind != ValueSource.Kind.IP)
               .collect(Collectors.toList());
       if (named.size() > 1 && rule.tiers().stream().anyMatch(Tier::namesValues)) {
         warnings.add(
@@ -67,8 +67,8 @@ public final class Warnings {
   }
 
   private static void reach(Rule rule, Snapshot rules, Consumer<String> warn) {
-    Target target = rule.spec().target();
-    if (target.kind() == Target.Kind.DEFAULT && !rule.always()) {
+    Target target = rule.spec.target;
+    if (target.kind == Target.Kind.DEFAULT && !rule.always) {
       Reach.catchAll(rules)
           .ifPresent(
               all ->
@@ -76,8 +76,8 @@ public final class Warnings {
                       "it limits nothing, as "
                           + all
                           + " covers every endpoint; add always: true to one of the two"));
-    } else if (target.kind() != Target.Kind.METHOD) {
-      for (TargetPattern pattern : target.patterns()) {
+    } else if (target.kind != Target.Kind.METHOD) {
+      for (TargetPattern pattern : target.patterns) {
         Reach.obstacle(rule, pattern, rules)
             .ifPresent(cause -> warn.accept("it limits nothing on " + pattern + ", as " + cause));
       }
@@ -87,8 +87,8 @@ public final class Warnings {
   private static void overrides(Rule rule, Consumer<String> warn) {
     List<Tier> tiers = rule.tiers();
     // After another override, it leaves that one's callers limited.
-    if (!tiers.isEmpty() && tiers.get(0).rates().isEmpty() && rule.concurrency() == 0) {
-      for (String key : tiers.get(0).keys()) {
+    if (!tiers.isEmpty() && tiers.get(0).rates.isEmpty() && rule.concurrency == 0) {
+      for (String key : tiers.get(0).keys) {
         Network network = key.endsWith("/0") ? Network.tryParse(key) : null;
         if (network != null) {
           warn.accept(

@@ -29,14 +29,14 @@ final class Wildcard {
 
   /** The globs agree up to this wildcard, which is at index {@code at}. */
   Wildcard(List<Route> through, int at) {
-    String first = through.get(0).pattern.glob();
+    String first = through.get(0).pattern.glob;
     char kind = first.charAt(at);
     int before = first.lastIndexOf(kind, at - 1);
     this.inner = before > (kind == '*' ? first.lastIndexOf('/', at) : -1);
     this.next = new GlobNode("", through, at + 1);
     int longest = 0;
     for (Route route : through) {
-      longest = Math.max(longest, tail(route.pattern.glob(), at));
+      longest = Math.max(longest, tail(route.pattern.glob, at));
     }
     this.tail = longest;
     List<Wildcard> found = new ArrayList<>();

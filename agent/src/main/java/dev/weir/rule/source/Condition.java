@@ -35,7 +35,7 @@ public final class Condition {
   }
 
   public boolean holds(Values call) {
-    String value = source.kind() == ValueSource.Kind.IP ? call.address() : call.value(source);
+    String value = source.kind == ValueSource.Kind.IP ? call.address() : call.value(source);
     return value != null && test.test(value);
   }
 }

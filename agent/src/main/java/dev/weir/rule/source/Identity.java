@@ -18,11 +18,11 @@ public final class Identity {
           64,
           null);
 
-  private final List<ValueSource> user;
-  private final Networks trustedProxies;
-  private final String ipHeader;
-  private final int ipv6Prefix;
-  private final @Nullable Charset formCharset;
+  public final List<ValueSource> user;
+  public final Networks trustedProxies;
+  public final String ipHeader;
+  public final int ipv6Prefix;
+  public final @Nullable Charset formCharset;
 
   public Identity(
       List<ValueSource> user,
@@ -37,29 +37,9 @@ public final class Identity {
     this.formCharset = formCharset;
   }
 
-  public List<ValueSource> user() {
-    return user;
-  }
-
-  public Networks trustedProxies() {
-    return trustedProxies;
-  }
-
-  public String ipHeader() {
-    return ipHeader;
-  }
-
-  public int ipv6Prefix() {
-    return ipv6Prefix;
-  }
-
   /** Whether each IPv6 address is a key of its own, and not cut to its network. */
   public boolean keysWholeAddresses() {
     return ipv6Prefix == IpAddress.BITS;
-  }
-
-  public @Nullable Charset formCharset() {
-    return formCharset;
   }
 
   /** The key of a client at this canonical address: itself, or for IPv6 its network. */

@@ -16,22 +16,18 @@ import org.jspecify.annotations.Nullable;
 public final class KeyFormat {
   private static final int MAX_PLAIN_BYTES = 128;
 
-  private final List<ValueSource> parts;
+  public final List<ValueSource> parts;
   private final boolean ignoreCase;
   private final boolean mayBeSecret;
 
   public KeyFormat(List<ValueSource> by, boolean ignoreCase, Identity identity) {
     this.parts = by.stream().filter(ValueSource::perCaller).collect(Collectors.toList());
     this.ignoreCase = ignoreCase;
-    boolean userFromCookie = identity.user().stream().anyMatch(ValueSource::secretAsUser);
+    boolean userFromCookie = identity.user.stream().anyMatch(ValueSource::secretAsUser);
     this.mayBeSecret =
         by.stream()
             .anyMatch(
-                part -> part.secret() || (userFromCookie && part.kind() == ValueSource.Kind.USER));
-  }
-
-  public List<ValueSource> parts() {
-    return parts;
+                part -> part.secret() || (userFromCookie && part.kind == ValueSource.Kind.USER));
   }
 
   /** One part's value as it is kept, or null where it is as good as absent. */

@@ -64,8 +64,10 @@ public final class ValueSource {
   public static final ValueSource ROUTE = new ValueSource(Kind.ROUTE, "");
   static final ValueSource PRINCIPAL = new ValueSource(Kind.PRINCIPAL, "");
 
-  private final Kind kind;
-  private final String name;
+  public final Kind kind;
+
+  /** What follows the colon, or the empty string. */
+  public final String name;
 
   private ValueSource(Kind kind, String name) {
     this.kind = kind;
@@ -129,15 +131,6 @@ public final class ValueSource {
               + word
               + ":NAME]");
     }
-  }
-
-  public Kind kind() {
-    return kind;
-  }
-
-  /** What follows the colon, or the empty string. */
-  public String name() {
-    return name;
   }
 
   /** Whether a key from this source may be kept or shown only as its digest. */

@@ -63,7 +63,7 @@ final class Buckets {
 
   /** Turns to the charge's bucket, and returns its slot there, or {@link #ABSENT}. */
   int find(Charge charge) throws IOException {
-    counterHash = header.hash(charge.quota.counter().identity());
+    counterHash = header.hash(charge.quota.counter.identity);
     keyHash = header.hash(charge.key);
     read((int) (((counterHash + keyHash) & Long.MAX_VALUE) % header.buckets()));
     for (int slot = 0; slot < SLOTS; slot++) {
@@ -76,7 +76,7 @@ final class Buckets {
 
   /** The meter in a slot; a new one if that is {@link #ABSENT}. */
   Meter meter(int slot, Counter counter) {
-    Meter meter = counter.algorithm().newMeter();
+    Meter meter = counter.algorithm.newMeter();
     if (slot != ABSENT) {
       meter.load(ByteBuffer.wrap(bytes, slot * SLOT_BYTES + METER, SLOT_BYTES - METER));
     }
@@ -87,7 +87,7 @@ final class Buckets {
   void write(int slot, Quota quota, Meter meter, long now) throws IOException {
     long banLeft = Meters.banLeft(meter, now);
     ByteBuffer out = ByteBuffer.wrap(new byte[SLOT_BYTES], 0, SLOT_BYTES - Integer.BYTES);
-    out.putLong(header.hash(quota.counter().ruleId())).putLong(counterHash).putLong(keyHash);
+    out.putLong(header.hash(quota.counter.ruleId)).putLong(counterHash).putLong(keyHash);
     out.putLong(meter.idle(now) ? 0 : meter.resetAt(quota, now));
     out.putLong(banLeft == 0 ? 0 : now + banLeft).put((byte) EvictionRank.inUse(meter));
     meter.save(out);

@@ -87,7 +87,7 @@ public final class FileStore implements Store {
     int slot = Buckets.ABSENT;
     for (int i = 0; i <= last; i++) {
       slot = buckets.find(charges.get(i));
-      meters[i] = buckets.meter(slot, charges.get(i).quota.counter());
+      meters[i] = buckets.meter(slot, charges.get(i).quota.counter);
     }
     long now = clock.millis();
     Meters.takeAll(charges, meters, now);
@@ -138,9 +138,9 @@ public final class FileStore implements Store {
 
   @Override
   public boolean holds(Quota quota) {
-    boolean sliding = quota.counter().algorithm() == Algorithm.SLIDING_WINDOW;
+    boolean sliding = quota.counter.algorithm == Algorithm.SLIDING_WINDOW;
     return !quota.isConcurrency()
-        && quota.capacity() <= (sliding ? StoreSettings.MAX_SLIDING_IN_FILE : Integer.MAX_VALUE);
+        && quota.capacity <= (sliding ? StoreSettings.MAX_SLIDING_IN_FILE : Integer.MAX_VALUE);
   }
 
   @Override
@@ -175,7 +175,7 @@ public final class FileStore implements Store {
     locked(
         buckets -> {
           int slot = buckets.find(charge);
-          Meter meter = buckets.meter(slot, charge.quota.counter());
+          Meter meter = buckets.meter(slot, charge.quota.counter);
           long now = clock.millis();
           change.accept(meter, now);
           if (slot != Buckets.ABSENT) {

@@ -128,7 +128,7 @@ final class MemoryBound {
           });
       table.shrink();
       tables.computeIfPresent(
-          table.counter.identity(), (identity, known) -> known.size() == 0 ? null : known);
+          table.counter.identity, (identity, known) -> known.size() == 0 ? null : known);
     }
     return kept;
   }

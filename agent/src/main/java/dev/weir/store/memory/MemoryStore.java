@@ -72,14 +72,14 @@ public final class MemoryStore implements Store {
 
   @Override
   public KnownMeters knownMeters(Counter counter) {
-    MeterTable table = tables.get(counter.identity());
+    MeterTable table = tables.get(counter.identity);
     return table == null ? KnownMeters.NONE : table;
   }
 
   @Override
   public void peek(Charge charge) {
-    Meter known = lockExisting(charge.quota.counter(), charge.key);
-    Meter meter = known != null ? known : charge.quota.counter().algorithm().newMeter();
+    Meter known = lockExisting(charge.quota.counter, charge.key);
+    Meter meter = known != null ? known : charge.quota.counter.algorithm.newMeter();
     try {
       Meters.peek(meter, charge, clock.millis());
     } finally {
@@ -89,7 +89,7 @@ public final class MemoryStore implements Store {
 
   @Override
   public void settle(Charge charge, long cost) {
-    Meter meter = lockExisting(charge.quota.counter(), charge.key);
+    Meter meter = lockExisting(charge.quota.counter, charge.key);
     if (meter != null) {
       int grown;
       try {
@@ -105,7 +105,7 @@ public final class MemoryStore implements Store {
 
   @Override
   public void clear(Charge charge) {
-    clear(charge.quota.counter(), charge.key);
+    clear(charge.quota.counter, charge.key);
   }
 
   private void clear(Counter counter, String key) {
@@ -122,7 +122,7 @@ public final class MemoryStore implements Store {
   @Override
   public void unblock(String ruleId, @Nullable String key) {
     for (MeterTable table : tables.values()) {
-      if (table.counter.ruleId().equals(ruleId)) {
+      if (table.counter.ruleId.equals(ruleId)) {
         if (key == null) {
           table.forEach(meter -> clear(table.counter, meter.key()));
         } else {
@@ -166,7 +166,7 @@ public final class MemoryStore implements Store {
   }
 
   private Meter meter(Charge charge) {
-    Meter meter = existing(charge.quota.counter(), charge.key);
+    Meter meter = existing(charge.quota.counter, charge.key);
     return meter != null ? meter : addMeter(charge);
   }
 
@@ -177,12 +177,12 @@ public final class MemoryStore implements Store {
   private Meter addMeter(Charge charge) {
     bound.enforce();
     Quota quota = charge.quota;
-    Meter[] meter = {quota.counter().algorithm().newMeter()};
+    Meter[] meter = {quota.counter.algorithm.newMeter()};
     // Inside compute, so that a sweep cannot drop the table meanwhile.
     tables.compute(
-        quota.counter().identity(),
+        quota.counter.identity,
         (identity, known) -> {
-          MeterTable table = known != null ? known : new MeterTable(quota.counter());
+          MeterTable table = known != null ? known : new MeterTable(quota.counter);
           Meter raced = table.add(charge.key, meter[0]);
           if (raced == null) {
             bound.add(MeterTable.entryBytes(meter[0]));

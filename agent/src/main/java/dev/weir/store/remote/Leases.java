@@ -84,7 +84,7 @@ public final class Leases extends ForwardingStore {
 
   @Override
   public void clear(Charge charge) {
-    Map<String, Demand> keys = demands.get(charge.quota.counter().identity());
+    Map<String, Demand> keys = demands.get(charge.quota.counter.identity);
     Demand demand = keys == null ? null : keys.get(charge.key);
     Lease lease = demand == null ? null : demand.lease.get();
     if (lease != null) {
@@ -118,16 +118,16 @@ public final class Leases extends ForwardingStore {
 
   private static boolean eligible(Charge charge) {
     Quota quota = charge.quota;
-    return quota.limit() >= MIN_LIMIT
-        && quota.windowMillis() <= Durations.MINUTE
-        && quota.counter().algorithm() == Algorithm.FIXED_WINDOW
+    return quota.limit >= MIN_LIMIT
+        && quota.windowMillis <= Durations.MINUTE
+        && quota.counter.algorithm == Algorithm.FIXED_WINDOW
         && !charge.terms.shadow
         && !charge.terms.refundable
         && charge.terms.banMillis == 0;
   }
 
   private @Nullable Demand demand(Charge charge) {
-    String counter = charge.quota.counter().identity();
+    String counter = charge.quota.counter.identity;
     ConcurrentMap<String, Demand> keys = demands.get(counter);
     if (keys == null) {
       keys = putIfAbsent(demands, counter, new ConcurrentHashMap<>());
@@ -170,7 +170,7 @@ public final class Leases extends ForwardingStore {
       long wanted =
           last == null ? HOT_CALLS : last.spent(charge.amount) ? 2 * last.size() : last.size() / 2;
       replace(null);
-      return Math.min(wanted, charge.quota.limit() / PERCENT);
+      return Math.min(wanted, charge.quota.limit / PERCENT);
     }
 
     /** Gives the charge its part of what the larger one got, and keeps the rest as the lease. */

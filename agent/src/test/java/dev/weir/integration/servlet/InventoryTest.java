@@ -141,7 +141,7 @@ class InventoryTest {
     app.load("modules: {dev.weir: shop}");
 
     assertThat(scan())
-        .extracting(each -> each.module() + " " + each.name() + " " + each.calls())
+        .extracting(each -> each.module + " " + each.name + " " + each.calls())
         .containsExactly("shop shop.CartServlet.doGet 2", "shop shop.CartServlet.doPost 0");
   }
 
@@ -257,6 +257,6 @@ class InventoryTest {
   }
 
   private static List<String> describe(List<Endpoint> endpoints) {
-    return endpoints.stream().map(e -> e.name() + " " + e.verbs() + " " + e.uris()).toList();
+    return endpoints.stream().map(e -> e.name + " " + e.verbs() + " " + e.uris()).toList();
   }
 }

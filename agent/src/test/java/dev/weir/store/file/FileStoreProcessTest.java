@@ -74,7 +74,7 @@ class FileStoreProcessTest {
 
   private int usedAfterOneMore() {
     FileStore store = new FileStore(folder.resolve("counts"), BYTES, bed, bed.health);
-    int used = (int) (HUGE.capacity() - take(store).answer().remaining);
+    int used = (int) (HUGE.capacity - take(store).answer().remaining);
     store.cleanUp();
     store.close();
     return used;

@@ -62,7 +62,7 @@ public final class RemoteStore extends ForwardingStore {
   private void answer(Charges charges) {
     Charges live = new Charges(charges);
     for (Charge charge : charges) {
-      if (down || charge.quota.counter().ruleId().equals(deadRule)) {
+      if (down || charge.quota.counter.ruleId.equals(deadRule)) {
         charge.answer(Answer.failed(new StoreException("no reply")));
       } else {
         live.add(charge);
