@@ -18,10 +18,6 @@ public interface Clock {
   /** Milliseconds since the epoch. May step backwards. */
   long millis();
 
-  default void sleep(long millis) throws InterruptedException {
-    Thread.sleep(millis);
-  }
-
   /** For measuring a wait. It never steps back, and only differences mean anything. */
   default long nanos() {
     return System.nanoTime();
@@ -34,6 +30,6 @@ public interface Clock {
 
   /** Runs a task that does not block, after this much time, on another thread. */
   default Future<?> schedule(long nanos, Runnable task) {
-    return Threads.Timer.TASKS.schedule(task, nanos, TimeUnit.NANOSECONDS);
+    return Threads.TIMER.schedule(task, nanos, TimeUnit.NANOSECONDS);
   }
 }

@@ -12,9 +12,7 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/**
- * Where every layer says that it failed open, and where rules say that they cannot do their job.
- */
+/** Where layers report that they fail open, and rules that they cannot do their job. */
 public final class Health {
   private static final int MAX_WARNINGS = 1_000;
   private static final String TOO_MANY =
@@ -25,7 +23,7 @@ public final class Health {
 
   private static final List<String> STORES = Arrays.asList("redis", "file store");
 
-  private final Log log;
+  public final Log log;
   private final Clock clock;
   private final ConcurrentMap<String, Layer> layers = new ConcurrentHashMap<>();
   private final ConcurrentMap<String, String> warnings = new ConcurrentHashMap<>();
@@ -34,10 +32,6 @@ public final class Health {
   public Health(Log log, Clock clock) {
     this.log = log;
     this.clock = clock;
-  }
-
-  public Log log() {
-    return log;
   }
 
   /** The layer of this name. Look it up once and keep it. */
@@ -107,15 +101,15 @@ public final class Health {
 
   /** The failing layers, but for a rules file that {@link #fileErrors()} explains. */
   public List<String> failures() {
-    return failing(layer -> fileErrors.isEmpty() || !layer.name().equals(RULES));
+    return failing(layer -> fileErrors.isEmpty() || !layer.name.equals(RULES));
   }
 
   private List<String> failing(Predicate<Layer> wanted) {
     return layers.values().stream()
         .filter(wanted.and(Layer::failing))
         .sorted(
-            Comparator.comparing((Layer layer) -> !STORES.contains(layer.name()))
-                .thenComparing(Layer::name))
+            Comparator.comparing((Layer layer) -> !STORES.contains(layer.name))
+                .thenComparing(each -> each.name))
         .map(Layer::problem)
         .collect(Collectors.toCollection(ArrayList::new));
   }

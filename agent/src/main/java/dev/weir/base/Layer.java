@@ -15,7 +15,7 @@ public final class Layer {
   private static final int ERRORS_PER_PERIOD = 3;
   private static final long NEVER = Long.MAX_VALUE;
 
-  private final String name;
+  public final String name;
   private final Log log;
   private final Clock clock;
   private final AtomicLong failures = new AtomicLong();
@@ -81,10 +81,6 @@ public final class Layer {
     if (failing.get() && failing.getAndSet(false) && announced.getAndSet(false)) {
       log.info(name + ": recovered, after " + failures.get() + " failures since start");
     }
-  }
-
-  public String name() {
-    return name;
   }
 
   public boolean failing() {

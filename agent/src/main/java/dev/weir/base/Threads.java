@@ -5,6 +5,8 @@ import java.util.concurrent.TimeUnit;
 
 /** Makes threads that never keep the JVM alive or hold on to an application. */
 public final class Threads {
+  static final ScheduledThreadPoolExecutor TIMER = pool("timer", 1);
+
   private Threads() {}
 
   /** An unstarted daemon named {@code weir-<name>}. */
@@ -15,17 +17,13 @@ public final class Threads {
     return thread;
   }
 
-  /** Its one thread ends when nothing is due, so a detach leaves none behind. */
-  static final class Timer {
-    static final ScheduledThreadPoolExecutor TASKS =
-        new ScheduledThreadPoolExecutor(1, work -> daemon("timer", work));
-
-    static {
-      TASKS.setRemoveOnCancelPolicy(true);
-      TASKS.setKeepAliveTime(1, TimeUnit.SECONDS);
-      TASKS.allowCoreThreadTimeOut(true);
-    }
-
-    private Timer() {}
+  /** Its threads end when nothing is due, so a detach leaves none behind. */
+  public static ScheduledThreadPoolExecutor pool(String name, int threads) {
+    ScheduledThreadPoolExecutor pool =
+        new ScheduledThreadPoolExecutor(threads, work -> daemon(name, work));
+    pool.setRemoveOnCancelPolicy(true);
+    pool.setKeepAliveTime(1, TimeUnit.SECONDS);
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
   }
 }

@@ -103,9 +103,9 @@ public final class BlockedNow {
     // Only the rule that the key was given for knows whether it is a secret.
     Set<String> texts =
         client.texts(
-            checker.snapshot.rules().stream()
-                .filter(rule -> rule.id().equals(client.rule))
-                .findAny()
+            checker
+                .snapshot
+                .rule(client.rule)
                 .map(rule -> counters.spellings(rule, client.key))
                 .orElse(Collections.singleton(client.key)));
     return checker.enforced.values().stream()

@@ -13,9 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/**
- * Whom an operator asks about: anyone, whoever fits a search text, or the caller behind one key.
- */
+/** Whom an operator asks about: anyone, whoever fits a search, or one key. */
 public final class ClientQuery {
   /** The rule in question; empty in a search. */
   final String rule;

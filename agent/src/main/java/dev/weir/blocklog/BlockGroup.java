@@ -9,7 +9,7 @@ public final class BlockGroup {
     DAY
   }
 
-  private final String group;
+  public final String group;
   private long count;
   private long shadow;
 
@@ -20,10 +20,6 @@ public final class BlockGroup {
   void add(long real, long wouldBe) {
     count += real;
     shadow += wouldBe;
-  }
-
-  public String group() {
-    return group;
   }
 
   /** Real rejections. */

@@ -12,10 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Which rows a report covers: all of them, until a filter is set. A null or empty filter is
- * ignored.
- */
+/** The rows that a report covers. A filter that is null or empty leaves none out. */
 public final class BlockQuery {
   /** The most rows that paging reaches: the bound on {@code offset + limit}. */
   public static final int MAX_ROWS = 100_000;
@@ -24,7 +21,10 @@ public final class BlockQuery {
   private long to = Long.MAX_VALUE;
   private int offset;
   private int limit = 100;
-  private final Map<BlockRow.Field, List<String>> filters = new TreeMap<>();
+
+  /** For each filtered field, the texts that match. */
+  public final Map<BlockRow.Field, List<String>> filters = new TreeMap<>();
+
   private @Nullable Boolean shadow;
   private @Nullable BlockSearch search;
 
@@ -122,11 +122,6 @@ public final class BlockQuery {
 
   public int limit() {
     return limit;
-  }
-
-  /** For each filtered field, the texts that match. */
-  public Map<BlockRow.Field, List<String>> filters() {
-    return filters;
   }
 
   private BlockQuery exactly(BlockRow.Field field, @Nullable String typed) {

@@ -54,7 +54,7 @@ public final class BlockTotals {
   public List<BlockGroup> result() {
     mergeSmallest();
     List<BlockGroup> result = new ArrayList<>(groups.values());
-    Comparator<BlockGroup> byName = Comparator.comparing(BlockGroup::group);
+    Comparator<BlockGroup> byName = Comparator.comparing(each -> each.group);
     result.sort(by == BlockGroup.By.DAY ? byName : LARGEST_FIRST.thenComparing(byName));
     if (others.count() + others.shadow() > 0) {
       result.add(others);
@@ -70,10 +70,10 @@ public final class BlockTotals {
     for (BlockGroup group : all) {
       if (kept < MOST_SHOWN && bytes < MOST_BYTES / 3) {
         kept++;
-        bytes += bytesOf(group.group());
+        bytes += bytesOf(group.group);
       } else {
         others.add(group.count(), group.shadow());
-        groups.remove(group.group());
+        groups.remove(group.group);
       }
     }
   }

@@ -3,9 +3,7 @@ package dev.weir.blocklog;
 import java.io.IOException;
 import java.util.List;
 
-/**
- * All the rows of a query, read page by page. Each page starts at the time where the last ended.
- */
+/** All the rows of a query, in pages that each start where the last one ended. */
 public final class EveryRow implements BlockRows {
   private final BlockLog log;
   private final BlockQuery query;

@@ -170,14 +170,12 @@ public final class FileBlockLog extends LineLog {
   /** Warns once for each file. It raises no alarm, as there is nothing left to mend. */
   private void torn(Path path, String line) {
     if (torn.add(path)) {
-      health
-          .log()
-          .warn(
-              "block log: "
-                  + line
-                  + " of "
-                  + path
-                  + " is torn, as by a full disk or a power cut. Reports skip it and read the rest");
+      health.log.warn(
+          "block log: "
+              + line
+              + " of "
+              + path
+              + " is torn, as by a full disk or a power cut. Reports skip it and read the rest");
     }
   }
 }

@@ -103,7 +103,7 @@ public final class LineScan {
   }
 
   private boolean passesFilters() {
-    for (Map.Entry<BlockRow.Field, List<String>> filter : query.filters().entrySet()) {
+    for (Map.Entry<BlockRow.Field, List<String>> filter : query.filters.entrySet()) {
       if (!filter.getValue().contains(line.reported(filter.getKey()))) {
         return false;
       }

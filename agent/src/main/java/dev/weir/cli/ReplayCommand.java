@@ -2,7 +2,6 @@ package dev.weir.cli;
 
 import dev.weir.replay.Replay;
 import dev.weir.replay.Result;
-import dev.weir.replay.UnreadableLogException;
 import dev.weir.rule.snapshot.Snapshot;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -47,7 +46,7 @@ final class ReplayCommand extends FileCommand {
   private Result replay(Snapshot rules) throws CommandFailure {
     try {
       return Replay.run(rules, logs, ReplayCommand::showProgress);
-    } catch (UnreadableLogException | IOException e) {
+    } catch (IOException e) {
       throw new CommandFailure(String.valueOf(e.getMessage()));
     } finally {
       overwriteLine("");

@@ -46,7 +46,7 @@ final class ConfigReader {
     }
     ConfigReader reader = KEYS.read(root, new ConfigReader(file));
     reader.rules.checkFit(reader.config.store);
-    reader.config.rules = reader.rules.specs();
+    reader.config.rules = reader.rules.specs;
     reader.config.warnings = root.problems.warnings();
     return new Config(reader.config);
   }

@@ -1,7 +1,5 @@
 package dev.weir.config;
 
-import com.google.gson.Gson;
-import com.google.gson.JsonObject;
 import dev.weir.base.Durations;
 import dev.weir.base.Words;
 import dev.weir.limit.Rate;
@@ -22,10 +20,6 @@ import java.util.stream.Collectors;
 /** A rule as JSON, under the names of the rules file, with nothing that may be a secret. */
 public final class RuleJson {
   private RuleJson() {}
-
-  public static JsonObject of(Rule rule) {
-    return new Gson().toJsonTree(members(rule)).getAsJsonObject();
-  }
 
   /** The members as plain Java values. An override's keys are not copied, as they may be many. */
   public static Map<String, Object> members(Rule rule) {

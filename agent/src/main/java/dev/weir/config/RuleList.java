@@ -13,7 +13,7 @@ import java.util.Map;
 final class RuleList {
   private static final int MOST_RULES = 10_000;
 
-  private final List<RuleSpec> specs = new ArrayList<>();
+  final List<RuleSpec> specs = new ArrayList<>();
   private final List<YamlNode> nodes = new ArrayList<>();
   private final Map<String, Integer> lineById = new HashMap<>();
 
@@ -40,10 +40,6 @@ final class RuleList {
       RuleCheck.checkFit(
           specs.get(i), store, (field, message) -> rule.addProblem(field.name, message));
     }
-  }
-
-  List<RuleSpec> specs() {
-    return specs;
   }
 
   private void add(RuleSpec spec, YamlNode rule) {

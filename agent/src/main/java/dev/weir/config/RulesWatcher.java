@@ -45,7 +45,7 @@ public final class RulesWatcher {
     this.file = file;
     this.clock = clock;
     this.health = health;
-    this.log = health.log();
+    this.log = health.log;
     this.layer = health.layer(Health.RULES);
     this.consumer = consumer;
   }

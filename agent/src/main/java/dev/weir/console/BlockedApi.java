@@ -9,25 +9,30 @@ import dev.weir.blocked.BlockedKey;
 import dev.weir.blocked.ClientQuery;
 import dev.weir.blocked.Findings;
 import dev.weir.console.server.Json;
+import dev.weir.console.server.Refusal;
 import dev.weir.console.server.Reply;
 import dev.weir.console.server.Request;
 import dev.weir.console.server.Routes;
 import dev.weir.engine.Blocked;
+import dev.weir.fleet.ThisJvm;
 import dev.weir.inventory.Coverage;
 import dev.weir.inventory.Endpoint;
 import dev.weir.rule.Rule;
 import dev.weir.rule.pattern.Target;
+import dev.weir.rule.settings.StoreSettings;
+import dev.weir.store.Charge;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
-/** The route that lists who is blocked now. */
+/** The routes that list who is blocked now, and that read and clear a key's counts. */
 final class BlockedApi {
   private final RunningWeir weir;
 
@@ -36,6 +41,8 @@ final class BlockedApi {
   }
 
   void addTo(Routes routes) {
+    routes.read("GET", "/api/counters", (request, role) -> left(request));
+    routes.change("DELETE", "/api/counters", (request, role) -> unblock(request));
     routes.read(
         "GET",
         "/api/blocked",
@@ -45,24 +52,23 @@ final class BlockedApi {
   private Reply search(Request request) {
     request.takes("q");
     ClientQuery client = ClientQuery.search(text(request, "q").trim());
-    return Reply.json(json(weir.blockedNow.find(client, endpoints(weir))));
+    return Reply.json(json(weir.blockedNow.find(client, endpoints())));
   }
 
   private Reply one(Request request) {
     request.takes("rule", "key", "user", "ip");
     String id = request.required("rule");
     Findings findings =
-        weir.blockedNow.find(client(request, id, text(request, "key")), endpoints(weir));
-    return Reply.json(
-        json(findings).and("rule_exists", EntryText.rule(weir.rules(), id).isPresent()));
+        weir.blockedNow.find(client(request, id, text(request, "key")), endpoints());
+    return Reply.json(json(findings).and("rule_exists", weir.rules().rule(id).isPresent()));
   }
 
-  static ClientQuery client(Request request, String rule, String key) {
+  private static ClientQuery client(Request request, String rule, String key) {
     return ClientQuery.of(rule, key, text(request, "user"), text(request, "ip"));
   }
 
   /** Gives the endpoints that a rule covers. They are worked out once, and never for a uri rule. */
-  static Function<Rule, Collection<String>> endpoints(RunningWeir weir) {
+  private Function<Rule, Collection<String>> endpoints() {
     Map<String, Set<String>> byRule = new HashMap<>();
     AtomicBoolean known = new AtomicBoolean();
     return rule -> {
@@ -77,34 +83,82 @@ final class BlockedApi {
     };
   }
 
-  static Json json(Findings findings) {
+  private static Json json(Findings findings) {
     return object("blocked", each(findings.holds(), BlockedApi::json))
         .and("unseen", findings.unseen());
   }
 
-  private static Json json(BlockedKey hold) {
-    long wait = Math.max(1, hold.until() - Clock.SYSTEM.millis());
-    return object("rule", hold.rule())
-        .and("route", hold.route())
-        .and("key", hold.key())
-        .and("user", hold.user())
-        .and("ip", hold.address())
-        .and("reason", hold.reason().toString())
-        .and("limit", hold.limit())
-        .and("until", hold.clearable() ? Json.time(hold.until()) : null)
-        .and("retry_after", hold.clearable() ? Durations.secondsRoundedUp(wait) : null)
-        .and("node", hold.node().isEmpty() ? null : hold.node())
-        .and("advice", hold.clearable() ? null : advice(hold));
+  private static Json json(BlockedKey held) {
+    long wait = Math.max(1, held.until() - Clock.SYSTEM.millis());
+    return object("rule", held.rule())
+        .and("route", held.route())
+        .and("key", held.key())
+        .and("user", held.user())
+        .and("ip", held.address())
+        .and("reason", held.reason().toString())
+        .and("limit", held.limit())
+        .and("until", held.clearable() ? Json.time(held.until()) : null)
+        .and("retry_after", held.clearable() ? Durations.secondsRoundedUp(wait) : null)
+        .and("node", held.node().isEmpty() ? null : held.node())
+        .and("advice", held.clearable() ? null : advice(held));
   }
 
   /** What to do where unblocking cannot help. */
-  private static String advice(BlockedKey hold) {
-    return hold.reason() == Blocked.Reason.CONCURRENCY
+  private static String advice(BlockedKey held) {
+    return held.reason() == Blocked.Reason.CONCURRENCY
         ? "Its calls are still running, and there is no count to clear. Wait until one ends, or raise the rule's concurrency."
         : "The limit lets nothing through, so clearing a count frees nobody. Raise the limit, or switch the rule off.";
   }
 
   private static String text(Request request, String name) {
     return Objects.toString(request.parameter(name), "");
+  }
+
+  private Reply left(Request request) {
+    request.takes("rule", "key");
+    Rule rule = rule(request);
+    Collection<String> covered = endpoints().apply(rule);
+    List<Charge> left = weir.counters.left(rule.id(), key(request, rule), covered);
+    return Reply.json(each(left, charge -> count(rule, charge)));
+  }
+
+  private static Json count(Rule rule, Charge charge) {
+    boolean here = rule.storeType == StoreSettings.Type.MEMORY || charge.answer().fellBack();
+    return object("rule", charge.quota.counter.ruleId)
+        .and("key", charge.key)
+        .and("route", charge.quota.counter.route)
+        .and("limit", charge.quota.shownRate)
+        .and("remaining", charge.answer().remaining)
+        .and("retry_after", Durations.secondsRoundedUp(charge.answer().waitMillis))
+        .and("reset", Json.time(charge.answer().resetAt))
+        .and("banned", charge.answer().banned)
+        .and("node", here ? new ThisJvm().id() : null);
+  }
+
+  private Reply unblock(Request request) {
+    request.takes("rule", "key", "user", "ip");
+    Rule rule = rule(request);
+    String key = request.has("key") ? key(request, rule) : null;
+    ClientQuery client =
+        key == null ? ClientQuery.anyoneUnder(rule.id()) : client(request, rule.id(), key);
+    Findings after = weir.blockedNow.unblock(rule, client, endpoints());
+    weir.record("unblock", rule.id(), key == null ? null : rule.keyFormat.shown(key), null);
+    boolean blocked = !after.holds().isEmpty();
+    Boolean freed = (!blocked && !after.unseen().isEmpty()) ? null : Boolean.valueOf(!blocked);
+    return Reply.json(json(after).and("ok", true).and("freed", freed));
+  }
+
+  /** Empty for the quota that callers share. */
+  private static String key(Request request, Rule rule) {
+    return rule.keyParts().isEmpty() || (request.has("key") && request.parameter("key") == null)
+        ? ""
+        : request.required("key");
+  }
+
+  private Rule rule(Request request) {
+    return weir.rules()
+        .rule(request.required("rule"))
+        .orElseThrow(
+            () -> new Refusal(404, "no rule has this id; if it was deleted, it blocks nobody"));
   }
 }

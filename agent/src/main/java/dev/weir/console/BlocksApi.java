@@ -157,7 +157,7 @@ final class BlocksApi {
   }
 
   private static Json group(BlockGroup group) {
-    return object("group", group.group()).and("count", group.count()).and("shadow", group.shadow());
+    return object("group", group.group).and("count", group.count()).and("shadow", group.shadow());
   }
 
   private static BlockQuery paged(BlockQuery query, Request request, int defaultRows) {

@@ -34,7 +34,7 @@ public final class Console implements AutoCloseable {
     this.weir = weir;
     this.health = weir.health.layer("console");
     this.tokenHealth = weir.health.layer("console token");
-    this.log = weir.health.log();
+    this.log = weir.health.log;
   }
 
   /** Returns at once. A failure goes to Health. */
@@ -135,7 +135,7 @@ public final class Console implements AutoCloseable {
     new StatusApi(weir).addTo(routes);
     new RulesApi(weir).addTo(routes);
     new DynamicApi(weir).addTo(routes);
-    new CountersApi(weir).addTo(routes);
+
     new BlockedApi(weir).addTo(routes);
     new BlocksApi(weir).addTo(routes);
     return routes;

@@ -35,7 +35,7 @@ final class DynamicApi {
   void addTo(Routes routes) {
     routes.read("GET", "/api/dynamic", (request, role) -> list());
     routes.read("GET", Routes.ENTRY, (request, role) -> one(request));
-    routes.change("PUT", Routes.ENTRY, (request, role) -> change(request, request.body()));
+    routes.change("PUT", Routes.ENTRY, (request, role) -> change(request, request.body));
     routes.change("DELETE", Routes.ENTRY, (request, role) -> change(request, null));
     routes.read("GET", "/api/history", (request, role) -> history());
     // Not for viewers, who could preview a change of key and so unmask a rule's overrides.
@@ -116,7 +116,7 @@ final class DynamicApi {
     if (request.hasParameters()) {
       throw new Refusal(400, "this route takes no query; write %3F for a ? in a field");
     }
-    return request.path().substring(Routes.ENTRY.length());
+    return request.path.substring(Routes.ENTRY.length());
   }
 
   private Reply reply(Entry entry) {
@@ -128,8 +128,8 @@ final class DynamicApi {
     return object("field", entry.field())
         .and("value", value)
         .and("etag", etag(entry))
-        .and("problem", entry.problem())
-        .and("expired", entry.expired())
+        .and("problem", entry.problem)
+        .and("expired", entry.expired)
         .and("subject", EntryWords.subject(entry.field()))
         .and("summary", EntryWords.differences(entry.field(), null, value, zone()));
   }
@@ -157,7 +157,7 @@ final class DynamicApi {
   }
 
   private String shown(Entry entry) {
-    return EntryText.shown(entry.field(), entry.value(), entry.inForce(), weir.rules());
+    return EntryText.shown(entry.field(), entry.value, entry.inForce(), weir.rules());
   }
 
   private static String etag(Entry entry) {
@@ -201,7 +201,7 @@ final class DynamicApi {
 
   private static Intent intent(Request request) {
     try {
-      return Intent.parse(request.body());
+      return Intent.parse(request.body);
     } catch (IllegalArgumentException e) {
       throw new Refusal(400, String.valueOf(e.getMessage()));
     }

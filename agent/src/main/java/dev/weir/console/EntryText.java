@@ -8,10 +8,8 @@ import dev.weir.config.SettingsJson;
 import dev.weir.config.dynamic.DynamicText;
 import dev.weir.edit.EntryWords;
 import dev.weir.rule.Field;
-import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Snapshot;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
@@ -20,10 +18,6 @@ final class EntryText {
   private static final Pattern MAY_HOLD_KEYS = Pattern.compile("(?i)overrides|keys\\W*:");
 
   private EntryText() {}
-
-  static Optional<Rule> rule(Snapshot rules, String id) {
-    return rules.rules().stream().filter(rule -> rule.id().equals(id)).findAny();
-  }
 
   /**
    * Replaces each override key that may be a secret by its digest, which matches the same caller if
@@ -34,7 +28,8 @@ final class EntryText {
       return value;
     }
     UnaryOperator<String> show =
-        rule(rules, DynamicText.ruleId(field))
+        rules
+            .rule(DynamicText.ruleId(field))
             .filter(rule -> inForce && rule.tiers().stream().noneMatch(tier -> tier.rekeyed))
             .<UnaryOperator<String>>map(rule -> rule.keyFormat::shown)
             .orElse(EntryText::digest);

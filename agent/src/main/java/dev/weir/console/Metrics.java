@@ -79,7 +79,7 @@ public final class Metrics {
         gauge("weir_store_up", "1 while the store answers.", !health.storeFailing()),
         gauge("weir_store_keys", "Counts that the store holds.", keys()),
         counter("weir_store_evictions", "Live keys dropped for want of room.", store::evictions),
-        counter("weir_log_dropped", "Lines that the log could not take.", health.log()::dropped),
+        counter("weir_log_dropped", "Lines that the log could not take.", health.log::dropped),
         counter("weir_block_log_written", "Rejections written to the block log.", logWritten),
         counter("weir_block_log_lost", "Rejections that the block log lost.", logLost));
     if (latencies != null) {
@@ -116,7 +116,7 @@ public final class Metrics {
     CounterSnapshot.Builder failures =
         CounterSnapshot.builder().name("weir_failures").help("Failures inside Weir, by layer.");
     for (Layer layer : health.layers()) {
-      failures.dataPoint(count(Labels.of("layer", layer.name()), layer.failures()));
+      failures.dataPoint(count(Labels.of("layer", layer.name), layer.failures()));
     }
     return failures.build();
   }

@@ -44,7 +44,7 @@ final class RulesApi {
   void addTo(Routes routes) {
     routes.read("GET", "/api/rules", (request, role) -> rules());
     routes.read("GET", "/api/endpoints", (request, role) -> endpoints());
-    routes.read("POST", "/api/preview", (request, role) -> preview(request.body()));
+    routes.read("POST", "/api/preview", (request, role) -> preview(request.body));
   }
 
   private Reply rules() {
@@ -147,7 +147,7 @@ final class RulesApi {
     }
     // Leave out the overrides: a preview with another "by" would show the file's secret keys.
     Json rule =
-        EntryText.rule(then, id)
+        then.rule(id)
             .map(ruleView())
             .map(view -> view.without("overrides").without("details").and("field", field))
             .orElse(null);

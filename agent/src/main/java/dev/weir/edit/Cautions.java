@@ -83,7 +83,7 @@ final class Cautions {
 
   private void otherEntries(String id, String field) {
     for (Entry entry : editor.entriesOf(id)) {
-      if (!entry.expired() && !entry.field().equals(field)) {
+      if (!entry.expired && !entry.field().equals(field)) {
         if (!entry.inForce()) {
           told.add(
               "The entry " + entry.field() + " is for this rule too, and applies once it fits.");

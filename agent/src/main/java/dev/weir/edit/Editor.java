@@ -71,7 +71,7 @@ public final class Editor {
     if (entry != null && entry.inForce() && Expiry.ends(entry)) {
       told.append(' ').append(Expiry.until(entry, rules)).append('.');
     }
-    Cautions.ofFleet(this, entry == null ? null : entry.value())
+    Cautions.ofFleet(this, entry == null ? null : entry.value)
         .forEach(caution -> told.append(' ').append(caution));
     return told.toString();
   }
@@ -91,7 +91,7 @@ public final class Editor {
   }
 
   static @Nullable Rule rule(Snapshot rules, String id) {
-    return rules.rules().stream().filter(rule -> rule.id().equals(id)).findAny().orElse(null);
+    return rules.rule(id).orElse(null);
   }
 
   @Nullable Entry entry(String field) {

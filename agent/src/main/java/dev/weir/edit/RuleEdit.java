@@ -102,7 +102,7 @@ final class RuleEdit {
 
   private void revive() {
     Entry entry = plan.replaced;
-    if (entry == null || !entry.expired()) {
+    if (entry == null || !entry.expired) {
       throw new Mistake(null, "This entry is gone, or is in force again.");
     }
     plan.form.put(Form.LASTS, Expiry.HOUR);
@@ -260,7 +260,7 @@ final class RuleEdit {
 
   private static JsonObject membersOf(Entry entry) {
     JsonObject members =
-        DynamicText.members(entry.value())
+        DynamicText.members(entry.value)
             .orElseThrow(() -> new Mistake(null, "The stored entry cannot be read; delete it."));
     members.remove(DynamicText.EXPIRES);
     return members;

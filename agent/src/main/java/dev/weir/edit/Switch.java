@@ -64,7 +64,7 @@ enum Switch {
   /** The fields of the entries that switch it off. There may be several spellings of its name. */
   private List<String> holdingOff(Editor editor) {
     return editor.entries.stream()
-        .filter(entry -> at(entry.field()) == this && entry.inForce() && !isOn(entry.value()))
+        .filter(entry -> at(entry.field()) == this && entry.inForce() && !isOn(entry.value))
         .map(Entry::field)
         .collect(Collectors.toCollection(ArrayList::new));
   }

@@ -15,15 +15,17 @@ import dev.weir.store.Store;
 import dev.weir.store.Terms;
 import dev.weir.waiting.Resumer;
 import dev.weir.waiting.Sleeper;
-import dev.weir.waiting.Turn;
+import dev.weir.waiting.TurnInLine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Charges a call for the rules that one checkpoint has matched, and gives the verdict. */
 final class Admission {
+  private static final long ONE_PLACE = 1;
+
   private final Store store;
   private final Permits permits;
-  private final Turn.Lines lines = new Turn.Lines();
+  private final TurnInLine.Lines lines = new TurnInLine.Lines();
   private final Tally tally;
   private final Verdicts verdicts;
   private final Clock clock;
@@ -58,9 +60,7 @@ final class Admission {
     lines.sweep();
   }
 
-  /**
-   * Decides on the call's matches from index {@code first} on. Null if {@code resume} will hear.
-   */
+  /** Decides the matches from index {@code first} on. Null if {@code resume} will hear. */
   @Nullable Decision decide(Call call, int first, Identity identity, @Nullable Resume resume) {
     Decision decision = call.decisionOrNew();
     Shortcut shortcut =
@@ -118,7 +118,7 @@ final class Admission {
     if (someKey == null) {
       return verdicts.noteAwaited(decision);
     }
-    Turn turn = line == null ? null : new Turn(lines, line, maxWait, clock);
+    TurnInLine turn = line == null ? null : new TurnInLine(lines, line, maxWait, clock);
     Pending pending = turn == null ? permits.take(decision.charges()) : null;
     if (turn == null && pending == null) {
       permits.finish(decision.charges(), null);
@@ -133,6 +133,10 @@ final class Admission {
 
   private Decision conclude(Call call, int first, String someKey) {
     Decision decision = call.decisionOrNew();
+    if (decision.abandoned) {
+      permits.settle(decision, null);
+      return decision;
+    }
     verdicts.read(call, first, decision);
     if (decision.rejected()) {
       permits.settle(decision, null);
@@ -170,7 +174,7 @@ final class Admission {
       if (rule.concurrency > 0) {
         Terms inThisJvm = new Terms(match, rule.shadow, 0, true, true, null);
         charges.heldBy(call);
-        charges.add(new Charge(binding.places(hasKey), key, 1, inThisJvm));
+        charges.add(new Charge(binding.places(hasKey), key, ONE_PLACE, inThisJvm));
       }
       keyHealth.recovered();
       return key;
@@ -197,7 +201,7 @@ final class Admission {
       this.first = first;
       this.someKey = someKey;
       this.resume = resume;
-      this.resumer = new Resumer(resume.executor(), clock, this);
+      this.resumer = new Resumer(resume.executor, clock, waitHealth, this);
     }
 
     boolean drive() {
@@ -214,7 +218,7 @@ final class Admission {
       } catch (Throwable e) {
         waitHealth.callFailed("a call that had to wait passes unchecked", e);
       }
-      resume.decided(call.decisionOrNew());
+      resume.decided.accept(call.decisionOrNew());
     }
   }
 }

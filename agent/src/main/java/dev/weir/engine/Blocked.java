@@ -11,9 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 
-/**
- * One rejection, real or shadow. It holds no secret and nothing of the app's. Absent text is empty.
- */
+/** One rejection, real or shadow. It holds only text, none of it secret or null. */
 public final class Blocked {
   /** Why the call was refused. */
   public enum Reason {

@@ -7,10 +7,7 @@ import dev.weir.rule.snapshot.Routed;
 import dev.weir.rule.source.Values;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A lazy view of one request, method call or log line, for all its checkpoints. One thread uses it
- * at a time.
- */
+/** One request, method call or log line, at all its checkpoints. One thread uses it at a time. */
 public abstract class Call implements Routed, Values, Holder {
   final Matches matches = new Matches();
   private @Nullable Decision decision;
@@ -21,10 +18,7 @@ public abstract class Call implements Routed, Values, Holder {
     return false;
   }
 
-  /**
-   * Notes that Weir has rejected a method inside this call, which the app may pass off as a
-   * success.
-   */
+  /** Notes a rejected method inside this call, whose outcome must then reset no key. */
   public final void noteRejectionInside() {
     decisionOrNew().rejectionInside = true;
   }

@@ -3,7 +3,7 @@ package dev.weir.engine;
 import dev.weir.store.Answer;
 import dev.weir.store.Charge;
 import dev.weir.store.Pending;
-import dev.weir.waiting.Turn;
+import dev.weir.waiting.TurnInLine;
 import dev.weir.waiting.Waiter;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +19,11 @@ final class Check {
   private final Permits permits;
   private final Call call;
   private final Decision decision;
-  private final @Nullable Turn turn;
+  private final @Nullable TurnInLine turn;
   private @Nullable Pending pending;
 
   /** With no {@code turn} there is one try, whose answers are {@code pending}. */
-  Check(Permits permits, Call call, @Nullable Turn turn, @Nullable Pending pending) {
+  Check(Permits permits, Call call, @Nullable TurnInLine turn, @Nullable Pending pending) {
     this.permits = permits;
     this.call = call;
     this.decision = call.decisionOrNew();
@@ -48,16 +48,15 @@ final class Check {
   private boolean tryUntilAnswered(Waiter waiter) {
     do {
       if (turn != null && pending == null) {
-        if (!waiter.awaitTurn(turn)) {
+        if (!call.isOver() && !waiter.await(turn)) {
           return false;
-        }
-        if (call.isOver()) {
-          giveUp();
+        } else if (call.isOver()) {
+          decision.abandon();
           return true;
         }
         pending = permits.take(decision.charges());
       }
-      if (pending != null && !waiter.awaitAnswer(pending)) {
+      if (pending != null && !isAnswered(pending, waiter)) {
         return false;
       }
       permits.finish(decision.charges(), pending);
@@ -66,13 +65,17 @@ final class Check {
     return true;
   }
 
-  /** A call that has ended while it waited must not take the permit, nor run. */
-  private void giveUp() {
-    decision.charges().answerAll(Answer.refused(1, false, 0, 0));
+  private static boolean isAnswered(Pending answers, Waiter waiter) {
+    try {
+      return waiter.await(answers);
+    } catch (Error outOfStackOrMemory) {
+      // The charges then fail, and their on-failure decides.
+      return true;
+    }
   }
 
   /** It does if every rule that has refused would wait until all of them could pass. */
-  private boolean triesAgain(Turn waiting) {
+  private boolean triesAgain(TurnInLine waiting) {
     long pause = 0;
     long patience = Long.MAX_VALUE;
     for (Charge charge : decision.charges()) {

@@ -173,9 +173,9 @@ public final class Counters {
   }
 
   private Rule rule(String id) {
-    return engine.snapshot().rules().stream()
-        .filter(rule -> rule.id().equals(id))
-        .findAny()
+    return engine
+        .snapshot()
+        .rule(id)
         .orElseThrow(() -> new IllegalArgumentException("no rule has this id"));
   }
 }

@@ -30,6 +30,8 @@ public final class Decision {
   /** Whether Weir has rejected a method inside this call, whose outcome then resets nothing. */
   boolean rejectionInside;
 
+  boolean abandoned;
+
   /** While the entry is checked: a rule that matched there, but is checked at the handler. */
   @Nullable Rule awaited;
 
@@ -117,9 +119,7 @@ public final class Decision {
     return unsettled != null && unsettled.get() != null;
   }
 
-  /**
-   * Refunds, resets and frees as the rules say. Only the first call counts, on whichever thread.
-   */
+  /** Settles the charges as their rules say. Only the first call counts, on any thread. */
   public void complete(Outcome outcome) {
     Permits permits = unsettled == null ? null : unsettled.getAndSet(null);
     if (permits != null) {
@@ -132,6 +132,12 @@ public final class Decision {
       unsettled = new AtomicReference<>();
     }
     unsettled.set(permits);
+  }
+
+  /** Rejects a call that has ended while it waited, and so must not run. No rule has refused it. */
+  void abandon() {
+    report(matches.get(matches.size() - 1).rule, key, 0, 1);
+    abandoned = true;
   }
 
   /** Notes a call's first permit, which a {@link Shortcut} took. */
@@ -184,9 +190,7 @@ public final class Decision {
     return key;
   }
 
-  /**
-   * Takes an enforced charge's answer into account: the slowest refusal wins, then the tightest.
-   */
+  /** Weighs an enforced charge: the longest refusal is reported, or else the least left. */
   void consider(@Nullable Rule charged, Charge charge) {
     Answer answer = charge.answer();
     unanswered |= !answer.given();

@@ -106,9 +106,7 @@ public final class Engine {
     return tally.stats(store);
   }
 
-  /**
-   * Charges the rules that newly apply to a request at this stage. It blocks while it must wait.
-   */
+  /** Charges the rules that newly apply at this stage, and blocks while it must wait. */
   public Decision check(Call call, Stage stage) {
     return requireNonNull(check(call, stage, null, null));
   }

@@ -1,12 +1,20 @@
 package dev.weir.engine;
 
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 
 /** How a caller that must not block goes on, once a decision that had to wait is made. */
-public interface Resume {
-  /** Where the rest of the check and then {@link #decided} run: usually the call's event loop. */
-  Executor executor();
+public final class Resume {
+  final Executor executor;
+  final Consumer<Decision> decided;
 
-  /** Called once. From the check's start until then, the caller must leave its call alone. */
-  void decided(Decision decision);
+  /**
+   * @param executor where the rest of the check and then {@code decided} run: usually an event loop
+   * @param decided called once, perhaps before the check has returned. Until then the caller must
+   *     leave its call alone
+   */
+  public Resume(Executor executor, Consumer<Decision> decided) {
+    this.executor = executor;
+    this.decided = decided;
+  }
 }

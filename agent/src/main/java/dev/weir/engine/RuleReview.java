@@ -82,9 +82,7 @@ final class RuleReview {
     }
   }
 
-  /**
-   * Takes the rule as a reload left it, or null if it is gone. Its endings last until it changes.
-   */
+  /** Takes the reloaded rule, or null if it is gone. Only a change resets its endings. */
   void follow(@Nullable Rule next) {
     forget();
     Endings endings = counts.endings;
@@ -112,16 +110,14 @@ final class RuleReview {
     long refused = counts.rejected() + counts.shadow();
     if (refused > refusalsReported && Math.abs(now - reportedAt) >= REPORT_MILLIS) {
       String verb = rule.shadow ? " is in shadow mode, and would have rejected " : " rejected ";
-      health
-          .log()
-          .info(
-              "rule "
-                  + rule.id()
-                  + verb
-                  + (refused - refusalsReported)
-                  + (refused - refusalsReported == 1 ? " call (" : " calls (")
-                  + refused
-                  + " since start)");
+      health.log.info(
+          "rule "
+              + rule.id()
+              + verb
+              + (refused - refusalsReported)
+              + (refused - refusalsReported == 1 ? " call (" : " calls (")
+              + refused
+              + " since start)");
       refusalsReported = refused;
       reportedAt = now;
     }

@@ -93,9 +93,7 @@ final class Verdicts {
     return false;
   }
 
-  /**
-   * The match's refused place, or else its charge with the longest wait. Null if none is refused.
-   */
+  /** The match's refused place, or else its longest refusal, or null. */
   private static @Nullable Charge refusal(int match, Decision decision) {
     Charge refusal = null;
     for (Charge charge : decision.charges()) {

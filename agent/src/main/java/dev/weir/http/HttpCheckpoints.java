@@ -61,25 +61,18 @@ public final class HttpCheckpoints {
     if (call.state() != HttpCall.State.OPEN) {
       return call.state() == HttpCall.State.UNCOUNTED;
     }
-    Resume resume =
-        new Resume() {
-          @Override
-          public Executor executor() {
-            return executor;
-          }
-
-          @Override
-          public void decided(Decision decision) {
-            boolean admitted = true;
-            try {
-              admitted = enforce(call, stage, decision, call.response());
-            } catch (Throwable failure) {
-              (stage == Stage.ENTRY ? entryHealth : handlerHealth).callFailed(UNCHECKED, failure);
-            }
+    Consumer<Decision> resumed =
+        decision -> {
+          boolean admitted = true;
+          try {
+            admitted = enforce(call, stage, decision, call.response());
+          } catch (Throwable failure) {
+            (stage == Stage.ENTRY ? entryHealth : handlerHealth).callFailed(UNCHECKED, failure);
+          } finally {
             later.accept(admitted);
           }
         };
-    Decision decision = engine.check(call, stage, null, resume);
+    Decision decision = engine.check(call, stage, null, new Resume(executor, resumed));
     return decision == null ? null : enforce(call, stage, decision, call.response());
   }
 
@@ -89,7 +82,7 @@ public final class HttpCheckpoints {
    */
   public boolean enforce(HttpCall call, Stage stage, Decision decision, HttpResponse response) {
     if (decision.needsOutcome()) {
-      call.followEnding().complete(decision);
+      call.followEnding().completeAtEnd(decision);
     }
     if (decision.rejected()) {
       reject(call, decision, response);
@@ -164,13 +157,11 @@ public final class HttpCheckpoints {
   /** Starts an inventory. If it is timed, it gets the calls of every endpoint from now on. */
   public LocalInventory startInventory(boolean timed) {
     LocalInventory inventory = new LocalInventory(engine::snapshot, names, timed, health);
-    traffic = inventory.traffic();
+    traffic = inventory.traffic;
     return inventory;
   }
 
-  /**
-   * Ends the alarms that the rules in force no longer give cause for. Call from one thread only.
-   */
+  /** Ends the alarms whose cause a reload has removed. Call from one thread only. */
   public void review() {
     Snapshot rules = engine.snapshot();
     names.review(rules);

@@ -9,7 +9,7 @@ public interface HttpResponse {
   /** Whether some of it has been sent, so that it can no longer be replaced. */
   boolean committed();
 
-  /** 0 if the server does not tell. */
+  /** The number that {@code count-when} reads. Throws UnsupportedOperationException if unknown. */
   int status();
 
   @Nullable String header(String name);
@@ -32,9 +32,7 @@ public interface HttpResponse {
   /** Ends a rejection with its content type and body. A client that has gone is no failure. */
   void send(RejectionBody body);
 
-  /**
-   * Whether this exception, or one of its causes, is how the server says that the client has gone.
-   */
+  /** Whether this exception, or a cause of it, says that the client has gone. */
   default boolean meansClientLeft(Throwable thrown) {
     return false;
   }

@@ -9,9 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/**
- * Answers a rejected request. It keeps the app's headers, but for those about the app's own body.
- */
+/** Answers a rejected request. Of the app's headers it drops only those about its body. */
 public final class Rejection {
   private static final int UNAVAILABLE = 503;
   private static final String ENCODING = "Content-Encoding";
@@ -82,14 +80,22 @@ public final class Rejection {
     response.send(body);
   }
 
-  /** Clears a half-written rejection. Its status comes first, so without that there is none. */
+  /** Clears a half-written rejection. */
   private static void takeBack(int status, ResponseSpec spec, HttpResponse response) {
-    int present = response.status();
-    if ((present == 0 || present == status) && !response.committed()) {
+    if (mayHaveBegun(status, response) && !response.committed()) {
       Set<String> own = inAnyCase(RateHeaders.FIGURES);
       Collections.addAll(own, RateHeaders.RETRY_AFTER, "Content-Type", "Content-Length");
       own.addAll(spec.headers().keySet());
       response.reset(own);
+    }
+  }
+
+  /** A rejection sets its status first, so another status means that nothing was written. */
+  private static boolean mayHaveBegun(int status, HttpResponse response) {
+    try {
+      return response.status() == status;
+    } catch (UnsupportedOperationException unknown) {
+      return true;
     }
   }
 

@@ -8,10 +8,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What is done when a request ends, on whichever thread that is: its decision gets its outcome, and
- * its endpoint its time.
- */
+/** A request's end, on any thread: its decision gets its outcome, and its endpoint its time. */
 public final class RequestEnding {
   private final HttpResponse response;
   private final Layer health;
@@ -27,13 +24,22 @@ public final class RequestEnding {
     this.health = health;
   }
 
-  void complete(Decision atTheEnd) {
-    decision = atTheEnd;
+  void completeAtEnd(Decision waiting) {
+    if (decision == null) {
+      // Until now the request was only timed, and what it met then is no outcome of this rule's.
+      ended.set(false);
+      brokenOff = false;
+      thrownByHandler = null;
+    }
+    decision = waiting;
   }
 
-  /**
-   * Times the endpoint just reached. A forward ends the call before it; a new dispatch does not.
-   */
+  /** Whether a rule awaits the outcome. If not, the request is only timed. */
+  public boolean hasDecision() {
+    return decision != null;
+  }
+
+  /** Times the endpoint just reached, and stops timing any other that forwarded to it. */
   void time(Latency latency) {
     if (timing.get() != latency) {
       stopTiming();
@@ -58,14 +64,12 @@ public final class RequestEnding {
   /** Ends the request. Only the first call counts, as the response may then serve another. */
   public void end(@Nullable Throwable escaping) {
     try {
+      stopTiming();
+    } finally {
       Decision waiting = decision;
       if (!ended.getAndSet(true) && waiting != null) {
         settle(waiting, escaping);
-      } else {
-        health.recovered();
       }
-    } finally {
-      stopTiming();
     }
   }
 
@@ -101,11 +105,7 @@ public final class RequestEnding {
     if (escaping != null) {
       return Outcome.response(500, null, escaping);
     }
-    int status = response.status();
-    if (status == 0) {
-      throw new UnsupportedOperationException("a response's status takes Servlet 3.0 or later");
-    }
-    return Outcome.response(status, response.header("Location"), thrownByHandler);
+    return Outcome.response(response.status(), response.header("Location"), thrownByHandler);
   }
 
   private void stopTiming() {

@@ -1,7 +1,4 @@
-/**
- * What is done to a request on any server: finding its client, checking it, and answering a
- * rejection.
- */
+/** Checking a request on any server: its client, its keys, its rejection and its end. */
 @NullMarked
 package dev.weir.http;
 

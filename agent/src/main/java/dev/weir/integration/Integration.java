@@ -10,10 +10,7 @@ import java.util.List;
  * them. It has a folder of its own beside this file, and one line in {@code runtime.Integrations}.
  */
 public interface Integration {
-  /**
-   * The methods to advise. They are woven as Weir starts, and their calls pass until {@link
-   * #start}.
-   */
+  /** The methods to advise. Their calls pass unchecked until {@link #start}. */
   default List<Hook> hooks() {
     return Collections.emptyList();
   }
@@ -29,7 +26,8 @@ public interface Integration {
 
   /**
    * Whether this JVM's requests reach its hooks. If no integration says so, Weir warns that rules
-   * for requests limit nothing. Beside a server that Weir cannot hook, a loaded API is no proof.
+   * for requests limit nothing. {@code besideUnhookedServer} says that another server runs here, so
+   * that a library which is merely loaded may not be in use.
    */
   default boolean checksRequests(boolean besideUnhookedServer) {
     return false;

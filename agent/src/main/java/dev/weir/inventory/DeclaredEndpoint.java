@@ -35,10 +35,7 @@ public final class DeclaredEndpoint {
     this.uris = uris;
   }
 
-  /**
-   * A framework's path template, such as <code>/item/{id:\d+}</code>, as a {@code uri} rule writes
-   * it.
-   */
+  /** A framework's path template, as a {@code uri} rule writes it. */
   public static String asRulePattern(Object template) {
     String pattern = REST_OF_PATH.matcher(template.toString()).replaceAll("**");
     return VARIABLE_WITH_REGEX.matcher(pattern).replaceAll("{$1}");

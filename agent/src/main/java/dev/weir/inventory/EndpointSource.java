@@ -6,18 +6,13 @@ import java.util.Set;
 
 /** The applications of one kind of server, as far as the endpoint list needs them. */
 public interface EndpointSource {
-  /**
-   * Reads the applications that are new or have changed. One thread calls it, about once a second.
-   */
+  /** Reads the applications that are new or have changed, on one thread, once a second. */
   default void scan(long now) {}
 
   /** The endpoints as they were last read. Any thread may ask. */
   List<DeclaredEndpoint> declared();
 
-  /**
-   * Whether every application has told its endpoints, so that a name that matches none is a
-   * mistake.
-   */
+  /** Whether all endpoints are known, so that a name that matches none is a mistake. */
   default boolean complete() {
     return true;
   }

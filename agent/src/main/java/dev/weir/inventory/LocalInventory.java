@@ -25,7 +25,10 @@ public final class LocalInventory implements Inventory {
   private final Supplier<Snapshot> rules;
   private final EndpointNamer names;
   private final List<EndpointSource> sources = new CopyOnWriteArrayList<>();
-  private final @Nullable Traffic traffic;
+
+  /** Null unless calls are timed. */
+  public final @Nullable Traffic traffic;
+
   private final UnmatchedRules unmatched;
   private List<DeclaredEndpoint> lastScan = Collections.emptyList();
 
@@ -40,11 +43,6 @@ public final class LocalInventory implements Inventory {
 
   public void add(EndpointSource source) {
     sources.add(source);
-  }
-
-  /** Null unless calls are timed. */
-  public @Nullable Traffic traffic() {
-    return traffic;
   }
 
   /** Reads the applications that are new or have changed. Call from one thread only. */

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * The calls in flight under one key. Each takes one place, whatever it costs.
  *
  * <p>An Error can keep a call from giving up its place. So places are listed, not just counted, and
- * one whose call is over is taken back. A receipt is a random number, whose low bits are its slot.
+ * one whose call is over is taken back. A receipt is random, so that a late ending cannot free the
+ * next holder of its slot. Its low bits are that slot.
  */
 public final class CallsInFlight extends Meter {
   /** How many slots a call looks at, for a place to take back, before it is refused. */

@@ -5,9 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A count that starts afresh at each boundary of the clock. A receipt is its window's end. */
 final class FixedWindow extends Meter {
-  /**
-   * A smaller step back is waited out, as moving to the earlier window would refill the key twice.
-   */
+  /** A smaller step back is waited out, or the earlier window would fill the key again. */
   private static final long TOLERATED_STEP_MILLIS = 1_000;
 
   private long windowEnd = Long.MIN_VALUE;

@@ -15,17 +15,13 @@ public abstract class Meter extends Latch {
   /** Allocated only for rules with a ban, so that other keys pay one reference for it. */
   private @Nullable Ban ban;
 
-  /**
-   * The quota of its latest call, by which a sweep judges it. Tiers and reloads make these differ.
-   */
+  /** The quota of its latest call, which a sweep needs. Tiers and reloads change it. */
   private @Nullable Quota latest;
 
   // Set by a store that finds meters by their keys, before it shares them.
   private String key = "";
 
-  /**
-   * The key's hash, but for the lowest bit, which is {@link #refused}. Sharing saves 8 bytes a key.
-   */
+  /** The key's hash, with {@link #refused} in its lowest bit, which saves 8 bytes a key. */
   private int hashAndRefused;
 
   public final void assignTo(String owner) {
@@ -55,10 +51,7 @@ public abstract class Meter extends Latch {
   /** Permits in use. */
   public abstract long used();
 
-  /**
-   * Milliseconds until so many permits are free; 0 if they are now, and a window if they never will
-   * be.
-   */
+  /** Milliseconds until so many permits are free, or a window if they never will be. */
   public final long waitMillis(Quota quota, long amount, long now) {
     if (used() + amount <= quota.capacity) {
       return 0;
@@ -69,15 +62,10 @@ public abstract class Meter extends Latch {
   /** The wait for an amount that fits the quota, but not what is left of it. */
   abstract long untilFree(Quota quota, long amount, long now);
 
-  /**
-   * Takes permits, and returns the receipt that {@link #correct} needs. Only a place has a holder.
-   */
+  /** Takes permits, and returns their receipt. Only a place has a holder. */
   public abstract long take(Quota quota, long amount, @Nullable Holder holder, long now);
 
-  /**
-   * Takes more permits under a receipt, or with a negative change returns some. It does nothing
-   * once time has freed that receipt's own.
-   */
+  /** Takes more permits in the window of a receipt, or returns some, unless that has passed. */
   public abstract void correct(Quota quota, long receipt, long change, long now);
 
   /** When every permit will be free again. */
@@ -160,7 +148,7 @@ public abstract class Meter extends Latch {
     }
   }
 
-  /** The file has four bytes for a count, which is enough for any limit that it holds. */
+  /** The file has four bytes for a count, which a cost past the limit must not overflow. */
   static int saved(long count) {
     return (int) Math.min(count, Integer.MAX_VALUE);
   }

@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** So many calls in one window. */
 public final class Rate {
+  /** The counts file and divide.lua hold 31 bits, so a higher count needs more of them. */
   public static final int MAX_COUNT = 1_000_000_000;
+
   public static final int MAX_SLIDING_COUNT = 100_000;
   public static final long MAX_WINDOW_MILLIS = 366 * Durations.DAY;
 

@@ -62,8 +62,8 @@ final class TokenBucket extends Meter {
 
   @Override
   public void correct(Quota quota, long receipt, long change, long now) {
-    if (now < receipt) {
-      // A higher cost can empty the bucket, but leaves no debt.
+    // Tokens that have grown back are not refunded. A higher cost empties the bucket at most.
+    if (change > 0 || now < receipt) {
       lacking = Math.max(0, Math.min(lacking + change, Math.max(lacking, quota.capacity)));
       parts = lacking == 0 ? 0 : parts;
     }

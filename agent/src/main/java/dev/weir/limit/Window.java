@@ -6,9 +6,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a limit counts over: a length of time or, where that is whole days, days of the calendar.
- */
+/** What a limit counts over: a length of time, or whole days of the calendar. */
 public final class Window {
   /** Its usual length. A day of the calendar can be an hour shorter or longer. */
   public final long millis;

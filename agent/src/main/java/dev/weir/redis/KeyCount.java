@@ -11,9 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** How many keys match a pattern. They are counted on a thread of its own, only when asked for. */
 final class KeyCount {
-  /**
-   * Counting scans the whole database, so the next count waits this many times as long as it took.
-   */
+  /** A count scans the whole database, so the next waits this many times as long. */
   private static final int REST_FACTOR = 20;
 
   private static final long MIN_REST_NANOS = TimeUnit.SECONDS.toNanos(5);
@@ -35,9 +33,7 @@ final class KeyCount {
     this.log = log;
   }
 
-  /**
-   * The latest count, if it worked. The caller that starts a new one gives it a moment to finish.
-   */
+  /** The latest count. A caller that starts a new one waits a moment for it. */
   long get() {
     CountDownLatch last = counting.get();
     CountDownLatch next = new CountDownLatch(1);

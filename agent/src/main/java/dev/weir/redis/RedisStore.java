@@ -44,7 +44,7 @@ public final class RedisStore implements Store {
   private final KeyCount keyCount;
   private final Layer contents;
 
-  /** A look at the counter that last met a key of the wrong type. Its next answer is the cure. */
+  /** Reads the counter that last met a key of the wrong type, to see when that key has gone. */
   private volatile @Nullable CounterCall spoiled;
 
   /** The caller keeps {@code redis}, and closes it. */
@@ -59,7 +59,7 @@ public final class RedisStore implements Store {
     this.names = new CounterKeys(settings.prefix, app);
     this.timeoutNanos = TimeUnit.MILLISECONDS.toNanos(settings.timeoutMillis);
     this.clock = clock;
-    this.keyCount = new KeyCount(redis, names.allCounters(), timeoutNanos, health.log());
+    this.keyCount = new KeyCount(redis, names.allCounters(), timeoutNanos, health.log);
     this.contents = health.layer("redis keys");
     initializeClasses();
   }
@@ -98,9 +98,7 @@ public final class RedisStore implements Store {
 
   @Override
   public boolean holds(Quota quota) {
-    return !quota.isConcurrency()
-        && quota.limit <= Integer.MAX_VALUE
-        && quota.capacity <= Integer.MAX_VALUE;
+    return !quota.isConcurrency();
   }
 
   @Override
@@ -135,12 +133,6 @@ public final class RedisStore implements Store {
   @Override
   public long keys() {
     return keyCount.get();
-  }
-
-  /** Redis evicts by its own policy, and does not say whose keys. */
-  @Override
-  public long evictions() {
-    return 0;
   }
 
   /** Redis expires the counts. What is left is the alarm for a key that may never be used again. */
@@ -212,7 +204,7 @@ public final class RedisStore implements Store {
 
   /** One checkpoint's script calls, on their way. */
   private final class Taking implements Pending {
-    private final long start = System.nanoTime();
+
     private final Charges charges;
     private final List<List<Charge>> parts;
     private final List<ScriptCall> calls = new ArrayList<>(1);
@@ -238,7 +230,9 @@ public final class RedisStore implements Store {
     @Override
     public void finish() {
       List<CounterReply> replies = new ArrayList<>();
+      long slowest = 0;
       for (int i = 0; i < parts.size(); i++) {
+        slowest = Math.max(slowest, calls.get(i).nanosTaken());
         try {
           replies.addAll(read(calls.get(i).result(), parts.get(i)));
         } catch (StoreException e) {
@@ -248,7 +242,7 @@ public final class RedisStore implements Store {
           }
         }
       }
-      charges.waited(charges.waitedNanos() + System.nanoTime() - start);
+      charges.waited(charges.waitedNanos() + slowest);
       boolean passes = charges.passes();
       for (CounterReply reply : replies) {
         if ((!passes || charges.groupRefused(reply.charge)) && reply.charge.release()) {

@@ -1,6 +1,4 @@
-/**
- * What Weir keeps in Redis: counts, dynamic entries, the block log and the reports of the fleet.
- */
+/** What Weir keeps in Redis: counts, dynamic entries, the block log and the fleet's reports. */
 @NullMarked
 package dev.weir.redis;
 

@@ -42,10 +42,7 @@ public final class Property {
     return value;
   }
 
-  /**
-   * Follows a path in which each name comes after a dot, such as {@code .owner.id}. It may be
-   * empty.
-   */
+  /** Follows a path such as {@code .owner.id}, in which a dot comes before each name. */
   public static @Nullable Object followAfter(@Nullable Object root, String path) {
     List<String> names = Arrays.asList(path.split("\\.", -1));
     return follow(root, names.subList(1, names.size()));

@@ -18,9 +18,7 @@ public final class Types {
    */
   public static final MethodHandles.Lookup LOOKUP = MethodHandles.publicLookup();
 
-  /**
-   * CGLIB, Javassist, Weld, lambdas and Byte Buddy add one of these to the class they stand for.
-   */
+  /** What CGLIB, Javassist, Weld, lambdas and Byte Buddy add to the name of a class. */
   private static final String GENERATED = "(_?\\$\\$|\\$ByteBuddy\\$|\\$Proxy\\$).*";
 
   private static final ClassValue<String> OWN_NAME =

@@ -34,7 +34,7 @@ final class AccessLog implements Closeable {
     this.skipped = skipped;
   }
 
-  static AccessLog open(Path path, SkippedLines skipped) throws UnreadableLogException {
+  static AccessLog open(Path path, SkippedLines skipped) throws IOException {
     try {
       InputStream in = new BufferedInputStream(new FileInputStream(path.toFile()));
       in.mark(2);
@@ -43,14 +43,14 @@ final class AccessLog implements Closeable {
       return new AccessLog(
           path, gzip ? new GZIPInputStream(in, LineReader.MAX_BYTES) : in, skipped);
     } catch (FileNotFoundException e) {
-      throw new UnreadableLogException("Cannot open the access log " + e.getMessage() + ".");
+      throw new IOException("Cannot open the access log " + e.getMessage() + ".");
     } catch (IOException e) {
       throw damaged(path, e);
     }
   }
 
   /** Null at the end. */
-  @Nullable AccessLine next() throws UnreadableLogException {
+  @Nullable AccessLine next() throws IOException {
     try {
       for (String raw = lines.next(); raw != null && !hopeless(); raw = lines.next()) {
         number++;
@@ -78,8 +78,8 @@ final class AccessLog implements Closeable {
     return !anyReadable && unreadable >= PATIENCE;
   }
 
-  static UnreadableLogException inAnotherFormat(String finding) {
-    return new UnreadableLogException(
+  static IOException inAnotherFormat(String finding) {
+    return new IOException(
         String.format(
             Locale.ROOT,
             "%s. Expected an access log in the common or combined format, as UTF-8 text or gzip,"
@@ -88,8 +88,8 @@ final class AccessLog implements Closeable {
             LogFormat.EXAMPLE));
   }
 
-  private static UnreadableLogException damaged(Path path, IOException cause) {
-    return new UnreadableLogException(
+  private static IOException damaged(Path path, IOException cause) {
+    return new IOException(
         path + ": cannot be read to its end, so it may be cut short or damaged (" + cause + ").");
   }
 

@@ -117,22 +117,12 @@ final class Demand implements Store {
   }
 
   @Override
-  public void cleanUp() {
-    // It thins itself as it grows.
-  }
-
-  @Override
   public String type() {
     return "demand";
   }
 
   @Override
   public long keys() {
-    return 0;
-  }
-
-  @Override
-  public long evictions() {
     return 0;
   }
 }

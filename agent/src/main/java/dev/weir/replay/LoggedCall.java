@@ -125,11 +125,6 @@ final class LoggedCall extends Call {
     return null;
   }
 
-  @Override
-  public @Nullable String declaredPath() {
-    return null;
-  }
-
   /** Or the host name, where the server logs those. Of several, the last that is no proxy. */
   @Override
   public String address() {

@@ -36,7 +36,7 @@ final class MergedLogs implements Closeable {
   }
 
   /** A file that two wildcards both name is read once. */
-  void add(Path path) throws UnreadableLogException {
+  void add(Path path) throws IOException {
     Path name = path.toAbsolutePath().normalize();
     if (!files.containsKey(name)) {
       AccessLog file = AccessLog.open(path, skipped);
@@ -46,7 +46,7 @@ final class MergedLogs implements Closeable {
   }
 
   /** Null at the end. */
-  @Nullable AccessLine next() throws UnreadableLogException {
+  @Nullable AccessLine next() throws IOException {
     while (waitingBytes < QUEUE_BYTES && !heads.isEmpty()) {
       Head earliest = heads.remove();
       if (earliest.line.time < latest) {
@@ -71,7 +71,7 @@ final class MergedLogs implements Closeable {
     return line;
   }
 
-  private void readOn(AccessLog file, long previousTime) throws UnreadableLogException {
+  private void readOn(AccessLog file, long previousTime) throws IOException {
     AccessLine line = file.next();
     if (line != null) {
       heads.add(new Head(file, line, previousTime));

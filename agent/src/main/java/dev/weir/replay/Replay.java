@@ -57,8 +57,7 @@ public final class Replay {
     measuring.publish(Snapshot.of(config, specs));
   }
 
-  public static Result run(Snapshot rules, List<Path> logs, Progress progress)
-      throws UnreadableLogException, IOException {
+  public static Result run(Snapshot rules, List<Path> logs, Progress progress) throws IOException {
     Replay replay = new Replay(rules);
     replay.playAll(logs, progress);
     if (replay.result.requests == 0) {
@@ -68,8 +67,7 @@ public final class Replay {
     return replay.result;
   }
 
-  private void playAll(List<Path> logs, Progress progress)
-      throws UnreadableLogException, IOException {
+  private void playAll(List<Path> logs, Progress progress) throws IOException {
     try (MergedLogs lines = new MergedLogs(result.skipped)) {
       for (Path log : logs) {
         lines.add(log);

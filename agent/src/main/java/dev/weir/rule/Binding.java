@@ -68,9 +68,7 @@ public final class Binding {
     return new Quota(counter, rule.concurrency, rule.concurrency, zone);
   }
 
-  /**
-   * The quotas of a tier, for a caller that has the rule's key or is counted by address instead.
-   */
+  /** The quotas of a tier. A caller that lacks the key has others, counted by address. */
   public Quota[] quotas(int tier, boolean hasKey) {
     TierQuotas quotas = tier == Tiers.NONE ? own : of(rule.tiers().get(tier - 1));
     return hasKey ? quotas.keyed : quotas.anonymous;

@@ -3,10 +3,7 @@ package dev.weir.rule;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/**
- * The one resolver of {@code module.Class.method} names, for enforcement, reports and commands
- * alike.
- */
+/** Makes {@code module.Class.method} names, for enforcement, reports and commands alike. */
 public final class EndpointNames {
   /** The module of the routes that have no method of their own. */
   public static final String ROUTES = "route";

@@ -26,9 +26,7 @@ public final class Outcome {
     this.returned = returned;
   }
 
-  /**
-   * A request's end. {@code thrown} is what escaped from it or from its handler, wrapped or not.
-   */
+  /** A request's end, and what escaped from it or from its handler, wrapped or not. */
   public static Outcome response(
       int status, @Nullable String location, @Nullable Throwable thrown) {
     return new Outcome(status, location, thrown, null);

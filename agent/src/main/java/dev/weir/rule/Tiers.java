@@ -13,10 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds which of a rule's overrides covers a caller. Tiers count from 1, and the first written
- * wins.
- */
+/** Finds the first of a rule's overrides that covers a caller. Tiers count from 1. */
 public final class Tiers {
   /** The rule's own limit. */
   public static final int NONE = 0;

@@ -94,7 +94,7 @@ public final class Agent {
   /** Ends Weir's threads, lets every call through from now on, and restores the classes. */
   public void stop() {
     halt();
-    health.log().close();
+    health.log.close();
   }
 
   private void halt() {
@@ -104,7 +104,7 @@ public final class Agent {
     weaver.stop();
     endRefusedFileReport();
     closers.descendingIterator().forEachRemaining(Runnable::run);
-    health.log().info("Weir stopped");
+    health.log.info("Weir stopped");
   }
 
   private void watch() {
@@ -123,14 +123,13 @@ public final class Agent {
     if (current == null) {
       running = enforce(config);
       String version = Agent.class.getPackage().getImplementationVersion();
-      health
-          .log()
-          .info("Weir " + version + " started: " + summary(config) + ", store " + config.store);
+      health.log.info(
+          "Weir " + version + " started: " + summary(config) + ", store " + config.store);
       endRefusedFileReport();
     } else {
       current.book.file(config);
       reloads.incrementAndGet();
-      health.log().info("reloaded " + summary(config));
+      health.log.info("reloaded " + summary(config));
       current.startOnly.warnOfChanges(config);
     }
   }

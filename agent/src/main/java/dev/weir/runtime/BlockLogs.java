@@ -31,7 +31,7 @@ final class BlockLogs {
     RedisSettings server = config.store.redis;
     if (server != null && redis != null) {
       return new RedisBlockLog(
-          redis, server.prefix, config.app, limits, config.blockLog.sizeIsChosen(), health.log());
+          redis, server.prefix, config.app, limits, config.blockLog.sizeIsChosen(), health.log);
     }
     return new FileBlockLog(config.dataDir, config.app, limits, health);
   }

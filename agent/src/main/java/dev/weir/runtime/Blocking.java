@@ -44,7 +44,7 @@ final class Blocking {
             stores.store,
             board,
             Clock.SYSTEM,
-            health.log());
+            health.log);
     this.background = new Housekeeping("blocked", health);
     if (needed) {
       background.every(LocalBlocks.TICK_MILLIS, "blocked now", member::tick);

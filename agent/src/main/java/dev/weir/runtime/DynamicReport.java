@@ -41,14 +41,12 @@ final class DynamicReport {
         field -> next.containsKey(field) && next.get(field).equals(inForce.get(field)));
     inForce = next;
     if (!changed.isEmpty()) {
-      health
-          .log()
-          .info(
-              "dynamic rules changed: "
-                  + names(changed)
-                  + "; entries in force: "
-                  + next.size()
-                  + (rules.enabled ? "" : " (off: enabled is false)"));
+      health.log.info(
+          "dynamic rules changed: "
+              + names(changed)
+              + "; entries in force: "
+              + next.size()
+              + (rules.enabled ? "" : " (off: enabled is false)"));
     }
   }
 

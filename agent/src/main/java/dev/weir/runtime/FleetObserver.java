@@ -102,8 +102,7 @@ public final class FleetObserver {
     RedisFleet fleet = fleet(config, redis, health);
     housekeeping.every(FleetPublisher.EVERY_MILLIS, "fleet reader", fleet::retry);
     Metrics metrics =
-        new Metrics(
-            engine, stores.store, redis.latencies(), health, reloads::get, () -> 0, () -> 0);
+        new Metrics(engine, stores.store, redis.latencies, health, reloads::get, () -> 0, () -> 0);
     Counters counters = new Counters(engine, stores.store);
     return new RunningWeir(
         config,

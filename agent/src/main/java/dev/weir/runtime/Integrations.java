@@ -13,7 +13,10 @@ import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** The frameworks that Weir knows, from their hooks to their start. */
@@ -55,12 +58,19 @@ final class Integrations {
   /** Puts the rules to work at every hook. */
   Core start(Weaver weaver, LiveRules rules, Housekeeping housekeeping) {
 
+    Map<String, List<Runnable>> jobs = new HashMap<>();
     Core core =
         new Core(rules.engine, weaver, health, all) {
 
           @Override
           public void everySecond(String layer, Runnable job) {
-            housekeeping.every(Durations.SECOND, layer, job);
+            // Jobs of one layer run as one, or each success would end the other's alarm.
+            List<Runnable> ofLayer =
+                jobs.computeIfAbsent(layer, name -> new CopyOnWriteArrayList<>());
+            ofLayer.add(job);
+            if (ofLayer.size() == 1) {
+              housekeeping.every(Durations.SECOND, layer, () -> ofLayer.forEach(Runnable::run));
+            }
           }
 
           @Override

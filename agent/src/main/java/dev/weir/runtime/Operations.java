@@ -60,7 +60,7 @@ final class Operations {
               new Metrics(
                       engine,
                       stores.store,
-                      redis == null ? null : redis.latencies(),
+                      redis == null ? null : redis.latencies,
                       health,
                       reloads,
                       recorder::written,

@@ -41,7 +41,7 @@ final class Stores {
       redis.awaitFirstTry();
       Store counts = new RedisStore(redis, server, config.app, health);
       this.store = inFrontOf(counts, settings, health, housekeeping);
-      this.dynamicEntries = new RedisEntries(redis, server.prefix, config.app, health.log());
+      this.dynamicEntries = new RedisEntries(redis, server.prefix, config.app, health.log);
     } else {
       this.redis = null;
       this.dynamicEntries = new DynamicFile(config.dataDir, config.app, Clock.SYSTEM);
@@ -57,9 +57,7 @@ final class Stores {
     return SharedStore.meanwhile(settings.onFailure) + ", unless their rule sets on-failure";
   }
 
-  /**
-   * Puts the short cuts and {@code on-failure} in front of Redis. They share the bound on memory.
-   */
+  /** Puts leases, remembered rejections and {@code on-failure} in front of Redis. */
   private static Store inFrontOf(
       Store redis, StoreSettings settings, Health health, Housekeeping housekeeping) {
     long eighth = settings.maxMemoryBytes / 8;

@@ -2,9 +2,7 @@ package dev.weir.store;
 
 import dev.weir.limit.Quota;
 
-/**
- * What a call asks of one count: an amount of permits, all or none. It keeps the store's answer.
- */
+/** The permits that a call asks of one count, all or none. It keeps the store's answer. */
 public final class Charge {
   public final Quota quota;
   public final String key;
@@ -52,7 +50,7 @@ public final class Charge {
     held = given.permits > 0;
   }
 
-  /** Tells whether it holds permits that are still to be settled. It says so once. */
+  /** Whether it holds permits to settle. Only the first caller gets true, and must settle them. */
   public boolean release() {
     boolean wasHeld = held;
     held = false;

@@ -5,11 +5,11 @@ import java.util.Arrays;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
-/** The charges of one checkpoint, which a store takes all or none. */
+/** A batch of charges that a store takes all or none: those of one checkpoint, or some of them. */
 public final class Charges implements Iterable<Charge> {
   private static final Charge[] NONE = {};
 
-  /** The first of the call's checkpoints, which keeps what they all share. */
+  /** The call's first batch, which keeps what they all share. */
   private final Charges first;
 
   private Charge[] charges = NONE;
@@ -17,9 +17,9 @@ public final class Charges implements Iterable<Charge> {
   private long waitedNanos;
   private @Nullable Holder holder;
 
-  /** {@code earlier} is of another checkpoint of the same call, if it has had one. */
-  public Charges(@Nullable Charges earlier) {
-    first = earlier == null ? this : earlier.first;
+  /** {@code related} is any other batch of the same call, or null for its first. */
+  public Charges(@Nullable Charges related) {
+    first = related == null ? this : related.first;
   }
 
   public void add(Charge charge) {

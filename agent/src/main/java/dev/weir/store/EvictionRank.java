@@ -2,7 +2,7 @@ package dev.weir.store;
 
 import dev.weir.limit.Meter;
 
-/** How much is lost by dropping a key. A full store drops the key of least worth. */
+/** How much is lost by dropping a key. A full store drops the key of lowest rank. */
 public final class EvictionRank {
   public static final int EXPIRED = 0;
   public static final int BANNED = 11;
@@ -19,7 +19,7 @@ public final class EvictionRank {
     return meter.idle(now) ? EXPIRED : inUse(meter);
   }
 
-  /** The worth of a meter for as long as it is neither banned nor idle. */
+  /** The rank of a meter for as long as it is neither banned nor idle. */
   public static int inUse(Meter meter) {
     // A refusal is the surer sign: under a limit of one, every key is used up.
     return meter.refused() ? BLOCKED : 1 + meter.share(USED_UP - 1);

@@ -21,8 +21,8 @@ public final class Evictions {
     this.log = log;
   }
 
-  public void dropped(int worth) {
-    if (worth != EvictionRank.EXPIRED) {
+  public void dropped(int rank) {
+    if (rank != EvictionRank.EXPIRED) {
       total.incrementAndGet();
     }
   }

@@ -36,11 +36,11 @@ public interface Store {
   long keys();
 
   /** How many keys were dropped for want of room, since start, while they still held a count. */
-  long evictions();
+  default long evictions() {
+    return 0;
+  }
 
-  /**
-   * Forgets a key on all of a rule's routes, bans included; or with no key, the whole rule. Slow.
-   */
+  /** Forgets a key and its bans on all of a rule's routes, or with no key all. It is slow. */
   void unblock(String ruleId, @Nullable String key);
 
   /** As {@link #unblock}, for only what this JVM keeps in its memory. It cannot fail. */
@@ -57,7 +57,7 @@ public interface Store {
   }
 
   /** Drops the keys that have nothing left to remember, and reports evictions. */
-  void cleanUp();
+  default void cleanUp() {}
 
   /** Ends its threads and lets go of its files and sockets. */
   default void close() {}

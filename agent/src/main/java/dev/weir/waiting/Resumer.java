@@ -1,96 +1,98 @@
 package dev.weir.waiting;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.weir.base.Clock;
+import dev.weir.base.Layer;
 import dev.weir.base.Threads;
 import dev.weir.base.Wait;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Waits with no thread. When a wait may be over, the call goes on in its caller's executor. */
 public final class Resumer implements Waiter, Runnable {
-  /** It looks again this often, in case the call ahead could not wake it. */
-  private static final long LOOK_NANOS = SECONDS.toNanos(1);
+  /** It looks again this often, in case a wake was lost or the call has ended. */
+  private static final long LOOK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  /** 0 only while the call rests, so that of several wakes just one resumes it. */
-  private final AtomicInteger wakes = new AtomicInteger(1);
+  private static final AtomicIntegerFieldUpdater<Resumer> WAKES =
+      AtomicIntegerFieldUpdater.newUpdater(Resumer.class, "wakes");
+
+  /** For the calls that their own executors cannot take. */
+  private static final Executor SPARE = Threads.pool("resumed-call", 4);
 
   private final Executor executor;
   private final Clock clock;
+  private final Layer health;
   private final Runnable resumed;
   private @Nullable Future<?> timer;
 
+  /** Wakes since the call last rested. The one that finds 0 resumes it. */
+  private volatile int wakes = 1;
+
   /** {@code resumed} is run for each resumption, and is to call {@link #drive} again. */
-  public Resumer(Executor executor, Clock clock, Runnable resumed) {
+  public Resumer(Executor executor, Clock clock, Layer health, Runnable resumed) {
     this.executor = executor;
     this.clock = clock;
+    this.health = health;
     this.resumed = resumed;
   }
 
   /** Runs the step until it is done, which gives true, or until it rests in a wait. */
   public boolean drive(Predicate<Waiter> step) {
-    while (true) {
-      int seen = wakes.get();
+    for (int seen = wakes; ; seen = wakes) {
       if (timer != null) {
         timer.cancel(false);
       }
       if (step.test(this)) {
         return true;
-      }
-      if (wakes.compareAndSet(seen, 0)) {
+      } else if (WAKES.compareAndSet(this, seen, 0)) {
         return false;
       }
     }
   }
 
   @Override
-  public boolean awaitAnswer(Wait answer) {
-    long left = answer.nanosLeft(this);
+  public boolean await(Wait wait) {
+    long left = wait.nanosLeft(this);
     if (left > 0) {
       timer = clock.schedule(Math.min(left, LOOK_NANOS), this);
     }
     return left == 0;
   }
 
-  @Override
-  public boolean awaitTurn(Turn turn) {
-    return awaitAnswer(turn);
-  }
-
   /** Wakes it, from any thread. */
   @Override
   public void run() {
-    if (wakes.getAndIncrement() == 0) {
-      Handover handover = new Handover();
+    if (WAKES.getAndIncrement(this) == 0) {
       try {
-        executor.execute(handover);
-      } catch (RuntimeException stoppingOrFull) {
-        // The call must still end, or it would keep its turn.
-        resumeApart();
+        new Handover().start();
+      } catch (Error outOfStackOrMemory) {
+        // The timer will try again.
+        wakes = 0;
       }
-      handover.waking = null;
     }
   }
 
-  private void resumeApart() {
-    Threads.daemon("resumed-call", resumed).start();
-  }
-
-  /**
-   * An executor may run its task in place, which would put the app on Redis's thread or the
-   * timer's.
-   */
   private final class Handover implements Runnable {
-    @Nullable Thread waking = Thread.currentThread();
+    private @Nullable Thread waking = Thread.currentThread();
+
+    void start() {
+      try {
+        executor.execute(this);
+      } catch (RuntimeException stoppingOrFull) {
+        SPARE.execute(resumed);
+        health.callFailed("a call that had to wait goes on in a thread of Weir's", stoppingOrFull);
+      }
+      waking = null;
+    }
 
     @Override
     public void run() {
+      // An executor that runs its task in place would put the app on Redis's thread or the timer's.
       if (Thread.currentThread().equals(waking)) {
-        resumeApart();
+        SPARE.execute(resumed);
       } else {
         resumed.run();
       }

@@ -34,13 +34,12 @@ public final class Sleeper implements Waiter, Runnable {
   }
 
   @Override
-  public boolean awaitAnswer(Wait answer) {
-    answer.block();
-    return true;
-  }
-
-  @Override
-  public boolean awaitTurn(Turn turn) {
+  public boolean await(Wait wait) {
+    if (!(wait instanceof Turn)) {
+      wait.block();
+      return true;
+    }
+    Turn turn = (Turn) wait;
     pinned = Carriers.pinned();
     for (long left = turn.nanosLeft(this); left > 0; left = turn.nanosLeft(this)) {
       if (thread.isInterrupted()) {

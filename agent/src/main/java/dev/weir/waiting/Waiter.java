@@ -2,14 +2,13 @@ package dev.weir.waiting;
 
 import dev.weir.base.Wait;
 
-/**
- * The way that one call waits. Each method tells whether the wait is over. If it is not, the caller
- * must return, and is run again when it may be.
- */
+/** The way that one call waits. */
 public interface Waiter {
-  /** For a store's answer, which comes soon or never, and so is not cut short. */
-  boolean awaitAnswer(Wait answer);
+  /** A wait for the call's turn. Unlike one for a store, it can be long, and so can be given up. */
+  interface Turn extends Wait {
+    void cutShort();
+  }
 
-  /** For the next try, which may be minutes away. */
-  boolean awaitTurn(Turn turn);
+  /** Tells whether the wait is over. If not, the caller must return, and is run again later. */
+  boolean await(Wait wait);
 }

@@ -77,7 +77,7 @@ public final class AdviceWriter {
         ClassFileLocator.Simple.of(name, classFile), ClassFileLocator.ForClassLoader.of(loader));
   }
 
-  /** Has a method of each shape that takes other parts of Byte Buddy. */
+  /** Its methods differ in shape, so weaving them loads all that Byte Buddy will need. */
   static final class Sample {
     void handle() {}
 

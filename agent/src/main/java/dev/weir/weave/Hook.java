@@ -8,14 +8,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A framework's method that Weir advises. It is told by its name and by how its types' names end,
- * so that javax, jakarta and relocated APIs share one hook. In a descriptor, a star stands for the
- * start of a type's name.
+ * A framework's method that Weir advises. It is recognised by its name and by how its types' names
+ * end, so that javax, jakarta and relocated APIs share one hook. In a descriptor, a star stands for
+ * the start of a type's name.
  */
 public final class Hook {
   /** The answer that skips the method, which then returns null, zero or false. */
@@ -27,10 +28,10 @@ public final class Hook {
      * Gets {@code this}, the method's first two arguments and its last one. Those that the method
      * lacks are null.
      *
-     * @return null to run the method; a {@link BiConsumer} to run it, and then hear what it
-     *     returned or threw; or an {@link Optional} to skip it, holding its result or the exception
-     *     to throw. A BiConsumer that is also a true {@link BooleanSupplier} has dealt with the
-     *     exception
+     * @return null to run the method; an {@link Optional} to skip it, holding its result or the
+     *     exception to throw; a {@link UnaryOperator} to run it and replace its result; or a {@link
+     *     BiConsumer} to run it and hear what it returned or threw. If that is a {@link
+     *     BooleanSupplier} too, true says that it has dealt with the exception
      */
     @Nullable Object enter(Object target, Object first, Object second, Object last);
   }
@@ -74,9 +75,7 @@ public final class Hook {
     return new Hook(title, typeEnd, false, method, descriptor, null);
   }
 
-  /**
-   * A method of the named class alone. Bars may join several names, and an empty descriptor is any.
-   */
+  /** A method of one class. Bars may join several names, and an empty descriptor is any. */
   public static Hook inClass(String title, String typeEnd, String methods, String descriptor) {
     return new Hook(title, typeEnd, true, methods, descriptor, null);
   }

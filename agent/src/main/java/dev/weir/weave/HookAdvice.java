@@ -4,14 +4,12 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.implementation.bytecode.assign.Assigner;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Copied around every hooked method, so it can name only the JDK and the bridge. It does what
- * {@link Hook.Callback} promises.
- */
+/** Copied around every hooked method, so it can name only the JDK and the bridge. */
 final class HookAdvice {
   /** Stands for the number by which the bridge's caller is known. */
   @Retention(RetentionPolicy.RUNTIME)
@@ -33,7 +31,7 @@ final class HookAdvice {
     return WeirBridge.enter(site, target, first, second, last);
   }
 
-  @SuppressWarnings("UnusedVariable") // Byte Buddy turns the assignments into the method's result.
+  @SuppressWarnings({"UnusedVariable", "unchecked"}) // The assignments become the method's result.
   @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
   static void exit(
       @Advice.Enter @Nullable Object answer,
@@ -52,6 +50,8 @@ final class HookAdvice {
           && answer instanceof BooleanSupplier
           && ((BooleanSupplier) answer).getAsBoolean()) {
         thrown = null;
+      } else if (thrown == null && answer instanceof UnaryOperator) {
+        returned = ((UnaryOperator<@Nullable Object>) answer).apply(returned);
       }
     }
   }

@@ -46,10 +46,7 @@ final class HookFinder {
     return candidate ? declared(name, classFile) : Collections.emptyList();
   }
 
-  /**
-   * For a loaded class. It asks the supertypes first, as listing methods loads every type they
-   * name.
-   */
+  /** For a loaded class. Supertypes come first, as listing methods loads the types they name. */
   boolean anyIn(Class<?> type) {
     for (Hook hook : hooks) {
       boolean candidate =

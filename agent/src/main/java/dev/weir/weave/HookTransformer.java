@@ -1,7 +1,5 @@
 package dev.weir.weave;
 
-import java.lang.instrument.ClassFileTransformer;
-import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,7 +9,7 @@ import net.bytebuddy.asm.AsmVisitorWrapper;
 import org.jspecify.annotations.Nullable;
 
 /** Sees each class as it loads, and advises those that implement a hook. */
-final class HookTransformer implements ClassFileTransformer {
+final class HookTransformer implements Transformer {
   final HookFinder finder;
 
   private final Weaver weaver;
@@ -34,24 +32,16 @@ final class HookTransformer implements ClassFileTransformer {
     this.meanwhile = meanwhile;
     for (Hook hook : hooks) {
       advice.put(hook, AdviceWriter.adviceFor(hook, weaver.siteOf(hook)));
+      // This fixes the order in which attach lists the titles.
       weaver.woven(hook.title);
     }
     // Classes first needed inside another class's loading can deadlock or be circular.
-    WeirLoaders.include(null);
+
     listener.accept("");
   }
 
   @Override
-  public byte @Nullable [] transform(
-      @Nullable ClassLoader loader,
-      @Nullable String internalName,
-      @Nullable Class<?> redefined,
-      @Nullable ProtectionDomain domain,
-      byte[] classFile) {
-    if (internalName == null || WeirLoaders.include(loader)) {
-      return null;
-    }
-    String name = internalName.replace('/', '.');
+  public byte @Nullable [] transform(String name, byte[] classFile, @Nullable ClassLoader loader) {
     try {
       listener.accept(name);
       List<Hook> hooks = finder.hooksIn(name, classFile);

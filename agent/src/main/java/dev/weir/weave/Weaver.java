@@ -3,7 +3,6 @@ package dev.weir.weave;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
 import java.io.IOException;
-import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +24,7 @@ public final class Weaver {
   private final Instrumentation instrumentation;
   private final Dispatcher dispatcher;
   private final Transformers transformers;
-  private final Retransformer retransformer;
+
   private final Health health;
   private final List<Hook> numbered = new CopyOnWriteArrayList<>();
   private final List<WeaveFailures> failures = new CopyOnWriteArrayList<>();
@@ -36,8 +35,7 @@ public final class Weaver {
     this.instrumentation = instrumentation;
     this.dispatcher = dispatcher;
     this.health = health;
-    this.transformers = new Transformers(instrumentation);
-    this.retransformer = new Retransformer(instrumentation, health);
+    this.transformers = new Transformers(instrumentation, health);
   }
 
   /**
@@ -67,9 +65,7 @@ public final class Weaver {
     return weaver;
   }
 
-  /**
-   * Adds hooks that not every JVM needs. A class that cannot take one fails the layer of that name.
-   */
+  /** Adds hooks that not every JVM needs. A failure to weave them goes to the layer. */
   public void hookLater(List<Hook> hooks, String layer, String meanwhile) {
     HookTransformer transformer =
         new HookTransformer(this, hooks, name -> {}, failures(layer), meanwhile);
@@ -77,9 +73,7 @@ public final class Weaver {
     retransform(transformer.finder::anyIn);
   }
 
-  /**
-   * Sends the hook's calls to the callback. If that throws, the method runs and the layer fails.
-   */
+  /** Gives a hook its callback. If that throws, the method runs and the layer fails. */
   public void handle(Hook hook, Layer layer, Hook.Callback callback) {
     dispatcher.handle(siteOf(hook), layer, "requests pass unchecked", callback);
   }
@@ -90,13 +84,13 @@ public final class Weaver {
   }
 
   /** Shows the transformer each class from now on. What it changes is restored at {@link #stop}. */
-  public void add(ClassFileTransformer transformer) {
+  public void add(Transformer transformer) {
     transformers.add(transformer);
   }
 
   /** Passes the chosen classes, of those that are loaded, through the transformers again. */
   public void retransform(Predicate<Class<?>> chosen) {
-    retransformer.retransform(chosen);
+    transformers.retransform(chosen);
   }
 
   public Class<?>[] loadedClasses() {
@@ -118,7 +112,7 @@ public final class Weaver {
     return known != null ? known : fresh;
   }
 
-  /** The same for each title that has a class, but for the empty one. */
+  /** The woven classes by title. Those of hooks with an empty title are not listed. */
   public Map<String, SortedSet<String>> wovenByTitle() {
     Map<String, SortedSet<String>> byTitle = new LinkedHashMap<>();
     titles.forEach(title -> byTitle.put(title, new TreeSet<>(woven(title))));
@@ -135,13 +129,13 @@ public final class Weaver {
   /** Ends the alarms whose cause has gone. */
   public void review() {
     failures.forEach(WeaveFailures::review);
-    retransformer.review();
+    transformers.review();
   }
 
   /** Lets every call through, and restores the classes. Calls in flight end as they began. */
   public void stop() {
     dispatcher.disconnect();
-    transformers.undo(retransformer);
+    transformers.undo();
   }
 
   synchronized int siteOf(Hook hook) {

@@ -153,7 +153,9 @@ function algorithms.tb(c)
     return c.reset_at()
   end
   function c.correct()
-    if now < c.receipt then c.used = max(0, min(c.used + c.amount, max(c.used, c.capacity))) end
+    if c.amount > 0 or now < c.receipt then
+      c.used = max(0, min(c.used + c.amount, max(c.used, c.capacity)))
+    end
   end
   function c.free_all() c.used = 0 end
   function c.save(ttl)

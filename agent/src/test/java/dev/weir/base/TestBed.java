@@ -31,11 +31,6 @@ public final class TestBed implements Clock {
   }
 
   @Override
-  public void sleep(long millis) {
-    advance(millis);
-  }
-
-  @Override
   public long nanos() {
     return TimeUnit.MILLISECONDS.toNanos(now);
   }

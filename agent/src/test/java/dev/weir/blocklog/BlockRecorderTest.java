@@ -179,9 +179,6 @@ class BlockRecorderTest {
             }
             return bed.millis();
           }
-
-          @Override
-          public void sleep(long millis) {}
         };
     recorder = new BlockRecorder(log, "web:1", () -> true, faulty, bed.health);
     faults.set(3);

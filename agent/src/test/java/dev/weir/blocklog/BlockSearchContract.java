@@ -170,7 +170,7 @@ public abstract class BlockSearchContract {
 
   protected List<String> groups(BlockGroup.By by) throws IOException {
     return log.groups(new BlockQuery(), by).stream()
-        .map(group -> group.group() + " " + group.count() + " " + group.shadow())
+        .map(group -> group.group + " " + group.count() + " " + group.shadow())
         .toList();
   }
 }

@@ -21,7 +21,7 @@ class BlockTotalsTest {
     List<BlockGroup> groups = totals.result();
     assertThat(groups).hasSize(10_001);
     assertThat(groups.get(0).count()).isEqualTo(50_000);
-    assertThat(groups.get(10_000).group()).isEqualTo("(others)");
+    assertThat(groups.get(10_000).group).isEqualTo("(others)");
     assertThat(groups.stream().mapToLong(BlockGroup::count).sum()).isEqualTo(300_000);
   }
 
@@ -35,7 +35,10 @@ class BlockTotalsTest {
     totals.add("(others)", false, 7);
 
     List<BlockGroup> groups = totals.result();
-    assertThat(groups).hasSizeLessThan(2_500).extracting(BlockGroup::group).doesNotHaveDuplicates();
+    assertThat(groups)
+        .hasSizeLessThan(2_500)
+        .extracting(each -> each.group)
+        .doesNotHaveDuplicates();
     assertThat(groups.stream().mapToLong(BlockGroup::count).sum()).isEqualTo(50_007);
   }
 }

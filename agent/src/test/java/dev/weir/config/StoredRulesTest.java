@@ -2,6 +2,7 @@ package dev.weir.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -86,6 +87,9 @@ class StoredRulesTest {
 
   private static Map<String, Map<String, JsonElement>> byId(Snapshot snapshot) {
     return snapshot.rules().stream()
-        .collect(Collectors.toMap(rule -> rule.id(), rule -> RuleJson.of(rule).asMap()));
+        .collect(
+            Collectors.toMap(
+                rule -> rule.id(),
+                rule -> new Gson().toJsonTree(RuleJson.members(rule)).getAsJsonObject().asMap()));
   }
 }

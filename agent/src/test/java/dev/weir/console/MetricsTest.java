@@ -99,7 +99,7 @@ class MetricsTest {
       long ample = Duration.ofSeconds(20).toNanos();
       redis.eval(Script.load("fleet-text"), List.of("absent"), List.of("1"), ample);
 
-      assertThat(lines(redis.latencies()))
+      assertThat(lines(redis.latencies))
           .contains(
               "weir_store_latency_seconds_bucket{le=\"+Inf\"} 1",
               "weir_store_latency_seconds_count 1");

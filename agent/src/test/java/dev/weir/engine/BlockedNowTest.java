@@ -38,7 +38,7 @@ class BlockedNowTest extends EngineFixture {
   void join() {
     board = new FileBoard(folder.resolve("board"), bed);
     engine = new Engine(store, bed, bed.health);
-    member = new LocalBlocks("one", engine, store, board, bed, bed.health.log());
+    member = new LocalBlocks("one", engine, store, board, bed, bed.health.log);
     engine.onBlocked(member::note);
     Counters counters = new Counters(engine, store);
     own = new BlockedNow(engine, counters, List::of, board, member, bed);
@@ -202,7 +202,7 @@ class BlockedNowTest extends EngineFixture {
             Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Store.class}, slowly);
     load("{store: {type: file}, rules: [{id: r, uri: /a, by: user, limit: 1/d}]}");
-    member = new LocalBlocks("one", engine, slow, board, bed, bed.health.log());
+    member = new LocalBlocks("one", engine, slow, board, bed, bed.health.log);
     engine.onBlocked(member::note);
     member.tick();
     IntStream.range(0, 100).forEach(i -> passing(new FakeCall("/a").with("user", "user" + i)));

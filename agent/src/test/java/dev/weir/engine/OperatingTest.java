@@ -2,6 +2,7 @@ package dev.weir.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.Gson;
 import dev.weir.base.Digests;
 import dev.weir.config.RuleJson;
 import dev.weir.config.SettingsJson;
@@ -102,7 +103,11 @@ class OperatingTest extends EngineFixture {
     RuleMerge layers = new RuleMerge(config.store);
     layers.add(config.rules.get(0));
     layers.add(RuleSpec.of("r", Target.DEFAULT).with(Field.BY, List.of(ValueSource.USER)));
-    assertThat(RuleJson.of(Snapshot.of(config, layers).rules().get(0)).toString())
+    assertThat(
+            new Gson()
+                .toJsonTree(RuleJson.members(Snapshot.of(config, layers).rules().get(0)))
+                .getAsJsonObject()
+                .toString())
         .contains("\"by\":\"user\"", Digests.of("s3cret"))
         .doesNotContain("s3cret");
   }
@@ -119,7 +124,11 @@ class OperatingTest extends EngineFixture {
           - {uri: /a, by: "query:k", interval: 15s, overrides: [{keys: s3cret, limit: 1/s}], response: {body: s3cret, headers: {X: s3cret}}}
         """);
     Config config = engine.snapshot().config;
-    assertThat(RuleJson.of(engine.snapshot().rules().get(0)).toString())
+    assertThat(
+            new Gson()
+                .toJsonTree(RuleJson.members(engine.snapshot().rules().get(0)))
+                .getAsJsonObject()
+                .toString())
         .contains("\"uri\":\"/a\"", "\"interval\":\"15s\"", "\"scope\":\"fleet\"")
         .doesNotContain("s3cret");
     assertThat(SettingsJson.of(config, config).toString())

@@ -15,6 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -49,7 +50,7 @@ class ResumeTest extends EngineFixture {
 
   @Test
   void waitingCallsArePacedInOrderOfArrival() throws Exception {
-    rules("method: a.Sms#send, limit: 1/s, wait: 3s");
+    rules("method: a.Sms#send, limit: 1/s, wait: 3500ms");
     assertThat(send("a").rejected()).isFalse();
     Stream.of("b", "c", "d", "e").forEach(name -> assertThat(send(name)).isNull());
     assertThat(bed.millis()).as("nothing has blocked").isEqualTo(TestBed.START);
@@ -78,7 +79,8 @@ class ResumeTest extends EngineFixture {
     send("third");
     cancelled.over = true;
     pass(5_000);
-    assertThat(decided).containsExactly("cancelled rejected at 2000", "third at 2000");
+    assertThat(decided).containsExactly("cancelled rejected at 1000", "third at 2000");
+    assertThat(engine.totalRejected()).isZero();
   }
 
   @ParameterizedTest
@@ -97,9 +99,48 @@ class ResumeTest extends EngineFixture {
         new FakeCall("/"),
         Stage.HANDLER,
         bindings(),
-        resume(executor, decision -> ranOn.complete(Thread.currentThread())));
+        new Resume(executor, decision -> ranOn.complete(Thread.currentThread())));
     remote.release();
     assertThat(ranOn.get(1, TimeUnit.MINUTES)).isNotSameAs(Thread.currentThread());
+  }
+
+  @Test
+  void anErrorWhileWakingOnlyDelaysTheCall() throws Exception {
+    holdTheStore("limit: 1/s");
+    AtomicBoolean failed = new AtomicBoolean();
+    check(
+        new FakeCall("/"),
+        "first",
+        task -> {
+          if (!failed.getAndSet(true)) {
+            throw new StackOverflowError();
+          }
+          loop.add(task);
+        });
+    remote.release();
+    pass(2_000);
+    assertThat(decided).containsExactly("first at 1000");
+  }
+
+  @Test
+  void aCallThatItsExecutorDropsDoesNotBlockItsLineForGood() throws Exception {
+    rules("method: a.Sms#send, limit: 1/s, wait: 5s");
+    send("first");
+    check(new FakeCall("/"), "dropped", task -> {});
+    pass(16_000);
+    assertThat(send("next").rejected()).isFalse();
+  }
+
+  @Test
+  void theLagOfALoopCountsAsWaiting() throws Exception {
+    rules("method: a.Sms#send, concurrency: 1, wait: 1s");
+    send("first");
+    send("second");
+    for (int turn = 0; turn < 100; turn++) {
+      bed.advance(50);
+      pass(0);
+    }
+    assertThat(decided).containsExactly("second rejected at 1000");
   }
 
   private void holdTheStore(String limit) throws Exception {
@@ -128,24 +169,10 @@ class ResumeTest extends EngineFixture {
                 name
                     + (decision.rejected() ? " rejected at " : " at ")
                     + (bed.millis() - TestBed.START));
-    return engine.check(call, Stage.HANDLER, bindings(), resume(executor, note));
+    return engine.check(call, Stage.HANDLER, bindings(), new Resume(executor, note));
   }
 
   private List<Binding> bindings() {
     return List.of(engine.snapshot().methodRules().get(0).on("a.Sms.send"));
-  }
-
-  private static Resume resume(Executor executor, Consumer<Decision> then) {
-    return new Resume() {
-      @Override
-      public Executor executor() {
-        return executor;
-      }
-
-      @Override
-      public void decided(Decision decision) {
-        then.accept(decision);
-      }
-    };
   }
 }

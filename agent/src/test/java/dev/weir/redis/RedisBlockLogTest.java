@@ -25,7 +25,7 @@ class RedisBlockLogTest extends BlockLogContract {
 
   @Override
   protected BlockLog open(String app) {
-    return new RedisBlockLog(connected.redis, "rl:", app, limits, true, bed.health.log());
+    return new RedisBlockLog(connected.redis, "rl:", app, limits, true, bed.health.log);
   }
 
   @AfterEach
@@ -90,7 +90,7 @@ class RedisBlockLogTest extends BlockLogContract {
 
   private BlockLog withTheDefaultCap(Connected connection) {
     BlockLimits usual = new BlockLimits(RETENTION, 32 << 20, () -> ZoneOffset.UTC, bed);
-    return new RedisBlockLog(connection.redis, "rl:", "shop", usual, false, bed.health.log());
+    return new RedisBlockLog(connection.redis, "rl:", "shop", usual, false, bed.health.log);
   }
 
   private void fill(int megabytes) throws IOException {

@@ -16,7 +16,7 @@ class RedisEntriesTest {
   @AutoClose private final RedisServer server = RedisServer.start();
   @AutoClose private final Connected connected = new Connected(Connected.to(server.address()));
   private final RedisEntries entries =
-      new RedisEntries(connected.redis, "rl:", "shop", connected.bed.health.log());
+      new RedisEntries(connected.redis, "rl:", "shop", connected.bed.health.log);
 
   @Test
   void theSwitchesAreWrittenOnceAndOnlyWhereAbsent() throws IOException {

@@ -41,7 +41,7 @@ class StoredRedisTest extends StoredCountsContract {
 
   @Test
   void theHashHoldsTheSameEntriesAsTheFile() throws IOException {
-    assertThat(new RedisEntries(backend.redis, "rl:", "shop", bed.health.log()).read())
+    assertThat(new RedisEntries(backend.redis, "rl:", "shop", bed.health.log).read())
         .containsEntry("dyn.stock.ReportController.summary", "15")
         .isEqualTo(new DynamicFile(Stored.FOLDER, "shop", bed).read());
   }
@@ -50,7 +50,7 @@ class StoredRedisTest extends StoredCountsContract {
   void theBlockLogIsRead() throws IOException {
     StoredReports.assertBlocks(
         new RedisBlockLog(
-            backend.redis, "rl:", "shop", StoredReports.limits(bed), false, bed.health.log()));
+            backend.redis, "rl:", "shop", StoredReports.limits(bed), false, bed.health.log));
   }
 
   @Test

@@ -222,7 +222,7 @@ class LogReadingTest extends ReplayFixture {
     Path log = log(text);
 
     assertThatThrownBy(() -> replay(RULES, log))
-        .isInstanceOf(UnreadableLogException.class)
+        .isInstanceOf(IOException.class)
         .hasMessageContainingAll(log.toString(), "common or combined", LogFormat.EXAMPLE)
         .hasMessageNotContaining("s3cret");
   }

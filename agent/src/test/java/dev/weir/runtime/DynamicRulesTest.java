@@ -203,7 +203,7 @@ class DynamicRulesTest {
     book.file(load(RULES));
     assertThat(logged("ERROR")).singleElement().asString().contains("rule.api", "64 KB");
     assertThat(rule("/ok").rates).hasSize(1);
-    assertThat(dynamic.list().get(1).problem()).contains("64 KB");
+    assertThat(dynamic.list().get(1).problem).contains("64 KB");
 
     dynamic.delete("rule.api", null);
     assertThat(bed.health.problems()).isEmpty();
@@ -221,7 +221,7 @@ class DynamicRulesTest {
     bed.advance(1);
     book.expire();
     assertThat(rule("api").shadow).isFalse();
-    assertThat(dynamic.list().get(0).expired()).isTrue();
+    assertThat(dynamic.list().get(0).expired).isTrue();
     assertThat(logged("dynamic rules changed: rule.api")).hasSize(2);
   }
 

@@ -58,14 +58,14 @@ public abstract class AmountContract extends BanContract {
   }
 
   @ParameterizedTest
-  @EachRate
-  void aLateCorrectionLeavesTheNewWindowAlone(Algorithm algorithm) {
+  @CsvSource({"FIXED_WINDOW, 9", "SLIDING_WINDOW, 9", "TOKEN_BUCKET, 4"})
+  void aLateCostLeavesANewWindowAloneButABucketHasNone(Algorithm algorithm, long left) {
     Quota quota = quota("r", algorithm, 10);
     Charge old = Charging.take(store(), quota, "a", 4);
     bed.advance(MINUTE);
     answer(quota, 1);
     store().settle(old, 9);
-    assertThat(left(quota)).isEqualTo(9);
+    assertThat(left(quota)).isEqualTo(left);
   }
 
   private Answer answer(Quota quota, long amount) {

@@ -53,11 +53,6 @@ public final class Request extends Call {
   }
 
   @Override
-  public @Nullable String declaredPath() {
-    return null;
-  }
-
-  @Override
   public String address() {
     return address;
   }

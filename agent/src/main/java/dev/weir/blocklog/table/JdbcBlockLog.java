@@ -166,7 +166,7 @@ public final class JdbcBlockLog implements BlockLog {
     StringBuilder sql =
         new StringBuilder(" FROM weir_blocks WHERE app = ? AND time_ms >= ? AND time_ms < ?");
     Collections.addAll(values, app, query.from(limits), query.to());
-    for (Map.Entry<BlockRow.Field, List<String>> filter : query.filters().entrySet()) {
+    for (Map.Entry<BlockRow.Field, List<String>> filter : query.filters.entrySet()) {
       String marks = String.join(", ", Collections.nCopies(filter.getValue().size(), "?"));
       sql.append(" AND ").append(BlockTable.reported(filter.getKey()));
       sql.append(" IN (").append(marks).append(')');

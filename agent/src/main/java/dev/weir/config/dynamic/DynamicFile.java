@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,16 +93,14 @@ public final class DynamicFile implements DynamicEntries {
 
   /** Gives up in the end, since the holder may be a JVM that is frozen. */
   private void acquire(FileChannel lock) throws IOException {
-    try {
-      for (int tries = 1; lock.tryLock() == null; tries++) {
-        if (tries == LOCK_TRIES) {
-          throw new IOException(file + ": another process has held its lock for 5 s; try again");
-        }
-        clock.sleep(LOCK_RETRY_MILLIS);
+    for (int tries = 1; lock.tryLock() == null; tries++) {
+      if (tries == LOCK_TRIES) {
+        throw new IOException(file + ": another process has held its lock for 5 s; try again");
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException(file + ": interrupted while waiting for its lock");
+      clock.park(TimeUnit.MILLISECONDS.toNanos(LOCK_RETRY_MILLIS));
+      if (Thread.currentThread().isInterrupted()) {
+        throw new InterruptedIOException(file + ": interrupted while waiting for its lock");
+      }
     }
   }
 

@@ -176,7 +176,9 @@ public final class DynamicReader {
   private static void requireAllowed(List<ValueSource> by) {
     if (!by.stream().allMatch(ValueSource::allowedInDynamicEntry)) {
       throw new IllegalArgumentException(
-          "a dynamic entry counts only by ip, user, route, global, session, header:, cookie: or query:; set any other key in the rules file");
+          "a dynamic entry counts only by "
+              + ValueSource.listDynamicKeys()
+              + "; set any other key in the rules file");
     }
   }
 

@@ -209,9 +209,14 @@ public final class DynamicRules {
   /** An entry as it is stored, and what became of it. */
   public static final class Entry {
     private final DynamicEntry parsed;
-    private final String value;
-    private final @Nullable String problem;
-    private final boolean expired;
+
+    /** As written, so the keys of {@code overrides} in it may be secrets. */
+    public final String value;
+
+    /** Why it is skipped, as "cause; fix". */
+    public final @Nullable String problem;
+
+    public final boolean expired;
 
     private Entry(DynamicEntry parsed, String value, @Nullable String problem, long now) {
       this.parsed = parsed;
@@ -224,23 +229,9 @@ public final class DynamicRules {
       return parsed.field;
     }
 
-    /** As written, so the keys of {@code overrides} in it may be secrets. */
-    public String value() {
-      return value;
-    }
-
     /** Hex digits that change with the value, and are the same on every JVM. */
     public String tag() {
       return Digests.shortOf(value);
-    }
-
-    /** Why it is skipped, as "cause; fix". */
-    public @Nullable String problem() {
-      return problem;
-    }
-
-    public boolean expired() {
-      return expired;
     }
 
     /** In epoch milliseconds, or {@link DynamicEntry#NEVER}. */

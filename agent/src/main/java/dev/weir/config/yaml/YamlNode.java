@@ -14,9 +14,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/**
- * A YAML value and its place. Asking for a shape that it does not have throws a {@link Problem}.
- */
+/** A YAML value and its place. Asking for the wrong shape throws a {@link Problem}. */
 public abstract class YamlNode {
   public final Problems problems;
   public final int line;

@@ -20,9 +20,9 @@ public final class Request {
   private static final int MOST_BODY_BYTES = 64 * 1024;
 
   private final ClassicHttpRequest http;
-  private final String path;
+  public final String path;
   private final Map<String, String> parameters = new LinkedHashMap<>();
-  private final String body;
+  public final String body;
 
   Request(ClassicHttpRequest http) throws IOException {
     this.http = http;
@@ -40,14 +40,6 @@ public final class Request {
   /** HEAD is answered as GET is. */
   String verb() {
     return http.getMethod().equals("HEAD") ? "GET" : http.getMethod();
-  }
-
-  public String path() {
-    return path;
-  }
-
-  public String body() {
-    return body;
   }
 
   public @Nullable String header(String name) {

@@ -76,7 +76,7 @@ public final class Routes {
   }
 
   private Reply route(Request request) throws IOException {
-    String path = request.path();
+    String path = request.path;
     if (Assets.covers(path)) {
       return request.verb().equals("GET") ? Assets.at(path) : wrongVerb("GET");
     }

@@ -32,7 +32,7 @@ final class JaxRsEndpoints {
 
   /** False if the servlet is a framework's, and that has not started yet. */
   private static boolean list(MappedServlet servlet, List<DeclaredEndpoint> found) {
-    if (Types.named(servlet.type(), JERSEY + "servlet.ServletContainer") != null) {
+    if (Types.named(servlet.type, JERSEY + "servlet.ServletContainer") != null) {
       Object application =
           Property.follow(servlet.instance(), Arrays.asList("webComponent", "appHandler"));
       for (Object resource : Property.items(jerseyModel(application), "rootResources")) {
@@ -40,7 +40,7 @@ final class JaxRsEndpoints {
       }
       return application != null;
     }
-    if (Types.named(servlet.type(), JERSEY_1 + "spi.container.servlet.ServletContainer") != null) {
+    if (Types.named(servlet.type, JERSEY_1 + "spi.container.servlet.ServletContainer") != null) {
       Object application =
           Property.follow(servlet.instance(), Arrays.asList("webComponent", "application"));
       for (Object resource : Property.items(application, "abstractRootResources")) {
@@ -48,7 +48,7 @@ final class JaxRsEndpoints {
       }
       return application != null;
     }
-    if (Types.named(servlet.type(), "server.servlet.HttpServletDispatcher") != null) {
+    if (Types.named(servlet.type, "server.servlet.HttpServletDispatcher") != null) {
       Object registry =
           Property.follow(
               servlet.instance(),

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Scanner;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the JSPs among one application's files, and tells the pages from their fragments. */
 final class PageFiles {
@@ -38,11 +39,11 @@ final class PageFiles {
   /** What each file includes. A file is read once, as an application may have thousands. */
   private final Map<String, List<String>> includes = new HashMap<>();
 
-  private List<DeclaredEndpoint> pages = Collections.emptyList();
+  private @Nullable List<DeclaredEndpoint> pages;
 
   void list(AppScan scan) {
     // Folders cost too much to read at each of the quick retries.
-    if (!scan.retry) {
+    if (pages == null || !scan.retry) {
       pages =
           scan.servlets.stream().anyMatch(Pages::isEngine)
               ? in(scan.context)

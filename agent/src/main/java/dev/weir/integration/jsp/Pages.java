@@ -47,6 +47,6 @@ public final class Pages {
   }
 
   static boolean isEngine(MappedServlet servlet) {
-    return Types.isA(servlet.type(), ENGINE.asPredicate());
+    return Types.isA(servlet.type, ENGINE.asPredicate());
   }
 }

@@ -64,7 +64,7 @@ public final class LoginIntegration implements ServletFramework {
   @Override
   public void start(Core core, ServletCheckpoints servlets) {
     Weaver weaver = core.weaver;
-    LoginCheckpoint logins = servlets.logins();
+    LoginCheckpoint logins = servlets.logins;
     ContainerLogin tomcat = new TomcatLogin();
     ContainerLogin jetty = new JettyLogin();
     ContainerLogin jettyCore = new JettyCoreLogin();

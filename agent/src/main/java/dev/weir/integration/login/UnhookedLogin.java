@@ -8,9 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/**
- * Warns while there are {@code uri} rules, and the container checks passwords out of their reach.
- */
+/** Warns while {@code uri} rules cannot reach the container's own login. */
 final class UnhookedLogin {
   /** A container that is starting loads its servlets before the class that Weir hooks. */
   static final int SETTLE_REVIEWS = 10;

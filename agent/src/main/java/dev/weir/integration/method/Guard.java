@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Guard {
   private static final String API_EXCEPTION = "dev.weir.api.RateLimitedException";
 
-  private final Binding binding;
+  final Binding binding;
   private final Rule rule;
   private final MethodSite site;
   private final MethodWarnings warnings;
@@ -31,10 +31,6 @@ final class Guard {
     this.warnings = warnings;
     this.literal = rule.spec.get(Field.RETURN, new Literal(null));
     this.exceptionName = rule.spec.get(Field.THROW, "");
-  }
-
-  Binding binding() {
-    return binding;
   }
 
   String ruleId() {
@@ -67,7 +63,7 @@ final class Guard {
           "return: "
               + literal
               + " does not fit its type, "
-              + site.returnType()
+              + site.returnType
               + "; write a value of that type, or null for an object or void");
       return false;
     }
@@ -84,7 +80,7 @@ final class Guard {
   }
 
   @Nullable Object returnValue() {
-    return ReturnValues.of(literal, site.returnType());
+    return ReturnValues.of(literal, site.returnType);
   }
 
   Throwable ownException(Class<?> owner) throws ReflectiveOperationException {

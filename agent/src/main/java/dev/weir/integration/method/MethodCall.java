@@ -25,9 +25,7 @@ final class MethodCall extends Call implements BiConsumer<@Nullable Object, @Nul
 
   final @Nullable Call request;
 
-  /**
-   * Null until the method starts. Until then, any call on this thread is Weir's own, to read a key.
-   */
+  /** Null until the method starts. Until then, only Weir calls methods here, to read a key. */
   @Nullable Decision admitted;
 
   private final MethodCheckpoint checkpoint;
@@ -67,9 +65,7 @@ final class MethodCall extends Call implements BiConsumer<@Nullable Object, @Nul
     return false;
   }
 
-  /**
-   * Keeps the request and the calls around this one, which is rejected, from resetting their keys.
-   */
+  /** Notes its rejection in the request and the calls around it, so that they reset no key. */
   void reject() {
     for (MethodCall call = outer; call != null; call = call.outer) {
       call.noteRejectionInside();
@@ -105,6 +101,9 @@ final class MethodCall extends Call implements BiConsumer<@Nullable Object, @Nul
       } catch (Throwable outOfStack) {
         checkpoint.health.failedUnheard = true;
       }
+    } finally {
+      // The rejection leads back to this call, and so would never be collected.
+      rejectionInside = null;
     }
   }
 

@@ -5,6 +5,7 @@ import dev.weir.base.Layer;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.http.HttpCheckpoints;
+import dev.weir.integration.method.MethodSite.Guards;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Stage;
 import java.util.Optional;
@@ -98,7 +99,7 @@ final class MethodCheckpoint {
       throws ReflectiveOperationException {
     for (Guard guard : guards.list) {
       if (!call.covers(guard.ruleId()) && guard.throwFits(owner)) {
-        call.bindings.add(guard.binding());
+        call.bindings.add(guard.binding);
       }
     }
     if (call.bindings.isEmpty()) {

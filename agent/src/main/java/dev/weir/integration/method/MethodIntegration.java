@@ -3,10 +3,7 @@ package dev.weir.integration.method;
 import dev.weir.integration.Core;
 import dev.weir.integration.Integration;
 
-/**
- * Limits the methods that rules and annotations name. The rules say what to weave, so it has no
- * fixed hook.
- */
+/** Limits methods. Rules and annotations say which to weave, so it has no fixed hook. */
 public final class MethodIntegration implements Integration {
   @Override
   public void start(Core core) {

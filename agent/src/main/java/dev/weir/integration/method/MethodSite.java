@@ -3,6 +3,8 @@ package dev.weir.integration.method;
 import dev.weir.rule.Rule;
 import dev.weir.rule.pattern.MethodPattern;
 import dev.weir.rule.pattern.TargetPattern;
+import dev.weir.rule.snapshot.Snapshot;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class MethodSite {
   private final MethodName ownName;
   private final List<MethodName> names;
-  private final String returnType;
+  final String returnType;
 
   /** The rules on it under the latest snapshot that it was called with. */
   volatile @Nullable Guards guards;
@@ -34,12 +36,39 @@ final class MethodSite {
     return null;
   }
 
-  String returnType() {
-    return returnType;
-  }
-
   @Override
   public String toString() {
     return ownName.toString();
+  }
+
+  /** The rules of one snapshot that apply to one method. */
+  static final class Guards {
+    final Snapshot snapshot;
+    final List<Guard> list = new ArrayList<>();
+    final boolean readArguments;
+
+    Guards(MethodSite site, Snapshot snapshot, MethodWarnings warnings) {
+      this.snapshot = snapshot;
+      for (Rule rule : snapshot.methodRules()) {
+        MethodName name = site.nameUnder(rule);
+        if (name != null) {
+          Guard guard = new Guard(rule.on(name.route(snapshot.names())), site, warnings);
+          if (guard.returnFits()) {
+            list.add(guard);
+            warnings.checkReturns(rule, site);
+          }
+        }
+      }
+      this.readArguments = list.stream().anyMatch(Guard::readsArguments);
+    }
+
+    Guard of(Rule rule) {
+      for (Guard guard : list) {
+        if (guard.ruleId().equals(rule.id())) {
+          return guard;
+        }
+      }
+      throw new IllegalArgumentException("rule " + rule.id() + " is not on this method");
+    }
   }
 }

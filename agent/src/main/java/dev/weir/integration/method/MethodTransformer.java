@@ -1,11 +1,10 @@
 package dev.weir.integration.method;
 
 import dev.weir.weave.AdviceWriter;
+import dev.weir.weave.Transformer;
 import dev.weir.weave.WeaveFailures;
 import dev.weir.weave.Weaver;
 import dev.weir.weave.WeirLoaders;
-import java.lang.instrument.ClassFileTransformer;
-import java.security.ProtectionDomain;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
@@ -13,7 +12,7 @@ import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
 /** Sees each class as it loads, and advises the methods that rules or annotations name. */
-final class MethodTransformer implements ClassFileTransformer {
+final class MethodTransformer implements Transformer {
   private final @Nullable ClassLoader platformLoader = getClass().getClassLoader().getParent();
   private final Advice advice = Advice.to(MethodAdvice.class);
   private final MethodFinder finder;
@@ -52,16 +51,10 @@ final class MethodTransformer implements ClassFileTransformer {
   }
 
   @Override
-  public byte @Nullable [] transform(
-      @Nullable ClassLoader loader,
-      @Nullable String internalName,
-      @Nullable Class<?> redefined,
-      @Nullable ProtectionDomain domain,
-      byte[] classFile) {
-    if (internalName == null || loader == null) {
+  public byte @Nullable [] transform(String name, byte[] classFile, @Nullable ClassLoader loader) {
+    if (loader == null) {
       return null;
     }
-    String name = internalName.replace('/', '.');
     try {
       byte[] advised =
           isOffLimits(name, loader)

@@ -33,7 +33,7 @@ final class MethodWarnings {
   private void checkReturns(Rule rule, MethodSite site, Field<When> field) {
     Set<When.Returned> wanted = rule.spec.get(field, When.NOTHING).returns();
     if (!wanted.isEmpty()
-        && wanted.stream().noneMatch(value -> ReturnValues.canBe(value, site.returnType()))) {
+        && wanted.stream().noneMatch(value -> ReturnValues.canBe(value, site.returnType))) {
       warn(
           rule,
           "rule "
@@ -45,7 +45,7 @@ final class MethodWarnings {
               + " cannot match, as "
               + site
               + " returns "
-              + site.returnType()
+              + site.returnType
               + "; test for an exception, or for a value of that type");
     }
   }

@@ -27,7 +27,7 @@ final class DispatchToken
     this.serving = serving;
   }
 
-  /** Takes an Object, as a Throwable would put a generated method, and so a call, before this. */
+  /** Takes an Object: for a Throwable, javac adds a call that could overflow the stack. */
   @Override
   public void accept(@Nullable Object returned, @Nullable Object thrown) {
     try {

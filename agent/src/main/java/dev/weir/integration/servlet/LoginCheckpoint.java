@@ -43,10 +43,7 @@ public final class LoginCheckpoint {
     this.health = health.layer("login checkpoint");
   }
 
-  /**
-   * Answers null to run the login, {@link ContainerLogin#skip} to skip it, or a token to run it and
-   * then complete.
-   */
+  /** Answers as a hook does: null or a token to run the login, or else what skips it. */
   public @Nullable Object enter(
       ContainerLogin container, Object login, Object first, Object second) {
     Object answer = null;

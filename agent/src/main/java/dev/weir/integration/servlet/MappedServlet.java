@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class MappedServlet {
   private final Object context;
   private final Object registration;
-  private final Class<?> type;
+  public final Class<?> type;
 
   private MappedServlet(Object context, Object registration, Class<?> type) {
     this.context = context;
@@ -35,10 +35,6 @@ public final class MappedServlet {
       }
     }
     return servlets;
-  }
-
-  public Class<?> type() {
-    return type;
   }
 
   public @Nullable String name() {

@@ -44,7 +44,10 @@ public final class ResponseView implements HttpResponse {
   @Override
   public int status() {
     Integer status = (Integer) ServletApi.STATUS.call(response);
-    return status == null ? 0 : status;
+    if (status == null) {
+      throw new UnsupportedOperationException("a response's status takes Servlet 3.0 or later");
+    }
+    return status;
   }
 
   @Override
@@ -74,9 +77,7 @@ public final class ResponseView implements HttpResponse {
     ServletApi.ADD_HEADER.call(response, name, value);
   }
 
-  /**
-   * Only {@code reset} frees the stream and drops a header on every container, and it drops all.
-   */
+  /** No other method drops a header on every container, so the rest are put back. */
   @Override
   public void reset(Set<String> dropped) {
     Map<String, List<?>> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -125,7 +126,7 @@ public final class ResponseView implements HttpResponse {
     }
   }
 
-  /** Other containers throw a plain {@code IOException} from the middle of the answer. */
+  /** Once the answer has begun any IOException counts, as some containers throw a plain one. */
   @Override
   public boolean meansClientLeft(Throwable thrown) {
     boolean answering = committed();

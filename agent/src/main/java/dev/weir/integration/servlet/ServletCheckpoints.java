@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the entry and the handler of a request among its filters, servlets and dispatches.
+ * Finds which filter or servlet is a request's entry, and which is its handler.
  *
  * <p>Each {@code enter} gives a hook its answer: null to run the method, {@link Hook#SKIP} because
  * the rejection is written, or a {@link DispatchToken} to run it and then end. The outermost method
@@ -30,7 +30,7 @@ public final class ServletCheckpoints {
   private final HttpCheckpoints requests;
   private final List<ServletFramework> frameworks;
   private final ServletClasses servlets;
-  private final LoginCheckpoint logins;
+  public final LoginCheckpoint logins;
   private final Health health;
   private volatile @Nullable Deployments deployments;
   private volatile boolean requestSeen;
@@ -43,10 +43,6 @@ public final class ServletCheckpoints {
     this.health = health;
     this.servlets = new ServletClasses(frameworks);
     this.logins = new LoginCheckpoint(engine, requests, health);
-  }
-
-  public LoginCheckpoint logins() {
-    return logins;
   }
 
   /** Adds the web applications to the inventory. From now on, requests show theirs too. */
@@ -110,9 +106,7 @@ public final class ServletCheckpoints {
     return false;
   }
 
-  /**
-   * Whether this is a method's rejection that Weir will answer, if it is thrown on to the entry.
-   */
+  /** Whether this is a method's rejection, which Weir will answer at the entry. */
   public boolean willAnswer(Throwable thrown) {
     ServletCall call = currentCall();
     return call != null
@@ -138,12 +132,15 @@ public final class ServletCheckpoints {
     } catch (Throwable failure) {
       report(requests.entryHealth, failure);
     }
+    Layer layer = requests.outcomeHealth;
     try {
       RequestEnding ending = call.ending();
-      dispatch.goesOn =
-          ending != null && call.dispatchEnded(ending, thrown, requests.outcomeHealth);
+      if (ending != null) {
+        layer = ending.hasDecision() ? layer : requests.entryHealth;
+        dispatch.goesOn = call.dispatchEnded(ending, thrown, layer);
+      }
     } catch (Throwable failure) {
-      report(requests.outcomeHealth, failure);
+      report(layer, failure);
     }
     return answered;
   }

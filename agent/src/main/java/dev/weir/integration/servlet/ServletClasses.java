@@ -24,10 +24,7 @@ final class ServletClasses implements Router {
       Arrays.asList(
           "doGet", "doHead", "doPost", "doPut", "doPatch", "doDelete", "doOptions", "doTrace");
 
-  /**
-   * The containers' servlets for files and errors. Only the end of a name is given, so that a
-   * relocated copy matches too.
-   */
+  /** How the names of the containers' servlets for files and errors end. */
   private static final String OF_CONTAINERS =
       "(catalina\\.servlets|undertow\\.servlet\\.handlers)\\.DefaultServlet"
           + "|jetty\\.(ee\\d+\\.)?servlet\\.((Default|Resource|NoJsp)Servlet|Servlet(Holder|Handler)\\$\\w+)";
@@ -73,8 +70,8 @@ final class ServletClasses implements Router {
   /** A plain servlet has an endpoint for each verb that it implements, or else one for all. */
   void list(AppScan scan) {
     for (MappedServlet servlet : scan.servlets) {
-      String name = names.get(servlet.type());
-      verbsByMethod(servlet.type())
+      String name = names.get(servlet.type);
+      verbsByMethod(servlet.type)
           .forEach(
               (method, verb) -> {
                 List<String> verbs =

@@ -27,7 +27,7 @@ public interface ServletFramework extends Integration {
     return null;
   }
 
-  /** Makes what lists one application's endpoints. That reads what is built, and builds nothing. */
+  /** Makes a lister for one application. It must not make the app create beans or servlets. */
   default Consumer<AppScan> newLister() {
     return scan -> {};
   }

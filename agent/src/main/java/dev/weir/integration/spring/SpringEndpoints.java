@@ -28,7 +28,7 @@ final class SpringEndpoints {
 
   static void list(AppScan scan) {
     for (MappedServlet servlet : scan.servlets) {
-      if (Types.isA(servlet.type(), name -> name.endsWith("web.servlet.DispatcherServlet"))
+      if (Types.isA(servlet.type, name -> name.endsWith("web.servlet.DispatcherServlet"))
           && !list(servlet, scan.found)) {
         scan.askAgain();
       }

@@ -62,14 +62,11 @@ final class SpringHandlers implements Router {
 
   @Override
   public @Nullable Handler name(Object handler, Object request, String verb) {
-    Class<?> type = endpointClass(handler);
-    return type == null
-        ? null
-        : Handler.of(
-            SpringEndpoints.KIND,
-            type,
-            methodOrRoute(handler, request),
-            () -> declaredPath(request));
+    return Handler.of(
+        SpringEndpoints.KIND,
+        endpointClass(handler),
+        methodOrRoute(handler, request),
+        () -> declaredPath(request));
   }
 
   /** The method of a {@code MultiActionController} that a request has named, if it has that one. */
@@ -104,9 +101,7 @@ final class SpringHandlers implements Router {
     return method instanceof Method ? ((Method) method).getName() : KIND.get(handler.getClass());
   }
 
-  /**
-   * As {@link #methodName}, but a functional route has no method of its own and gives its pattern.
-   */
+  /** As {@link #methodName}, but a functional route gives its pattern. */
   private static String methodOrRoute(Object handler, Object request) {
     Object pattern =
         FUNCTION.equals(KIND.get(handler.getClass()))

@@ -90,14 +90,14 @@ public final class SpringIntegration implements ServletFramework {
     return Collections.singletonList(Hook.inClass("", DISPATCHER, "initStrategies", ""));
   }
 
-  /** Boot 2.5.1 and later. Its own loader defines its classes, so the container's leads to none. */
+  /** No container's loader leads to Boot's apps. Since 2.5.1, its shutdown hook does. */
   @Override
   public Collection<?> runningApps(Class<?> loaded) {
     if (!loaded.getName().equals("org.springframework.boot.SpringApplicationShutdownHook")) {
       return Collections.emptyList();
     }
     try {
-      // Its initialiser is what loads the hook's class, so reading it starts nothing.
+      // This class has been initialised, as that is what loads the hook's.
       Class<?> application =
           Class.forName(
               "org.springframework.boot.SpringApplication", false, loaded.getClassLoader());

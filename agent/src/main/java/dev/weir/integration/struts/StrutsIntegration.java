@@ -48,7 +48,12 @@ public final class StrutsIntegration implements ServletFramework {
 
   /** An invocation that counts as executed renders no result, not even a catch-all. */
   private static Object skip(Object invocation) {
-    Property.writeField(invocation, "executed", true);
+    try {
+      Property.writeField(invocation, "executed", true);
+    } catch (Throwable ignored) {
+      // The action must be skipped all the same. The response is closed, so a result writes
+      // nothing.
+    }
     return Optional.of("none");
   }
 }

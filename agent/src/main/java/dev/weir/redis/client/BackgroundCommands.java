@@ -18,26 +18,19 @@ import redis.clients.jedis.executors.CommandExecutor;
 import redis.clients.jedis.params.ScanParams;
 import redis.clients.jedis.resps.ScanResult;
 
-/**
- * Runs the commands of background threads, on connections of their own, so no request waits for
- * them.
- */
+/** Runs background commands on connections of their own, so no request waits for them. */
 public final class BackgroundCommands implements CommandExecutor {
   private static final int MAX_REDIRECTIONS = 3;
   private static final int SCAN_PAGE = 1_000;
 
   private final SlotMap slots;
   private final LinkPool links;
-  private final UnifiedJedis client;
+  final UnifiedJedis client;
 
   BackgroundCommands(RedisSettings settings, SlotMap slots) {
     this.slots = slots;
     links = new LinkPool(address -> Link.open(address, settings));
     client = new UnifiedJedis(this, null, RedisProtocol.RESP2, null) {};
-  }
-
-  UnifiedJedis client() {
-    return client;
   }
 
   @Override

@@ -37,10 +37,7 @@ final class Pipeline {
   /** What {@link #waitingSince} says while no reply is due. */
   static final long IDLE = Long.MIN_VALUE;
 
-  /**
-   * While a reply is due, calls gather for this long so that they can share a {@link
-   * ScriptCommand}.
-   */
+  /** While a reply is due, calls gather for this long, to share a {@link ScriptCommand}. */
   private static final long GATHER_NANOS = MICROSECONDS.toNanos(250);
 
   private static final long RESEND_NANOS = MILLISECONDS.toNanos(1);
@@ -88,9 +85,7 @@ final class Pipeline {
     return oldest == null ? IDLE : oldest.at;
   }
 
-  /**
-   * Sends the master's queue until the master stops. Throws what ended the connection before that.
-   */
+  /** Sends the master's queue until it stops, or throws what ended the connection. */
   void serve() throws Throwable {
     try {
       RedisOutputStream out = new RedisOutputStream(link.output());

@@ -29,7 +29,7 @@ public final class Redis implements Closeable {
   private final RedisSettings settings;
   private final SlotMap slots;
   private final RedisWatcher watcher;
-  private final Latencies latencies = new Latencies();
+  public final Latencies latencies = new Latencies();
   private final AtomicReference<@Nullable BackgroundCommands> background = new AtomicReference<>();
   private volatile boolean closed;
 
@@ -93,7 +93,7 @@ public final class Redis implements Closeable {
    * wait. The client has no pipelines or transactions.
    */
   public <T extends @Nullable Object> T control(Function<UnifiedJedis, T> commands) {
-    return commands.apply(background().client());
+    return commands.apply(background().client);
   }
 
   /** Runs a script on one key, for a background thread. Each argument is sent as its text. */
@@ -126,10 +126,6 @@ public final class Redis implements Closeable {
   /** The key's hash slot; outside a cluster, 0. */
   public int slot(String key) {
     return slots.slot(key);
-  }
-
-  public Latencies latencies() {
-    return latencies;
   }
 
   @Override

@@ -167,7 +167,7 @@ final class RedisWatcher {
     boolean neverFit = far.roundTrips.neverFit();
     boolean news = layer.failing() && (!distanceLogged || (neverFit && !neverFitLogged));
     if (news) {
-      health.log().error(layer.name() + ": " + meanwhile + ": " + far.noReply());
+      health.log.error(layer.name + ": " + meanwhile + ": " + far.noReply());
     }
     if (news || neverFit) {
       failed(far.noReply());

@@ -14,6 +14,7 @@ public final class ScriptCall extends QueuedCall implements Wait {
   private final long start = System.nanoTime();
   private final Latencies latencies;
   private long giveUpAt = deadline;
+  private long took;
   private @Nullable Object value;
   private @Nullable String failure;
   private volatile @Nullable Runnable waiting;
@@ -39,6 +40,11 @@ public final class ScriptCall extends QueuedCall implements Wait {
     return Math.max(0, giveUpAt - now);
   }
 
+  /** How long Redis took. A caller that is slow to look at the answer adds nothing to that. */
+  public long nanosTaken() {
+    return done ? took : System.nanoTime() - start;
+  }
+
   /** Blocks until the wait is over, and gives the {@link #result}. */
   public Object await() {
     block();
@@ -52,13 +58,13 @@ public final class ScriptCall extends QueuedCall implements Wait {
    */
   public Object result() {
     if (!done) {
-      latencies.record(System.nanoTime() - start);
+      latencies.record(nanosTaken());
       throw new StoreException(timedOut());
     }
     if (value == null) {
       throw new StoreException(String.valueOf(failure));
     }
-    latencies.record(System.nanoTime() - start);
+    latencies.record(nanosTaken());
     return value;
   }
 
@@ -75,6 +81,7 @@ public final class ScriptCall extends QueuedCall implements Wait {
   }
 
   private void finish() {
+    took = System.nanoTime() - start;
     done = true;
     Runnable wake = waiting;
     if (wake != null) {

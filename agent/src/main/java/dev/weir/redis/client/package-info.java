@@ -1,6 +1,4 @@
-/**
- * The connections to a single Redis, a Sentinel or a Cluster, and the routing of calls over them.
- */
+/** The routing of calls to a single Redis, a Sentinel or a Cluster. */
 @NullMarked
 package dev.weir.redis.client;
 

@@ -71,9 +71,7 @@ public final class MethodPattern extends TargetPattern {
     return Wildcards.match(dotted(className), dotted(binaryName));
   }
 
-  /**
-   * Types are named as in source, such as {@code java.lang.String[]}. A pattern may drop packages.
-   */
+  /** Types are named as in source, as in {@code int[]}. A pattern may leave out packages. */
   public boolean matchesMethod(String name, List<String> parameterTypes) {
     if (!Wildcards.match(methodName, name)
         || (parameters != null && parameters.size() != parameterTypes.size())) {

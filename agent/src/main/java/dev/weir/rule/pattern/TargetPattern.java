@@ -19,9 +19,7 @@ public abstract class TargetPattern {
   /** As written. */
   public final String text;
 
-  /**
-   * The pattern in normal form, with only {@code ?}, {@code *} and {@link #SEGMENTS} as wildcards.
-   */
+  /** In normal form, with only {@code ?}, {@code *} and {@link #SEGMENTS} as wildcards. */
   public final String glob;
 
   /** Sorted; empty for any verb. */

@@ -18,9 +18,7 @@ public final class RedisSettings extends Settings {
 
   public final Mode mode;
 
-  /**
-   * Each {@code host:port}: the server, the sentinels, or some of the cluster. IPv6 is in brackets.
-   */
+  /** The server, sentinels or cluster nodes, as {@code host:port}, with IPv6 in brackets. */
   public final List<String> nodes;
 
   /** The name that the sentinels know the master by. */

@@ -8,10 +8,7 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rules that apply to one call, and the scratch space of the search for them. It allocates
- * nothing until something matches.
- */
+/** The rules that apply to one call, and the scratch space of the search for them. */
 public final class Matches {
   private static final Route[] NO_ROUTES = {};
   private static final Binding[] NO_BINDINGS = {};

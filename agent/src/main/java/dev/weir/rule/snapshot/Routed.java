@@ -7,14 +7,14 @@ public interface Routed {
   /** The HTTP verb, in capitals. */
   String verb();
 
-  /**
-   * The whole decoded path, with no empty or dot segment, and no trailing slash unless it is "/".
-   */
+  /** The whole decoded path, with no empty or dot segment and no slash after the last. */
   String path();
 
   /** The {@code module.Class.method} name of the endpoint about to run. Not asked at entry. */
   @Nullable String endpoint();
 
   /** Another whole path for the same code: a handler's declared one, or a welcome file's folder. */
-  @Nullable String declaredPath();
+  default @Nullable String declaredPath() {
+    return null;
+  }
 }

@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -112,6 +113,10 @@ public final class Snapshot {
   /** Every rule, those that are off included, in the order written. */
   public List<Rule> rules() {
     return Collections.unmodifiableList(rules);
+  }
+
+  public Optional<Rule> rule(String id) {
+    return rules.stream().filter(rule -> rule.id().equals(id)).findAny();
   }
 
   /** The method rules in force. All that match a method apply to it. */

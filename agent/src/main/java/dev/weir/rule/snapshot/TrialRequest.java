@@ -3,7 +3,6 @@ package dev.weir.rule.snapshot;
 import dev.weir.rule.Rule;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A request that nobody has made, put through the matching that enforces. It charges nothing. */
 public final class TrialRequest implements Routed {
@@ -46,10 +45,5 @@ public final class TrialRequest implements Routed {
   @Override
   public String endpoint() {
     return endpoint;
-  }
-
-  @Override
-  public @Nullable String declaredPath() {
-    return null;
   }
 }

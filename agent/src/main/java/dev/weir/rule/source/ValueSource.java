@@ -1,6 +1,8 @@
 package dev.weir.rule.source;
 
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +22,7 @@ public final class ValueSource {
   /** As a key, only the digest of its value may be kept or shown. */
   private static final int SECRET = 1 << 3;
 
-  /** The same holds when it names the user. */
+  /** When it names the user, only the digest of that name may be kept or shown. */
   private static final int SECRET_USER = 1 << 4;
 
   /** It is not known before the application's filters have run. */
@@ -79,8 +81,7 @@ public final class ValueSource {
     ValueSource source = parse(text, KEY);
     if (source == null) {
       throw new IllegalArgumentException(
-          "not a key; use ip, user, route, global, session, header:NAME, cookie:NAME, query:NAME,"
-              + " param:NAME, attribute:NAME or arg:N");
+          "not a key; use " + listKeys(KEY, ":NAME").replace("arg:NAME", "arg:N"));
     }
     source.checkKeyName();
     return source;
@@ -99,6 +100,19 @@ public final class ValueSource {
           "static needs a class and a member; write it like static:com.acme.UserContext#current.id");
     }
     return source;
+  }
+
+  /** The keys that a dynamic entry may use, for a message. */
+  public static String listDynamicKeys() {
+    return listKeys(DYNAMIC, ":");
+  }
+
+  private static String listKeys(int trait, String afterNamed) {
+    return Stream.of(Kind.values())
+        .filter(kind -> kind.is(KEY) && kind.is(trait))
+        .map(kind -> kind.word + (kind.is(NAMED) ? afterNamed : ""))
+        .collect(Collectors.joining(", "))
+        .replaceFirst(", (?=[^,]*$)", " or ");
   }
 
   private static @Nullable ValueSource parse(String text, int use) {
@@ -138,7 +152,7 @@ public final class ValueSource {
     return kind.is(SECRET);
   }
 
-  /** The same for a user whom this source names. */
+  /** Whether a user whom this source names may be kept or shown only as a digest. */
   public boolean secretAsUser() {
     return kind.is(SECRET_USER);
   }

@@ -7,9 +7,7 @@ public interface Values {
   /** The client's address, with no port or brackets, or null if it has none. */
   @Nullable String address();
 
-  /**
-   * The raw value of any source but {@code ip}, {@code route} and {@code global}; null if absent.
-   */
+  /** The raw value, or null if absent. Not for {@code ip}, {@code route} or {@code global}. */
   @Nullable String value(ValueSource source);
 
   /** Whether the user just read came from a source that is {@link ValueSource#secretAsUser}. */

@@ -27,12 +27,12 @@ final class Buckets {
   private static final int KEY = 16;
   private static final int FREE_AT = 24;
   private static final int BANNED_UNTIL = 32;
-  private static final int WORTH = 40;
+  private static final int RANK = 40;
   private static final int METER = 41;
 
   private final RandomAccessFile file;
   private final Path path;
-  private final FileHeader header;
+  final FileHeader header;
   private final byte[] bytes = new byte[FileHeader.PAGE];
   private final ByteBuffer page = ByteBuffer.wrap(bytes);
   private long pageAt;
@@ -43,10 +43,6 @@ final class Buckets {
     this.file = file;
     this.path = path;
     this.header = header;
-  }
-
-  FileHeader header() {
-    return header;
   }
 
   /** Turns to a bucket. Throws StoreException if it is damaged. */
@@ -65,7 +61,7 @@ final class Buckets {
   int find(Charge charge) throws IOException {
     counterHash = header.hash(charge.quota.counter.identity);
     keyHash = header.hash(charge.key);
-    read((int) (((counterHash + keyHash) & Long.MAX_VALUE) % header.buckets()));
+    read((int) (((counterHash + keyHash) & Long.MAX_VALUE) % header.buckets));
     for (int slot = 0; slot < SLOTS; slot++) {
       if (field(slot, KEY) == keyHash && field(slot, COUNTER) == counterHash) {
         return slot;
@@ -111,18 +107,18 @@ final class Buckets {
     return field(slot, KEY);
   }
 
-  int worth(int slot, long now) {
+  int rank(int slot, long now) {
     if (field(slot, BANNED_UNTIL) > now) {
       return EvictionRank.BANNED;
     }
-    return field(slot, FREE_AT) > now ? bytes[slot * SLOT_BYTES + WORTH] : EvictionRank.EXPIRED;
+    return field(slot, FREE_AT) > now ? bytes[slot * SLOT_BYTES + RANK] : EvictionRank.EXPIRED;
   }
 
-  /** The slot of least worth; among equals, the one that expires first. */
+  /** The slot of lowest rank; among equals, the one that expires first. */
   int cheapest(long now) {
     int best = 0;
     for (int slot = 1; slot < SLOTS; slot++) {
-      int order = Integer.compare(worth(slot, now), worth(best, now));
+      int order = Integer.compare(rank(slot, now), rank(best, now));
       if (order < 0 || (order == 0 && field(slot, FREE_AT) < field(best, FREE_AT))) {
         best = slot;
       }

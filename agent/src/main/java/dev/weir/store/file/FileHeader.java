@@ -20,7 +20,7 @@ final class FileHeader {
   private static final int BYTES = 40;
   private static final int FILL_BYTES = 64 * PAGE;
 
-  private final int buckets;
+  final int buckets;
   private final UUID salt;
   private final String saltText;
 
@@ -102,10 +102,6 @@ final class FileHeader {
     Checksums.seal(out.array());
     file.seek(0);
     file.write(out.array());
-  }
-
-  int buckets() {
-    return buckets;
   }
 
   long fileBytes() {

@@ -55,10 +55,10 @@ public final class FileStore implements Store {
     this.file = new CountsFile(path, maxBytes, clock);
     this.clock = clock;
     this.layer = health.layer(LAYER);
-    this.evictions = new Evictions("file", clock, health.log());
+    this.evictions = new Evictions("file", clock, health.log);
     try {
-      FileHeader header = file.locked(Buckets::header);
-      if (header.buckets() != FileHeader.bucketsIn(maxBytes)) {
+      FileHeader header = file.locked(buckets -> buckets.header);
+      if (header.buckets != FileHeader.bucketsIn(maxBytes)) {
         health.warn(
             "file store size",
             path
@@ -105,7 +105,7 @@ public final class FileStore implements Store {
       buckets.write(slot, charge.quota, meter, now);
     } else if (EvictionRank.of(meter, now) != EvictionRank.EXPIRED) {
       int cheapest = buckets.cheapest(now);
-      evictions.dropped(buckets.worth(cheapest, now));
+      evictions.dropped(buckets.rank(cheapest, now));
       buckets.write(cheapest, charge.quota, meter, now);
     }
   }
@@ -127,7 +127,7 @@ public final class FileStore implements Store {
 
   @Override
   public void unblock(String ruleId, @Nullable String key) {
-    FileHeader header = file.locked(Buckets::header);
+    FileHeader header = file.locked(buckets -> buckets.header);
     long ruleHash = header.hash(ruleId);
     long keyHash = key == null ? 0 : header.hash(key);
     sweep(
@@ -140,12 +140,12 @@ public final class FileStore implements Store {
   public boolean holds(Quota quota) {
     boolean sliding = quota.counter.algorithm == Algorithm.SLIDING_WINDOW;
     return !quota.isConcurrency()
-        && quota.capacity <= (sliding ? StoreSettings.MAX_SLIDING_IN_FILE : Integer.MAX_VALUE);
+        && !(sliding && quota.capacity > StoreSettings.MAX_SLIDING_IN_FILE);
   }
 
   @Override
   public void cleanUp() {
-    sweepOrReport((buckets, slot) -> buckets.worth(slot, clock.millis()) == EvictionRank.EXPIRED);
+    sweepOrReport((buckets, slot) -> buckets.rank(slot, clock.millis()) == EvictionRank.EXPIRED);
     evictions.report();
   }
 
@@ -202,7 +202,7 @@ public final class FileStore implements Store {
 
   /** Returns how many keys are left. It lets go of the lock often, so that calls get their turn. */
   private long sweep(Doomed doomed) {
-    int total = file.locked(Buckets::header).buckets();
+    int total = file.locked(buckets -> buckets.header).buckets;
     long kept = 0;
     for (int first = 0; first < total; first += BUCKETS_PER_TURN) {
       int from = first;
@@ -215,7 +215,7 @@ public final class FileStore implements Store {
 
   private static int sweep(Buckets buckets, int from, Doomed doomed) throws IOException {
     int kept = 0;
-    int to = Math.min(from + BUCKETS_PER_TURN, buckets.header().buckets());
+    int to = Math.min(from + BUCKETS_PER_TURN, buckets.header.buckets);
     for (int bucket = from; bucket < to; bucket++) {
       buckets.read(bucket);
       for (int slot = 0; slot < Buckets.SLOTS; slot++) {

@@ -27,7 +27,7 @@ final class MemoryBound {
     this.maxBytes = maxBytes;
     this.tables = tables;
     this.clock = clock;
-    this.evictions = new Evictions("memory", clock, health.log());
+    this.evictions = new Evictions("memory", clock, health.log);
   }
 
   void add(int more) {
@@ -83,24 +83,24 @@ final class MemoryBound {
   }
 
   private void evictDownTo(long target) {
-    long[] bytesByWorth = sweep(EvictionRank.EXPIRED, Long.MAX_VALUE);
+    long[] bytesByRank = sweep(EvictionRank.EXPIRED, Long.MAX_VALUE);
     long excess = bytes.get() - target;
     if (excess <= 0) {
       return;
     }
-    int worth = EvictionRank.EXPIRED + 1;
-    while (worth < EvictionRank.BANNED && bytesByWorth[worth] < excess) {
-      excess -= bytesByWorth[worth++];
+    int rank = EvictionRank.EXPIRED + 1;
+    while (rank < EvictionRank.BANNED && bytesByRank[rank] < excess) {
+      excess -= bytesByRank[rank++];
     }
-    sweep(worth, excess);
+    sweep(rank, excess);
     evictions.report();
   }
 
   /**
-   * Drops every key worth less than {@code worth}, and {@code budget} bytes of those worth just
-   * that. Returns the bytes kept at each worth.
+   * Drops every key ranked below {@code rank}, and {@code budget} bytes of keys at that rank.
+   * Returns the bytes kept at each rank.
    */
-  private long[] sweep(int worth, long budget) {
+  private long[] sweep(int rank, long budget) {
     long[] kept = new long[EvictionRank.BANNED + 1];
     long[] left = {budget};
     for (MeterTable table : tables.values()) {
@@ -113,8 +113,8 @@ final class MemoryBound {
             try {
               int its = EvictionRank.of(meter, clock.millis());
               int size = MeterTable.entryBytes(meter);
-              if (its < worth || (its == worth && left[0] > 0)) {
-                left[0] -= its == worth ? size : 0;
+              if (its < rank || (its == rank && left[0] > 0)) {
+                left[0] -= its == rank ? size : 0;
                 table.remove(meter);
                 after = Latch.RETIRED;
                 bytes.addAndGet(-size);

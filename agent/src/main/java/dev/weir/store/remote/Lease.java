@@ -17,9 +17,7 @@ final class Lease {
   private final long life;
   private final AtomicLong left;
 
-  /**
-   * Its life runs from when it was asked for, so it ends before its window whatever the clocks say.
-   */
+  /** Timing it from {@code askedAt} ends it before its window, whatever the clocks say. */
   Lease(Charge asked, long askedAt) {
     this.asked = asked;
     this.askedAt = askedAt;

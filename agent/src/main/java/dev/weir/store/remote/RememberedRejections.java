@@ -46,10 +46,13 @@ public final class RememberedRejections extends ForwardingStore {
   }
 
   private void remember(Charges charges, long askedAt) {
+    if (rejections.isEmpty() && charges.passes()) {
+      return;
+    }
     for (Charge charge : charges) {
-      if (!charge.answer().refused()) {
+      if (charge.answer().given() && !charge.answer().refused()) {
         forget(charge);
-      } else if (rejections.size() < capacity) {
+      } else if (charge.answer().refused() && rejections.size() < capacity) {
         rejections.put(charge.count(), new Rejection(charge, askedAt));
       }
     }

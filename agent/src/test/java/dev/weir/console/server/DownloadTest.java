@@ -59,7 +59,7 @@ class DownloadTest {
       client.getOutputStream().write((line + "\r\nHost: a\r\n\r\n").getBytes(UTF_8));
       ends = 0;
       Reply reply = Reply.streamed("text/csv", text, () -> ends++);
-      new ClientConnection(server.accept(), request -> reply, new TestBed().health.log()).run();
+      new ClientConnection(server.accept(), request -> reply, new TestBed().health.log).run();
       assertThat(ends).isOne();
       return new String(client.getInputStream().readAllBytes(), UTF_8);
     }

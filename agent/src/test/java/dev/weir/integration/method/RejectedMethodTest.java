@@ -3,6 +3,7 @@ package dev.weir.integration.method;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.integration.servlet.Guarded;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -79,6 +80,19 @@ class RejectedMethodTest {
     assertThat(frame(enter("bill"))).isNotNull();
     frame(enter("bill", "a")).accept(null, null);
     assertThat(enter("bill", "a")).isInstanceOf(Optional.class);
+  }
+
+  @Test
+  void aRejectionForConcurrencyInsideAnotherCallIsCollected() {
+    app.load("rules: [{method: a.B#outer, limit: 9/h}, {method: a.B#inner, concurrency: 1}]");
+    CompletableFuture.runAsync(() -> enter("inner"), task -> new Thread(task).start()).join();
+    var outer = frame(enter("outer"));
+    var thrown = new WeakReference<Object>(((Optional<?>) enter("inner")).orElseThrow());
+    outer.accept(null, null);
+    for (int i = 0; i < 10 && !thrown.refersTo(null); i++) {
+      System.gc();
+    }
+    assertThat(thrown.get()).isNull();
   }
 
   private static MethodCall frame(Object token) {

@@ -148,6 +148,17 @@ class FaultInjectionTest {
     assertRecoversWith(200);
   }
 
+  @Test
+  void aRequestThatIsOnlyTimedEndsNoAlarmAboutOutcomes() throws IOException {
+    requests.startInventory(true);
+    inject("getStatus", new UnsupportedOperationException("injected"));
+    get();
+    Object token =
+        checkpoints.enterServlet(this, Guarded.request("GET", "/y"), new MockHttpServletResponse());
+    Guarded.exit(token, null);
+    assertThat(bed.health.problems()).singleElement().asString().contains("how a request ended");
+  }
+
   private void inject(String method, Throwable thrown) {
     brokenMethod = method;
     fault = thrown;

@@ -43,7 +43,7 @@ class RedisTest {
         .containsExactlyElementsOf(LongStream.rangeClosed(2, 1000).boxed().toList());
     assertThat(server.scriptCalls()).isEqualTo(1000);
     assertThat(server.calls("eval")).isOne();
-    assertThat(Arrays.stream(redis.latencies().counts()).sum()).isEqualTo(999);
+    assertThat(Arrays.stream(redis.latencies.counts()).sum()).isEqualTo(999);
   }
 
   @Test

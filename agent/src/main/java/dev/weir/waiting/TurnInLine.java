@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.weir.base.Clock;
-import dev.weir.base.Wait;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Each call watches the one ahead of it, and leaves by setting a flag. No Error can keep it from
  * that, so a line never waits for a call that has gone.
  */
-public final class Turn implements Wait {
+public final class TurnInLine implements Waiter.Turn {
   /** The lines of one engine. Calls that wait for the same count stand in the same one. */
   public static final class Lines {
-    private final ConcurrentMap<String, Turn> lastInLine = new ConcurrentHashMap<>();
+    private final ConcurrentMap<String, TurnInLine> lastInLine = new ConcurrentHashMap<>();
 
     /** Forgets the lines whose last calls could not tidy up. */
     public void sweep() {
@@ -30,6 +29,8 @@ public final class Turn implements Wait {
     }
   }
 
+  private static final long LOST_MILLIS = 10_000;
+
   /** Its owner writes this directly, and then calls {@link #leave}, which an Error may prevent. */
   public volatile boolean gone;
 
@@ -37,7 +38,7 @@ public final class Turn implements Wait {
   private final String line;
   private final long maxMillis;
   private final Clock clock;
-  private volatile @Nullable Turn ahead;
+  private volatile @Nullable TurnInLine ahead;
   private volatile @Nullable Runnable wakeBehind;
   private boolean joined;
   private boolean trying;
@@ -46,10 +47,8 @@ public final class Turn implements Wait {
   private long nextTryAt;
   private long waitedMillis;
 
-  /**
-   * It joins the line when it is first waited for. After {@code maxMillis} it tries out of turn.
-   */
-  public Turn(Lines lines, String line, long maxMillis, Clock clock) {
+  /** It joins the line at its first wait. After {@code maxMillis} it tries out of turn. */
+  public TurnInLine(Lines lines, String line, long maxMillis, Clock clock) {
     this.lines = lines;
     this.line = line;
     this.maxMillis = maxMillis;
@@ -62,14 +61,19 @@ public final class Turn implements Wait {
       return 0;
     }
     if (trying) {
-      return Math.max(0, nextTryAt - clock.nanos());
+      long left = nextTryAt - clock.nanos();
+      // A call that is woken late has waited that time too.
+      waitedMillis += NANOSECONDS.toMillis(Math.max(0, -left));
+      return Math.max(0, left);
     }
     if (joined) {
       waitedMillis = NANOSECONDS.toMillis(clock.nanos() - joinedAt);
     } else {
       join();
     }
-    for (Turn next = nextAhead(); next != null && waitedMillis < maxMillis; next = nextAhead()) {
+    for (TurnInLine next = nextAhead();
+        next != null && waitedMillis < maxMillis;
+        next = nextAhead()) {
       next.wakeBehind = wake;
       if (!next.gone) {
         return MILLISECONDS.toNanos(maxMillis - waitedMillis);
@@ -88,7 +92,8 @@ public final class Turn implements Wait {
   }
 
   /** Ends the wait, so that the next try is the last. */
-  void cutShort() {
+  @Override
+  public void cutShort() {
     cutShort = true;
   }
 
@@ -103,25 +108,30 @@ public final class Turn implements Wait {
 
   private void join() {
     joined = true;
+    joinedAt = clock.nanos();
     lines.lastInLine.compute(
         line,
         (name, last) -> {
           ahead = last;
           return this;
         });
-    joinedAt = clock.nanos();
   }
 
-  private @Nullable Turn nextAhead() {
-    Turn next = firstPresent(ahead);
+  private @Nullable TurnInLine nextAhead() {
+    TurnInLine next = firstPresent(ahead);
     ahead = next;
     return next;
   }
 
+  /** Whether it is long past its deadline, as when an executor has dropped its call. */
+  private boolean isLost() {
+    return NANOSECONDS.toMillis(clock.nanos() - joinedAt) > maxMillis + LOST_MILLIS;
+  }
+
   /** That call, or the nearest ahead of it that has not gone. */
-  private static @Nullable Turn firstPresent(@Nullable Turn from) {
-    Turn turn = from;
-    while (turn != null && turn.gone) {
+  private static @Nullable TurnInLine firstPresent(@Nullable TurnInLine from) {
+    TurnInLine turn = from;
+    while (turn != null && (turn.gone || turn.isLost())) {
       turn = turn.ahead;
     }
     return turn;

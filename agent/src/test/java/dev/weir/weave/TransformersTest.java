@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.base.Log;
-import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
-import java.security.ProtectionDomain;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.agent.ByteBuddyAgent;
 import net.bytebuddy.dynamic.DynamicType;
@@ -18,7 +16,7 @@ import net.bytebuddy.implementation.FixedValue;
 import org.junit.jupiter.api.Test;
 
 /** Retransforms a class in the tests' own JVM. */
-class RetransformerTest {
+class TransformersTest {
   private final Instrumentation instrumentation = ByteBuddyAgent.install();
   private final Health health =
       new Health(new Log(System.err, Log.Level.OFF, Clock.SYSTEM), Clock.SYSTEM);
@@ -27,21 +25,13 @@ class RetransformerTest {
   void aClassKeepsItsParameterNamesWhenWovenAndWhenRestored() throws ReflectiveOperationException {
     Class<?> type = finder("original", "barcode").load(getClass().getClassLoader()).getLoaded();
     byte[] woven = finder("woven", "lost").getBytes();
-    Transformers transformers = new Transformers(instrumentation);
-    Retransformer retransformer = new Retransformer(instrumentation, health);
-    transformers.add(
-        new ClassFileTransformer() {
-          @Override
-          public byte[] transform(
-              ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] in) {
-            return type.equals(old) ? woven : null;
-          }
-        });
+    Transformers transformers = new Transformers(instrumentation, health);
+    transformers.add((name, classFile, loader) -> name.equals(type.getName()) ? woven : null);
 
-    retransformer.retransform(type::equals);
+    transformers.retransform(type::equals);
     assertFinds(type, "woven");
 
-    transformers.undo(retransformer);
+    transformers.undo();
     assertFinds(type, "original");
     assertThat(health.problems()).isEmpty();
   }
