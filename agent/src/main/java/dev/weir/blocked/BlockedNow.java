@@ -125,7 +125,6 @@ public final class BlockedNow {
     order.id = UUID.randomUUID().toString();
     order.time = clock.millis();
     order.rule = rule.id();
-
     if (!whole) {
       Set<String> spellings = counters.spellings(rule, client.key);
       // A spelling that may be a secret goes in the order only if a note has it already.

@@ -84,7 +84,7 @@ public final class ClientQuery {
     }
     Set<String> forms = new HashSet<>();
     Map<Boolean, KeyFormat> formats = new HashMap<>();
-    rules.rules().forEach(each -> formats.put(each.keyFormat.ignoresCase(), each.keyFormat));
+    rules.rules().forEach(each -> formats.put(each.keyFormat.ignoresCase, each.keyFormat));
     for (String text : texts(Collections.singleton(key))) {
       forms.add(text);
       formats.values().forEach(format -> forms.addAll(format.spellings(text)));

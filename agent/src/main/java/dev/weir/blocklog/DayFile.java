@@ -14,9 +14,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * One file of the block log: {@code 2026-01-31.jsonl}, or a later part, {@code 2026-01-31.1.jsonl}.
- */
+/** A file of the block log: {@code 2026-01-31.jsonl}, then {@code 2026-01-31.1.jsonl}. */
 final class DayFile {
   private static final Pattern NAME =
       Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)(?:\\.([1-9]\\d{0,8}))?\\.jsonl");

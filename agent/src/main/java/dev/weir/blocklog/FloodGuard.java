@@ -77,9 +77,7 @@ final class FloodGuard {
     return true;
   }
 
-  /**
-   * Totals by rule and by day stay exact, as a sum spans neither two sets of rules nor two minutes.
-   */
+  /** A sum spans one set of rules and one minute, so totals by rule and by day stay exact. */
   private static List<?> sumOf(long owner, BlockRow row) {
     return Arrays.asList(
         owner,

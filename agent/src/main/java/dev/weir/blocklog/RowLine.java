@@ -99,9 +99,7 @@ final class RowLine {
     return escaped[i] ? JsonParser.parseString('"' + raw + '"').getAsString() : raw;
   }
 
-  /**
-   * As {@link #text}, but an anonymous caller's user is the address, and a shared key is its rule.
-   */
+  /** As {@link #text}, with the address for no user, and the rule for a shared key. */
   String reported(BlockRow.Field field) {
     String text = text(field);
     if (field == BlockRow.Field.KEY && text.isEmpty()) {

@@ -17,7 +17,6 @@ import java.util.Map;
  * different millisecond.
  */
 final class SameCalls {
-
   private final List<byte[]> rules = new ArrayList<>();
   private long time;
   private long count;

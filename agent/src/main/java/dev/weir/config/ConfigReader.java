@@ -32,7 +32,6 @@ final class ConfigReader {
 
   private final Config.Draft config = new Config.Draft();
   private final RuleList rules = new RuleList();
-
   private final Path file;
 
   private ConfigReader(Path file) {

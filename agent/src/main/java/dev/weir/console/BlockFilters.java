@@ -5,7 +5,6 @@ import dev.weir.blocklog.BlockSearch;
 import dev.weir.console.server.Refusal;
 import dev.weir.console.server.Request;
 import dev.weir.rule.snapshot.Snapshot;
-import dev.weir.rule.source.KeyFormat;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -68,7 +67,7 @@ final class BlockFilters {
     return rules.rules().stream()
         .filter(rule -> ruleId == null || rule.id().equals(ruleId))
         .map(each -> each.keyFormat)
-        .filter(KeyFormat::ignoresCase)
+        .filter(format -> format.ignoresCase)
         .findAny()
         .map(format -> format.spellings(key))
         .orElse(Collections.emptyList());

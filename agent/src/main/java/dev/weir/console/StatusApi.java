@@ -173,7 +173,7 @@ final class StatusApi {
   }
 
   private static Json keySinceStart(Stats.Key key) {
-    return object("key", key.key()).and("allowed", key.allowed).and("rejected", key.rejected);
+    return object("key", key.key).and("allowed", key.allowed).and("rejected", key.rejected);
   }
 
   /** The last hour, all from one reading of the fleet. */

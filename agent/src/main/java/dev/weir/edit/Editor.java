@@ -29,7 +29,6 @@ public final class Editor {
 
   public Editor(
       DynamicRules dynamic, List<Endpoint> endpoints, Roster roster, boolean fileKeepsLog) {
-
     this.dynamic = dynamic;
     this.entries = dynamic.list();
     // A copy, since the rules in force would remember the made-up calls that are tried on them.
@@ -37,7 +36,6 @@ public final class Editor {
     this.endpoints = endpoints;
     this.nodes = roster.reports(member -> !member.gone() && !member.report.unprotected());
     this.standalone = roster.standalone;
-
     this.fileKeepsLog = fileKeepsLog;
   }
 

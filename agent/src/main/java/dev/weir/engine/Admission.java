@@ -122,13 +122,28 @@ final class Admission {
     Pending pending = turn == null ? permits.take(decision.charges()) : null;
     if (turn == null && pending == null) {
       permits.finish(decision.charges(), null);
-    } else if (resume == null) {
-      new Check(permits, call, turn, pending).proceed(new Sleeper(clock, waitHealth));
-    } else if (!new Later(new Check(permits, call, turn, pending), call, first, someKey, resume)
-        .drive()) {
-      return null;
+      return conclude(call, first, someKey);
     }
-    return conclude(call, first, someKey);
+    Check check = new Check(permits, call, turn, pending);
+    boolean answered =
+        resume == null
+            ? check.proceed(new Sleeper(clock, waitHealth))
+            : proceedWithoutThread(check, call, first, someKey, resume);
+    return answered ? conclude(call, first, someKey) : null;
+  }
+
+  private boolean proceedWithoutThread(
+      Check check, Call call, int first, String someKey, Resume resume) {
+    Runnable done =
+        () -> {
+          try {
+            conclude(call, first, someKey);
+          } catch (Throwable e) {
+            waitHealth.callFailed("a call that had to wait passes unchecked", e);
+          }
+          resume.decided.accept(call.decisionOrNew());
+        };
+    return new Resumer(resume.executor, clock, waitHealth, check::proceed, done).drive();
   }
 
   private Decision conclude(Call call, int first, String someKey) {
@@ -183,42 +198,6 @@ final class Admission {
       keyHealth.callFailed(
           "cannot read the key of rule " + rule.id() + ", so it lets calls through", e);
       return null;
-    }
-  }
-
-  /** A check whose caller does not block, from its first rest until the caller has its decision. */
-  private final class Later implements Runnable {
-    private final Check check;
-    private final Call call;
-    private final int first;
-    private final String someKey;
-    private final Resume resume;
-    private final Resumer resumer;
-
-    Later(Check check, Call call, int first, String someKey, Resume resume) {
-      this.check = check;
-      this.call = call;
-      this.first = first;
-      this.someKey = someKey;
-      this.resume = resume;
-      this.resumer = new Resumer(resume.executor, clock, waitHealth, this);
-    }
-
-    boolean drive() {
-      return resumer.drive(check::proceed);
-    }
-
-    @Override
-    public void run() {
-      try {
-        if (!drive()) {
-          return;
-        }
-        conclude(call, first, someKey);
-      } catch (Throwable e) {
-        waitHealth.callFailed("a call that had to wait passes unchecked", e);
-      }
-      resume.decided.accept(call.decisionOrNew());
     }
   }
 }

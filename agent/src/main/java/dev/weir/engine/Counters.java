@@ -115,7 +115,7 @@ public final class Counters {
 
   /** The first override that lists the address, which may be empty, or any part of the key. */
   public static int tier(Rule rule, String key, String address) {
-    Tiers tiers = rule.tierIndex();
+    Tiers tiers = rule.tierIndex;
     if (tiers.isEmpty()) {
       return Tiers.NONE;
     }

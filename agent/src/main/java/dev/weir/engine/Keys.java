@@ -40,7 +40,7 @@ final class Keys {
 
   /** The first override that lists the caller's address or any part of its key. */
   static int tier(Call call, Rule rule, Identity identity) {
-    Tiers tiers = rule.tierIndex();
+    Tiers tiers = rule.tierIndex;
     if (tiers.isEmpty()) {
       return Tiers.NONE;
     }

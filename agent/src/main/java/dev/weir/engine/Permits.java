@@ -3,7 +3,6 @@ package dev.weir.engine;
 import dev.weir.base.Layer;
 import dev.weir.rule.Outcome;
 import dev.weir.rule.Rule;
-import dev.weir.store.Answer;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Pending;
@@ -27,22 +26,13 @@ final class Permits {
 
   /** Asks for the permits. {@link #finish} must follow, once the result, if any, is waited for. */
   @Nullable Pending take(Charges charges) {
-    try {
-      return charges.size() == 0 ? null : store.take(charges);
-    } catch (Throwable e) {
-      charges.answerAll(Answer.failed(e));
-      return null;
-    }
+    return charges.size() == 0 ? null : Pending.take(store, charges);
   }
 
   /** Has the answers put in, and reports a failure that no {@code on-failure} has dealt with. */
   void finish(Charges charges, @Nullable Pending pending) {
-    try {
-      if (pending != null) {
-        pending.finish();
-      }
-    } catch (Throwable e) {
-      charges.answerAll(Answer.failed(e));
+    if (pending != null) {
+      pending.finishOrFail(charges);
     }
     boolean counted = false;
     for (Charge charge : charges) {

@@ -31,8 +31,6 @@ public final class RuleOutcomes {
 
   volatile @Nullable Endings endings;
 
-  RuleOutcomes() {}
-
   /** Null unless the rule has {@code count-when} or {@code reset-when}. */
   public @Nullable Endings endings() {
     return endings;

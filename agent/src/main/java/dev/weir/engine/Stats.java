@@ -24,18 +24,14 @@ public final class Stats {
 
   /** One key's calls since it became one of the few hundred that are tracked. */
   public static final class Key {
-    private final String name;
+    public final String key;
     public final long allowed;
     public final long rejected;
 
-    Key(String name, long allowed, long rejected) {
-      this.name = name;
+    Key(String key, long allowed, long rejected) {
+      this.key = key;
       this.allowed = allowed;
       this.rejected = rejected;
-    }
-
-    public String key() {
-      return name;
     }
 
     long calls() {

@@ -92,7 +92,6 @@ public final class LocalNode {
 
   private void describeState(NodeReport report) {
     Snapshot rules = engine.snapshot();
-
     report.degraded = health.degraded();
     report.problems = health.problems();
     report.warnings = health.warnings();
@@ -111,7 +110,7 @@ public final class LocalNode {
   private static List<BusyKey> busyKeys(List<Stats.Key> keys, Set<String> shared) {
     List<BusyKey> busy = new ArrayList<>();
     for (Stats.Key key : keys) {
-      busy.add(new BusyKey(key.key(), shared.contains(key.key()), key.allowed, key.rejected));
+      busy.add(new BusyKey(key.key, shared.contains(key.key), key.allowed, key.rejected));
     }
     return busy;
   }

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a query string without the container, which would parse the request's body too. */
 public final class QueryString {
-
   private QueryString() {}
 
   /** The first value of that name, as {@code getParameter} picks it. */

@@ -36,7 +36,6 @@ public final class LocalInventory implements Inventory {
       Supplier<Snapshot> rules, EndpointNamer names, boolean timed, Health health) {
     this.rules = rules;
     this.names = names;
-
     this.traffic = timed ? new Traffic(health) : null;
     this.unmatched = new UnmatchedRules(health);
   }

@@ -14,9 +14,7 @@ public final class Counter {
   /** Equal for two counters exactly when they share their counts. */
   public final String identity;
 
-  /**
-   * {@code route} is empty where all routes share the counts; {@code by} says what the keys are.
-   */
+  /** {@code route} is empty if all routes share the counts. {@code by} names the keys. */
   public Counter(String ruleId, String route, String by, Algorithm algorithm, Window window) {
     this.ruleId = ruleId;
     this.route = route;

@@ -16,9 +16,7 @@ public final class Quota {
   /** As the rules file writes it. It is kept, as every rejection needs it. */
   public final String shownRate;
 
-  /**
-   * {@code capacity} is a bucket's burst, and otherwise the limit. A day begins in {@code zone}.
-   */
+  /** {@code capacity} is a bucket's burst, or else the limit. Days are in {@code zone}. */
   public Quota(Counter counter, long limit, long capacity, ZoneId zone) {
     this.counter = counter;
     this.limit = limit;

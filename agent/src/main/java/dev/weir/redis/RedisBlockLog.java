@@ -106,7 +106,6 @@ public final class RedisBlockLog extends LineLog {
   }
 
   private List<?> run(Script script, Object... args) throws IOException {
-
     try {
       return (List<?>) redis.runScript(script, key, args);
     } catch (StoreException e) {

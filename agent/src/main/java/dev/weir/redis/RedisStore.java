@@ -204,7 +204,6 @@ public final class RedisStore implements Store {
 
   /** One checkpoint's script calls, on their way. */
   private final class Taking implements Pending {
-
     private final Charges charges;
     private final List<List<Charge>> parts;
     private final List<ScriptCall> calls = new ArrayList<>(1);

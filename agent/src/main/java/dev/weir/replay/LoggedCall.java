@@ -87,7 +87,6 @@ final class LoggedCall extends Call {
 
   /** Passes both checkpoints, ends with the logged status, and tells whether a rule matched. */
   boolean runThrough(Engine engine) {
-
     Decision decision = engine.check(this, Stage.ENTRY);
     if (!decision.rejected()) {
       decision = engine.check(this, Stage.HANDLER);

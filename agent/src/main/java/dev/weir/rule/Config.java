@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that a valid rules file says. */
 public final class Config {
-
   public static final Config EMPTY = new Config(new Draft());
 
   public final String app;

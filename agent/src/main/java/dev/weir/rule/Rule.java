@@ -34,7 +34,7 @@ public final class Rule {
   public final Algorithm algorithm;
   public final List<ValueSource> by;
   public final KeyFormat keyFormat;
-  private final Tiers tiers;
+  public final Tiers tierIndex;
   public final At at;
   public final boolean shadow;
   public final boolean always;
@@ -95,7 +95,7 @@ public final class Rule {
     this.by =
         spec.get(Field.BY, Collections.singletonList(method ? ValueSource.ROUTE : ValueSource.IP));
     this.keyFormat = new KeyFormat(by, spec.get(Field.KEY_IGNORE_CASE, false), config.identity);
-    this.tiers = new Tiers(indexed, keyFormat);
+    this.tierIndex = new Tiers(indexed, keyFormat);
     boolean early =
         spec.target.kind == Target.Kind.URI && by.stream().noneMatch(ValueSource::needsHandler);
     this.at = spec.get(Field.AT, early ? At.ENTRY : At.HANDLER);
@@ -135,10 +135,6 @@ public final class Rule {
     return spec.get(Field.OVERRIDES, Collections.emptyList());
   }
 
-  public Tiers tierIndex() {
-    return tiers;
-  }
-
   /** A tier's keys with those that may be secrets replaced by their digests. */
   public List<String> shownKeys(Tier tier) {
     UnaryOperator<String> shown = tier.rekeyed ? keyFormat::masked : keyFormat::shown;
@@ -153,7 +149,7 @@ public final class Rule {
   public boolean plain() {
     return rates.size() == 1
         && banMillis == 0
-        && tiers.isEmpty()
+        && tierIndex.isEmpty()
         && !shadow
         && !needsOutcome
         && waitMillis == 0;

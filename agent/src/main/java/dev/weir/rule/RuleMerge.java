@@ -22,8 +22,13 @@ public final class RuleMerge {
 
   private final StoreSettings store;
   private final Map<String, RuleSpec> rules = new LinkedHashMap<>();
-  private final Map<String, String> problems = new LinkedHashMap<>();
-  private final Map<String, String> skippedEntries = new LinkedHashMap<>();
+
+  /** What was skipped of the first two layers, by the rule's id. */
+  public final Map<String, String> problems = new LinkedHashMap<>();
+
+  /** Why each dynamic entry was skipped, as "cause; fix", by its field. */
+  public final Map<String, String> skippedEntries = new LinkedHashMap<>();
+
   private final Set<String> switchedOff = new HashSet<>();
 
   /** {@code store} is the one in use, which every merged rule must fit. */
@@ -59,16 +64,6 @@ public final class RuleMerge {
 
   public List<RuleSpec> rules() {
     return new ArrayList<>(rules.values());
-  }
-
-  /** What was skipped of the first two layers, by the rule's id. */
-  public Map<String, String> problems() {
-    return problems;
-  }
-
-  /** Why each dynamic entry was skipped, as "cause; fix", by its field. */
-  public Map<String, String> skippedEntries() {
-    return skippedEntries;
   }
 
   public boolean isOn(String toggle) {

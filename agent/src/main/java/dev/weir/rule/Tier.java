@@ -25,9 +25,7 @@ public final class Tier {
     this.rekeyed = rekeyed;
   }
 
-  /**
-   * This tier under a later layer's {@code by}, which no longer tells whether its keys are secrets.
-   */
+  /** This tier under a later layer's {@code by}, which cannot tell if its keys are secrets. */
   Tier underAnotherKey() {
     return new Tier(keys, rates, true);
   }

@@ -10,7 +10,6 @@ import dev.weir.redis.RedisBlockLog;
 import dev.weir.redis.client.Redis;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.JdbcSettings;
-import dev.weir.rule.settings.RedisSettings;
 import java.time.ZoneId;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +27,10 @@ final class BlockLogs {
     if (jdbc != null) {
       return new JdbcBlockLog(jdbc, config.app, limits);
     }
-    RedisSettings server = config.store.redis;
-    if (server != null && redis != null) {
+    if (redis != null) {
+      String prefix = redis.settings.prefix;
       return new RedisBlockLog(
-          redis, server.prefix, config.app, limits, config.blockLog.sizeIsChosen(), health.log);
+          redis, prefix, config.app, limits, config.blockLog.sizeIsChosen(), health.log);
     }
     return new FileBlockLog(config.dataDir, config.app, limits, health);
   }

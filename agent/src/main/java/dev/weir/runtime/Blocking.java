@@ -16,7 +16,6 @@ import dev.weir.fleet.LocalNode;
 import dev.weir.redis.RedisBoard;
 import dev.weir.redis.client.Redis;
 import dev.weir.rule.Config;
-import dev.weir.rule.settings.RedisSettings;
 import dev.weir.rule.settings.StoreSettings;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -29,7 +28,7 @@ final class Blocking {
   private final Engine engine;
   private final boolean needed;
   private final @Nullable Board board;
-  private final LocalBlocks member;
+  private final LocalBlocks localBlocks;
   private final Housekeeping background;
   private final Thread atExit = Threads.daemon("blocked-exit", this::stop);
 
@@ -37,7 +36,7 @@ final class Blocking {
     this.engine = engine;
     this.needed = isNeeded(config);
     this.board = board(config, stores.redis);
-    this.member =
+    this.localBlocks =
         new LocalBlocks(
             board == null ? "" : node.report().member(),
             engine,
@@ -47,7 +46,7 @@ final class Blocking {
             health.log);
     this.background = new Housekeeping("blocked", health);
     if (needed) {
-      background.every(LocalBlocks.TICK_MILLIS, "blocked now", member::tick);
+      background.every(LocalBlocks.TICK_MILLIS, "blocked now", localBlocks::tick);
     }
     if (board != null) {
       Runtime.getRuntime().addShutdownHook(atExit);
@@ -59,9 +58,8 @@ final class Blocking {
   }
 
   static @Nullable Board board(Config config, @Nullable Redis redis) {
-    RedisSettings server = config.store.redis;
-    if (redis != null && server != null) {
-      return new RedisBoard(redis, server.prefix, config.app);
+    if (redis != null) {
+      return new RedisBoard(redis, redis.settings.prefix, config.app);
     }
     Path folder = config.dataDir.resolve(Digests.safeName(config.app) + ".blocked");
     return config.store.type == StoreSettings.Type.FILE
@@ -70,11 +68,11 @@ final class Blocking {
   }
 
   Consumer<Blocked> listener() {
-    return needed ? member::note : blocked -> {};
+    return needed ? localBlocks::note : blocked -> {};
   }
 
   BlockedNow view(Counters counters, Fleet fleet) {
-    return new BlockedNow(engine, counters, fleet::nodes, board, member, Clock.SYSTEM);
+    return new BlockedNow(engine, counters, fleet::nodes, board, localBlocks, Clock.SYSTEM);
   }
 
   void close() {
@@ -85,6 +83,6 @@ final class Blocking {
   }
 
   private void stop() {
-    background.runNow(STOP_MILLIS, "blocked now", member::stop);
+    background.runNow(STOP_MILLIS, "blocked now", localBlocks::stop);
   }
 }

@@ -20,7 +20,6 @@ import dev.weir.redis.RedisFleet;
 import dev.weir.redis.client.Redis;
 import dev.weir.rule.Config;
 import dev.weir.rule.settings.ConsoleSettings;
-import dev.weir.rule.settings.RedisSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -119,8 +118,7 @@ public final class FleetObserver {
   }
 
   private static RedisFleet fleet(Config config, Redis redis, Health health) {
-    RedisSettings server = requireNonNull(config.store.redis);
-    return new RedisFleet(redis, server.prefix, config.app, null, health, Clock.SYSTEM);
+    return new RedisFleet(redis, redis.settings.prefix, config.app, null, health, Clock.SYSTEM);
   }
 
   private static Log logAt(Log.Level level) {

@@ -57,11 +57,9 @@ final class Integrations {
 
   /** Puts the rules to work at every hook. */
   Core start(Weaver weaver, LiveRules rules, Housekeeping housekeeping) {
-
     Map<String, List<Runnable>> jobs = new HashMap<>();
     Core core =
         new Core(rules.engine, weaver, health, all) {
-
           @Override
           public void everySecond(String layer, Runnable job) {
             // Jobs of one layer run as one, or each success would end the other's alarm.

@@ -9,7 +9,6 @@ import dev.weir.redis.FleetPublisher;
 import dev.weir.redis.RedisFleet;
 import dev.weir.redis.client.Redis;
 import dev.weir.rule.Config;
-import dev.weir.rule.settings.RedisSettings;
 import org.jspecify.annotations.Nullable;
 
 /** This JVM's part in the fleet. With neither Redis nor a console, it starts no thread. */
@@ -32,23 +31,23 @@ final class Membership {
     this.node = node;
     this.health = health;
     this.background = new Housekeeping("fleet", health);
-    RedisSettings server = config.store.redis;
-    if (redis != null && server != null) {
-      FleetPublisher publisher = new FleetPublisher(redis, server.prefix, config.app, node, health);
+    if (redis != null) {
+      FleetPublisher publisher =
+          new FleetPublisher(redis, redis.settings.prefix, config.app, node, health);
       reporting = new Reporting(publisher, background);
     }
   }
 
   /** The fleet as this JVM's console sees it. Call once. */
   Fleet view() {
-    RedisSettings server = config.store.redis;
-    if (redis == null || server == null) {
+    if (redis == null) {
       background.every(SAMPLE_MILLIS, "timeline", node::sample);
       LocalFleet alone = new LocalFleet(node, config.dataDir, config.app, health);
       background.every(FleetPublisher.EVERY_MILLIS, "history writer", alone::retry);
       return alone;
     }
-    RedisFleet fleet = new RedisFleet(redis, server.prefix, config.app, node, health, Clock.SYSTEM);
+    RedisFleet fleet =
+        new RedisFleet(redis, redis.settings.prefix, config.app, node, health, Clock.SYSTEM);
     background.every(FleetPublisher.EVERY_MILLIS, "fleet reader", fleet::retry);
     return fleet;
   }

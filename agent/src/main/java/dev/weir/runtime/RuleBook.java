@@ -82,7 +82,7 @@ final class RuleBook implements DynamicRules.Merge {
 
   @Override
   public Map<String, String> wouldSkip(Collection<DynamicEntry> entries) {
-    return merge(entries, clock.millis()).skippedEntries();
+    return merge(entries, clock.millis()).skippedEntries;
   }
 
   @Override
@@ -106,7 +106,7 @@ final class RuleBook implements DynamicRules.Merge {
       RuleMerge layers = merge(dynamic, now);
       Snapshot snapshot = Snapshot.of(file, layers);
       engine.publish(snapshot);
-      skippedEntries = layers.skippedEntries();
+      skippedEntries = layers.skippedEntries;
       nextExpiry =
           dynamic.stream()
               .filter(entry -> !entry.expired(now))
@@ -119,7 +119,7 @@ final class RuleBook implements DynamicRules.Merge {
               .mapToLong(each -> each.expiresAt)
               .max()
               .orElse(Long.MIN_VALUE);
-      report(layers.problems());
+      report(layers.problems);
       dynamicReport.published(dynamic, skippedEntries, snapshot, now);
     } finally {
       lock.unlock();

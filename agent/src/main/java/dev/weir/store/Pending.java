@@ -8,19 +8,31 @@ public interface Pending extends Wait {
   /** Puts the answers into the charges. The caller runs it, once, when the wait is over. */
   void finish();
 
-  /**
-   * Has the store take the charges, and runs {@code then} when they are answered: at once, or as
-   * part of the result's {@link #finish}. Whatever the store throws fails the charges.
-   */
-  static @Nullable Pending take(Store store, Charges charges, Runnable then) {
-    Pending first;
+  /** As {@link Store#take}, but whatever the store throws fails the charges. */
+  static @Nullable Pending take(Store store, Charges charges) {
     try {
-      first = store.take(charges);
+      return store.take(charges);
     } catch (Throwable e) {
       charges.answerAll(Answer.failed(e));
-      then.run();
       return null;
     }
+  }
+
+  /** As {@link #finish}, but whatever that throws fails the charges. */
+  default void finishOrFail(Charges charges) {
+    try {
+      finish();
+    } catch (Throwable e) {
+      charges.answerAll(Answer.failed(e));
+    }
+  }
+
+  /**
+   * Has the store take the charges, and runs {@code then} when they are answered: at once, or as
+   * part of the result's {@link #finish}.
+   */
+  static @Nullable Pending take(Store store, Charges charges, Runnable then) {
+    Pending first = take(store, charges);
     if (first == null) {
       then.run();
       return null;
@@ -33,11 +45,7 @@ public interface Pending extends Wait {
 
       @Override
       public void finish() {
-        try {
-          first.finish();
-        } catch (Throwable e) {
-          charges.answerAll(Answer.failed(e));
-        }
+        first.finishOrFail(charges);
         then.run();
       }
     };

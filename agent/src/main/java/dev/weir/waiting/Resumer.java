@@ -25,22 +25,25 @@ public final class Resumer implements Waiter, Runnable {
   private final Executor executor;
   private final Clock clock;
   private final Layer health;
-  private final Runnable resumed;
+  private final Predicate<Waiter> step;
+  private final Runnable done;
   private @Nullable Future<?> timer;
 
   /** Wakes since the call last rested. The one that finds 0 resumes it. */
   private volatile int wakes = 1;
 
-  /** {@code resumed} is run for each resumption, and is to call {@link #drive} again. */
-  public Resumer(Executor executor, Clock clock, Layer health, Runnable resumed) {
+  /** {@code step} tells whether it is done. If that is after a rest, {@code done} follows. */
+  public Resumer(
+      Executor executor, Clock clock, Layer health, Predicate<Waiter> step, Runnable done) {
     this.executor = executor;
     this.clock = clock;
     this.health = health;
-    this.resumed = resumed;
+    this.step = step;
+    this.done = done;
   }
 
   /** Runs the step until it is done, which gives true, or until it rests in a wait. */
-  public boolean drive(Predicate<Waiter> step) {
+  public boolean drive() {
     for (int seen = wakes; ; seen = wakes) {
       if (timer != null) {
         timer.cancel(false);
@@ -75,6 +78,17 @@ public final class Resumer implements Waiter, Runnable {
     }
   }
 
+  private void resume() {
+    try {
+      if (!drive()) {
+        return;
+      }
+    } catch (Throwable e) {
+      health.callFailed("a call that had to wait passes unchecked", e);
+    }
+    done.run();
+  }
+
   private final class Handover implements Runnable {
     private @Nullable Thread waking = Thread.currentThread();
 
@@ -82,7 +96,7 @@ public final class Resumer implements Waiter, Runnable {
       try {
         executor.execute(this);
       } catch (RuntimeException stoppingOrFull) {
-        SPARE.execute(resumed);
+        SPARE.execute(Resumer.this::resume);
         health.callFailed("a call that had to wait goes on in a thread of Weir's", stoppingOrFull);
       }
       waking = null;
@@ -92,9 +106,9 @@ public final class Resumer implements Waiter, Runnable {
     public void run() {
       // An executor that runs its task in place would put the app on Redis's thread or the timer's.
       if (Thread.currentThread().equals(waking)) {
-        SPARE.execute(resumed);
+        SPARE.execute(Resumer.this::resume);
       } else {
-        resumed.run();
+        resume();
       }
     }
   }

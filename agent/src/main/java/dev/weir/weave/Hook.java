@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -41,7 +42,6 @@ public final class Hook {
   final boolean inOneClass;
   final @Nullable Hook preferred;
 
-  private final String methods;
   private final String descriptor;
   private final List<String> names;
   private final Pattern descriptors;
@@ -50,16 +50,15 @@ public final class Hook {
       String title,
       String typeEnd,
       boolean inOneClass,
-      String methods,
+      List<String> names,
       String descriptor,
       @Nullable Hook preferred) {
     this.title = title;
     this.typeEnd = typeEnd;
     this.inOneClass = inOneClass;
-    this.methods = methods;
     this.descriptor = descriptor;
     this.preferred = preferred;
-    this.names = Arrays.asList(methods.split("\\|", -1));
+    this.names = names;
     this.descriptors =
         Pattern.compile(
             descriptor.isEmpty() ? ".*" : Pattern.quote(descriptor).replace("*", "\\E[^;]*\\Q"));
@@ -72,17 +71,18 @@ public final class Hook {
    * @param typeEnd how the name of the type that introduces the method ends
    */
   public static Hook inEvery(String title, String typeEnd, String method, String descriptor) {
-    return new Hook(title, typeEnd, false, method, descriptor, null);
+    return new Hook(title, typeEnd, false, Collections.singletonList(method), descriptor, null);
   }
 
   /** A method of one class. Bars may join several names, and an empty descriptor is any. */
   public static Hook inClass(String title, String typeEnd, String methods, String descriptor) {
-    return new Hook(title, typeEnd, true, methods, descriptor, null);
+    return new Hook(
+        title, typeEnd, true, Arrays.asList(methods.split("\\|", -1)), descriptor, null);
   }
 
   /** This hook, but only in a class that lacks the other's method. */
   public Hook unless(Hook other) {
-    return new Hook(title, typeEnd, inOneClass, methods, descriptor, other);
+    return new Hook(title, typeEnd, inOneClass, names, descriptor, other);
   }
 
   /** The bytes that end a constant of every class that declares this method. */

@@ -24,7 +24,6 @@ public final class Weaver {
   private final Instrumentation instrumentation;
   private final Dispatcher dispatcher;
   private final Transformers transformers;
-
   private final Health health;
   private final List<Hook> numbered = new CopyOnWriteArrayList<>();
   private final List<WeaveFailures> failures = new CopyOnWriteArrayList<>();

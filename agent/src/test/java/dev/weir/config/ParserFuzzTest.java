@@ -162,7 +162,7 @@ class ParserFuzzTest {
         List.of(DynamicReader.read("dynuri./a", "1/s"), DynamicReader.read(halves[0], halves[1]));
     layers.addAll(entries, 0);
     assertThat(Snapshot.of(Config.EMPTY, layers).rules()).hasSizeBetween(1, 2);
-    assertThat(layers.skippedEntries().keySet()).isSubsetOf(halves[0]);
+    assertThat(layers.skippedEntries.keySet()).isSubsetOf(halves[0]);
   }
 
   private static void patterns(List<String> samples, Function<String, TargetPattern> parser) {

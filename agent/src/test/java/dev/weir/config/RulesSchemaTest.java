@@ -2,9 +2,9 @@ package dev.weir.config;
 
 import static dev.weir.config.RulesSchema.TREE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.networknt.schema.SchemaLocation;
-import dev.weir.base.Words;
 import dev.weir.config.yaml.Spelling;
 import dev.weir.rule.source.ValueSource;
 import java.io.IOException;
@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,8 +165,10 @@ class RulesSchemaTest {
 
   @Test
   void everyKindOfKeyAndOfUserSourceIsOffered() {
-    assertOffers("keyPart", ValueSource.Kind.values(), Block.RULE, "by");
-    assertOffers("userSource", ValueSource.Kind.values(), Block.IDENTITY, "user");
+    Set<ValueSource.Kind> offered =
+        assertOffers("keyPart", ValueSource::parseKey, Block.RULE, "by");
+    offered.addAll(assertOffers("userSource", ValueSource::parseUser, Block.IDENTITY, "user"));
+    assertThat(offered).containsExactlyInAnyOrder(ValueSource.Kind.values());
   }
 
   @ParameterizedTest
@@ -224,17 +228,29 @@ class RulesSchemaTest {
     assertThat(disputed).isEmpty();
   }
 
-  private static void assertOffers(String definition, Enum<?>[] kinds, Block block, String key) {
-    List<String> examples =
-        TREE.at("/definitions/" + definition + "/examples")
-            .valueStream()
-            .map(JsonNode::asString)
-            .toList();
-    assertThat(examples.stream().map(example -> example.replaceFirst(":.*", "")))
-        .containsExactlyInAnyOrderElementsOf(Stream.of(kinds).map(Words::of).toList());
+  private static List<String> examples(String definition) {
+    return TREE.at("/definitions/" + definition + "/examples")
+        .valueStream()
+        .map(JsonNode::asString)
+        .toList();
+  }
+
+  /** One example for each kind that the parser takes, among the examples of both definitions. */
+  private static Set<ValueSource.Kind> assertOffers(
+      String definition, Function<String, ValueSource> parser, Block block, String key) {
+    List<String> examples = examples(definition);
+    Set<ValueSource.Kind> taken =
+        Stream.concat(examples("keyPart").stream(), examples("userSource").stream())
+            .filter(example -> catchThrowable(() -> parser.apply(example)) == null)
+            .map(example -> parser.apply(example).kind)
+            .collect(Collectors.toSet());
+    assertThat(examples)
+        .map(example -> parser.apply(example).kind)
+        .containsExactlyInAnyOrderElementsOf(taken);
     examples.stream()
         .flatMap(example -> Stream.of(example, example.toUpperCase(Locale.ROOT)))
         .forEach(example -> assertSomeAreValid(block.filesWith(key, "'" + example + "'")));
+    return taken;
   }
 
   private static void assertSomeAreValid(List<String> files) {

@@ -72,7 +72,7 @@ class StoredRulesTest {
                 .map(entry -> DynamicReader.read(entry.getKey(), entry.getValue()))
                 .toList(),
         now);
-    assertThat(layers.skippedEntries()).isEmpty();
+    assertThat(layers.skippedEntries).isEmpty();
     return Snapshot.of(config, layers);
   }
 

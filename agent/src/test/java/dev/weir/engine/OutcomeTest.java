@@ -101,7 +101,7 @@ class OutcomeTest extends EngineFixture {
         .containsExactly(3L, 7L, 2L);
     assertThat(stats.topKeys)
         .singleElement()
-        .extracting(Stats.Key::key, each -> each.allowed, each -> each.rejected)
+        .extracting(each -> each.key, each -> each.allowed, each -> each.rejected)
         .containsExactly("192.0.2.1", 3L, 7L);
   }
 
@@ -113,7 +113,7 @@ class OutcomeTest extends EngineFixture {
           .from(i > 20_000 && i % 10 == 0 ? "192.0.2.9" : "10.0." + i / 256 + "." + i % 256)
           .through(engine);
     }
-    assertThat(engine.stats().topKeys.get(0).key()).isEqualTo("192.0.2.9");
+    assertThat(engine.stats().topKeys.get(0).key).isEqualTo("192.0.2.9");
   }
 
   private Decision begin() {

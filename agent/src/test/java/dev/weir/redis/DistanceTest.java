@@ -9,6 +9,7 @@ import dev.weir.limit.Algorithm;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.Charging;
+import dev.weir.store.Pending;
 import dev.weir.store.Store;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
@@ -64,6 +65,20 @@ class DistanceTest {
       client.awaitProblem("a request with rules at both checkpoints makes two");
       awaitProbes(3);
       assertThat(client.bed.log()).isNotEmpty().noneMatch(line -> line.contains("recovered"));
+    }
+  }
+
+  @Test
+  void aCallerThatIsSlowToReadAnAnswerUsesUpNoTimeout() {
+    try (Connected client = new Connected(Connected.to(proxy.address()).timeoutMillis(1_000))) {
+      client.awaitWorking("k");
+      Charges request = new Charges(null);
+      Charging.add(request, Connected.quota("r", Algorithm.SLIDING_WINDOW, 100), "a");
+      Pending answers = client.store().take(request);
+      answers.block();
+      awaitProbes(4);
+      answers.finish();
+      assertThat(take(client.store(), request).answer().remaining).isEqualTo(98);
     }
   }
 

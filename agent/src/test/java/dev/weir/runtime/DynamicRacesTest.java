@@ -50,8 +50,8 @@ class DynamicRacesTest {
     Rule previewed = dynamic.preview("rule./a", "2/s").rules().get(0);
 
     assertThat(previewed.tiers()).hasSize(1);
-    assertThat(previewed.tierIndex().isEmpty()).isTrue();
-    assertThat(book.snapshot().rules().get(0).tierIndex().isEmpty()).isFalse();
+    assertThat(previewed.tierIndex.isEmpty()).isTrue();
+    assertThat(book.snapshot().rules().get(0).tierIndex.isEmpty()).isFalse();
   }
 
   @Test

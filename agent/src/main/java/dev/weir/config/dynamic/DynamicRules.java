@@ -58,7 +58,6 @@ public final class DynamicRules {
 
   /** Reads the entries, and puts them in force if they changed. False if they cannot be read. */
   public synchronized boolean refresh() {
-
     try {
       load();
       retryWriting();

@@ -91,7 +91,7 @@ final class ApiCheckpoint {
         Stats stats = engine.stats();
         Object[][] topKeys =
             stats.topKeys.stream()
-                .map(top -> new Object[] {top.key(), top.allowed, top.rejected})
+                .map(top -> new Object[] {top.key, top.allowed, top.rejected})
                 .toArray(Object[][]::new);
         return stats(
             stats.type, stats.totalAllowed, stats.totalRejected, stats.activeKeys, topKeys);

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Jetty 12's security handler, which gets the server's own request and a callback to end it. */
 final class JettyCoreLogin implements ContainerLogin {
-
   @Override
   public @Nullable Object request(Object handler, Object request) {
     Object authenticator = Property.read(handler, "authenticator");

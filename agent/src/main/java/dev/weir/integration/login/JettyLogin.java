@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The security handler of the Jetty versions whose own request is a servlet request. */
 final class JettyLogin implements ContainerLogin {
-
   @Override
   public @Nullable Object request(Object handler, Object request) {
     return Property.read(handler, "authenticator") == null ? null : request;

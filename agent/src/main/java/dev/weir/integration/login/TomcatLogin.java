@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Tomcat's authenticator valve. The application sees its request and response through facades. */
 final class TomcatLogin implements ContainerLogin {
-
   @Override
   public @Nullable Object request(Object valve, Object request) {
     // An async dispatch passes the valves again, and does not yet say what it is.

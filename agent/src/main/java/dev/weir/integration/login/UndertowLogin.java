@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Undertow's call of its authentication mechanisms, on WildFly too. */
 final class UndertowLogin implements ContainerLogin {
-
   private static final List<String> LOGIN_CONFIG =
       Arrays.asList("deployment", "deploymentInfo", "loginConfig");
 

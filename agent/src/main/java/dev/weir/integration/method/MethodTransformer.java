@@ -18,7 +18,6 @@ final class MethodTransformer implements Transformer {
   private final MethodFinder finder;
   private final MethodCheckpoint checkpoint;
   private final Set<String> woven;
-
   private final WeaveFailures failures;
   private volatile MethodTargets targets = new MethodTargets(Collections.emptyList());
 
@@ -26,7 +25,6 @@ final class MethodTransformer implements Transformer {
     this.woven = weaver.woven("Classes with limited methods");
     this.finder = finder;
     this.checkpoint = checkpoint;
-
     this.failures = weaver.failures("method weaving");
   }
 

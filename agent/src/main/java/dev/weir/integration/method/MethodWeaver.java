@@ -26,7 +26,6 @@ final class MethodWeaver {
   private final MethodCheckpoint checkpoint;
   private final Weaver weaver;
   private final Supplier<Snapshot> rules;
-
   private final Annotations annotations;
   private final AnnotatedRules annotatedRules;
   private final IdlePatterns idle;
@@ -91,7 +90,6 @@ final class MethodWeaver {
   void review() {
     annotatedRules.refresh();
     idle.review();
-
     checkpoint.review();
   }
 

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * that does so, and two operands of the container's own.
  */
 public interface ContainerLogin {
-
   /** The servlet request, or null if the application leaves no login to the container. */
   @Nullable Object request(Object login, Object first);
 

@@ -8,7 +8,6 @@ import java.util.function.Consumer;
 
 /** One web application and its endpoints. It is held weakly, so that it can be collected. */
 final class Deployment {
-
   /** An application may map more handlers at any time, and nothing announces that. */
   private static final long RESCAN_MILLIS = 30_000;
 

@@ -1,6 +1,5 @@
 package dev.weir.integration.servlet;
 
-import dev.weir.base.Layer;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,19 +13,12 @@ final class EncoderGuard implements BiConsumer<@Nullable Object, @Nullable Throw
   private final ServletCall call;
   private final Object request;
   private final Object response;
-  private final Layer health;
 
-  EncoderGuard(
-      ServletCheckpoints checkpoints,
-      ServletCall call,
-      Object request,
-      Object response,
-      Layer health) {
+  EncoderGuard(ServletCheckpoints checkpoints, ServletCall call, Object request, Object response) {
     this.checkpoints = checkpoints;
     this.call = call;
     this.request = request;
     this.response = response;
-    this.health = health;
   }
 
   @Override
@@ -36,7 +28,7 @@ final class EncoderGuard implements BiConsumer<@Nullable Object, @Nullable Throw
         checkpoints.answer(call, thrown, request, response);
       }
     } catch (Throwable failure) {
-      ServletCheckpoints.report(health, failure);
+      ServletCheckpoints.report(checkpoints.requests.entryHealth, failure);
     }
   }
 }

@@ -144,7 +144,6 @@ public final class LoginCheckpoint {
 
     Attempt(ServletCall call, Matches matches, @Nullable Rule atHandler, boolean form) {
       this.call = call;
-
       for (int i = 0; i < matches.size(); i++) {
         if (keyIsKnown(matches.get(i).rule, form)) {
           early.add(matches.get(i));

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ServletCheckpoints {
   private final Engine engine;
-  private final HttpCheckpoints requests;
+  final HttpCheckpoints requests;
   private final List<ServletFramework> frameworks;
   private final ServletClasses servlets;
   public final LoginCheckpoint logins;
@@ -175,7 +175,7 @@ public final class ServletCheckpoints {
       if (token == null
           && !engine.snapshot().methodRules().isEmpty()
           && call.entersEncoder(response)) {
-        return new EncoderGuard(this, call, request, response, requests.entryHealth);
+        return new EncoderGuard(this, call, request, response);
       }
     } catch (Throwable failure) {
       // The token must get back to the advice, or nothing would end this dispatch.

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * also do so after a caller has timed out, until the oldest command is answered.
  */
 final class Master {
-
   private static final long RECONNECT_NANOS = MILLISECONDS.toNanos(300);
   private static final long DRAIN_MILLIS = 200;
 

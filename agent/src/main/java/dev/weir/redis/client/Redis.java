@@ -26,7 +26,8 @@ public final class Redis implements Closeable {
   private static final long START_MILLIS = 1_500;
   private static final long SEND_NANOS = SECONDS.toNanos(2);
 
-  private final RedisSettings settings;
+  public final RedisSettings settings;
+
   private final SlotMap slots;
   private final RedisWatcher watcher;
   public final Latencies latencies = new Latencies();
@@ -80,7 +81,6 @@ public final class Redis implements Closeable {
   public void send(Script script, List<String> keys, List<String> args) {
     submit(
         new QueuedCall(script, keys, args, SEND_NANOS) {
-
           @Override
           void fail(String cause) {
             watcher.failed(cause);

@@ -19,9 +19,7 @@ final class RoundTrips {
   /** How long after a time-out more are expected, if a round trip only just fits the timeout. */
   private static final long TIGHT_NANOS = MINUTES.toNanos(1);
 
-  /**
-   * The same, if it does not fit. This ends too, as a reload may remove the rules that timed out.
-   */
+  /** The same if it does not fit. This ends too, as a reload may remove its cause. */
   private static final long UNFIT_NANOS = MINUTES.toNanos(10);
 
   private final long timeoutNanos;

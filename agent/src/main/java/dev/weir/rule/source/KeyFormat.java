@@ -17,12 +17,12 @@ public final class KeyFormat {
   private static final int MAX_PLAIN_BYTES = 128;
 
   public final List<ValueSource> parts;
-  private final boolean ignoreCase;
+  public final boolean ignoresCase;
   private final boolean mayBeSecret;
 
-  public KeyFormat(List<ValueSource> by, boolean ignoreCase, Identity identity) {
+  public KeyFormat(List<ValueSource> by, boolean ignoresCase, Identity identity) {
     this.parts = by.stream().filter(ValueSource::perCaller).collect(Collectors.toList());
-    this.ignoreCase = ignoreCase;
+    this.ignoresCase = ignoresCase;
     boolean userFromCookie = identity.user.stream().anyMatch(ValueSource::secretAsUser);
     this.mayBeSecret =
         by.stream()
@@ -32,12 +32,12 @@ public final class KeyFormat {
 
   /** One part's value as it is kept, or null where it is as good as absent. */
   public @Nullable String encode(@Nullable String value, boolean secret) {
-    return value == null ? null : kept(ignoreCase ? Folding.full(value) : value, secret);
+    return value == null ? null : kept(ignoresCase ? Folding.full(value) : value, secret);
   }
 
   /** A value as overrides compare it. Accents count, so that ädmin never gets admin's limit. */
   public String listed(String value) {
-    return ignoreCase ? Folding.caseOnly(value) : value;
+    return ignoresCase ? Folding.caseOnly(value) : value;
   }
 
   public static @Nullable String kept(String value, boolean secret) {
@@ -45,10 +45,6 @@ public final class KeyFormat {
       return null;
     }
     return secret ? Digests.of(value) : bounded(value);
-  }
-
-  public boolean ignoresCase() {
-    return ignoreCase;
   }
 
   /** The value, or its digest if it is too long to keep. */
