@@ -105,7 +105,7 @@ class TopologyTest {
       boolean passes = Charging.take(store, charges);
       outcomes.add(
           passes ? live.answer().remaining + " left" : dead.answer().denied() ? "503" : "429");
-      assertThat(live.answer().permits > 0).isEqualTo(passes);
+      assertThat(live.release()).as("still held").isEqualTo(passes);
     }
     return outcomes;
   }
