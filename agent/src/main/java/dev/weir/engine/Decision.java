@@ -30,6 +30,7 @@ public final class Decision {
   /** Whether Weir has rejected a method inside this call, whose outcome then resets nothing. */
   boolean rejectionInside;
 
+  /** Whether it ended while it waited. The log and the statistics then leave it out. */
   boolean abandoned;
 
   /** While the entry is checked: a rule that matched there, but is checked at the handler. */
@@ -198,8 +199,9 @@ public final class Decision {
     unavailable |= answer.denied();
     boolean slower = answer.waitMillis > waitMillis;
     boolean tighter = answer.given() && !rejected && (!limited || answer.remaining < remaining);
+    boolean worse = answer.refused() ? slower : tighter;
     // A caller hears of concurrency only when it is refused for it.
-    if (charge.quota.isConcurrency() ? answer.refused() : answer.refused() ? slower : tighter) {
+    if (charge.quota.isConcurrency() ? answer.refused() : worse) {
       report(charged, charge.key, charge.quota.shownLimit(), answer.waitMillis);
       remaining = answer.remaining;
       resetAt = answer.resetAt;
