@@ -31,6 +31,7 @@ class LayeringTest {
       reflect:
       limit:
       waiting:
+      overload: limit waiting
       weave:
       checkpoint:
       rule.pattern:
@@ -45,14 +46,14 @@ class LayeringTest {
       store.memory: limit store
       store.file: limit rule.settings store
       store.remote: limit rule.settings store store.memory
-      engine: net limit waiting rule* store
+      engine: net limit waiting overload rule* store
       inventory: reflect rule*
-      http: net reflect rule* engine inventory
+      http: net reflect overload rule* engine inventory
       integration: weave rule* engine inventory http
       integration.servlet: reflect weave rule* engine inventory http integration
       integration.method: reflect weave checkpoint rule* config engine http integration
       integration.api: limit weave rule* engine integration
-      fleet: rule* engine inventory
+      fleet: overload rule* engine inventory
       blocklog: net limit rule.source engine
       blocklog.table: rule.settings blocklog
       blocked: net limit rule* store engine fleet
@@ -61,9 +62,9 @@ class LayeringTest {
       redis: limit rule* config.dynamic store inventory fleet blocklog blocked redis.client redis.link
       edit: limit rule* config.dynamic inventory fleet
       console.server: store
-      console: net limit rule* config* store engine inventory fleet blocklog blocked redis.client edit console.server
+      console: net limit overload rule* config* store engine inventory fleet blocklog blocked redis.client edit console.server
       replay: net limit rule* store store.memory engine http
-      runtime: weave rule* config* store* engine inventory http integration* fleet blocklog* blocked redis* console
+      runtime: overload weave rule* config* store* engine inventory http integration* fleet blocklog* blocked redis* console
       cli: limit weave rule* config* http integration.method console replay runtime
       """;
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.limit.Quota;
+import dev.weir.overload.OverloadStatus;
 import dev.weir.rule.Binding;
 import dev.weir.rule.Config;
 import dev.weir.rule.Rule;
@@ -18,6 +19,7 @@ import dev.weir.store.Charges;
 import dev.weir.store.ConcurrencyStore;
 import dev.weir.store.Pending;
 import dev.weir.store.Store;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -104,6 +106,17 @@ public final class Engine {
 
   public Stats stats() {
     return tally.stats(store);
+  }
+
+  public OverloadStatus overload() {
+    return new OverloadStatus(
+        null,
+        null,
+        Collections.emptyList(),
+        Collections.emptyList(),
+        Collections.emptyList(),
+        0,
+        0);
   }
 
   /** Charges the rules that newly apply at this stage, and blocks while it must wait. */
