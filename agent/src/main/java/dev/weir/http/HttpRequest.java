@@ -3,6 +3,7 @@ package dev.weir.http;
 import dev.weir.rule.source.Identity;
 import dev.weir.rule.source.ValueSource;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A request as Weir reads it, on any server. Nothing here may block, or use up the body. */
@@ -31,6 +32,11 @@ public interface HttpRequest {
    * user. Null if it is absent, or means nothing on this server.
    */
   default @Nullable Object value(ValueSource source, Identity identity) {
+    return null;
+  }
+
+  /** The executor that runs this server's requests, or null if it is unknown. */
+  default @Nullable Executor workers() {
     return null;
   }
 }
