@@ -23,6 +23,7 @@ final class ConfigReader {
           .key("modules", (to, node) -> to.config.modules = modules(node))
           .key("identity", (to, node) -> to.config.identity = IdentityReader.read(node))
           .key("exempt", (to, node) -> to.config.exempt = ExemptReader.read(node))
+          .key("overload", (to, node) -> to.config.overload = OverloadReader.read(node))
           .key("response", (to, node) -> to.config.response = ResponseReader.read(node))
           .key("store", (to, node) -> to.config.store = StoreReader.read(node, to.file))
           .key("data-dir", (to, node) -> to.config.dataDir = node.path(to.file))

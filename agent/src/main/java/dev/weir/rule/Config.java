@@ -33,6 +33,9 @@ public final class Config {
   public final ResponseSpec response;
   public final StoreSettings store;
 
+  /** Null where the file has no such block. */
+  public final @Nullable OverloadSettings overload;
+
   /** Where Weir writes. It may not exist yet. */
   public final Path dataDir;
 
@@ -55,6 +58,7 @@ public final class Config {
     exempt = draft.exempt;
     response = draft.response;
     store = draft.store;
+    overload = draft.overload;
     dataDir = draft.dataDir;
     blockLog = draft.blockLog;
     console = draft.console;
@@ -77,6 +81,7 @@ public final class Config {
     public Exempt exempt = Exempt.NONE;
     public ResponseSpec response = ResponseSpec.UNSET;
     public StoreSettings store = StoreSettings.DEFAULT;
+    public @Nullable OverloadSettings overload;
     public Path dataDir = Paths.get("weir-data");
     public BlockLogSettings blockLog = BlockLogSettings.DEFAULT;
     public @Nullable ConsoleSettings console;

@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 public final class DynamicEntry {
   public static final String ENABLED = "enabled";
   public static final String LOG_ENABLED = "log.enabled";
+  public static final String OVERLOAD = "overload";
   public static final long NEVER = Long.MAX_VALUE;
 
   public final String field;
@@ -37,6 +38,11 @@ public final class DynamicEntry {
   /** {@code name} is {@link #ENABLED} or {@link #LOG_ENABLED}. */
   public static DynamicEntry toggle(String field, String name, boolean on) {
     return new DynamicEntry(field, NEVER, false, layers -> layers.toggle(name, on));
+  }
+
+  /** Sets the mode of overload protection, whatever the rules file says. */
+  public static DynamicEntry overload(String field, Mode mode, long expiresAt) {
+    return new DynamicEntry(field, expiresAt, false, layers -> layers.setOverloadMode(mode));
   }
 
   public static DynamicEntry invalid(String field, String problem) {

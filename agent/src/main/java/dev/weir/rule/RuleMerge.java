@@ -30,6 +30,7 @@ public final class RuleMerge {
   public final Map<String, String> skippedEntries = new LinkedHashMap<>();
 
   private final Set<String> switchedOff = new HashSet<>();
+  private @Nullable Mode overloadMode;
 
   /** {@code store} is the one in use, which every merged rule must fit. */
   public RuleMerge(StoreSettings store) {
@@ -68,6 +69,15 @@ public final class RuleMerge {
 
   public boolean isOn(String toggle) {
     return !switchedOff.contains(toggle);
+  }
+
+  /** Null where no entry sets it. */
+  public @Nullable Mode overloadMode() {
+    return overloadMode;
+  }
+
+  void setOverloadMode(Mode mode) {
+    overloadMode = mode;
   }
 
   void toggle(String name, boolean on) {

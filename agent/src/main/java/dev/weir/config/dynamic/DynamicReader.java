@@ -18,6 +18,7 @@ import dev.weir.config.yaml.YamlTree;
 import dev.weir.rule.Amendment;
 import dev.weir.rule.DynamicEntry;
 import dev.weir.rule.Field;
+import dev.weir.rule.Mode;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.Tier;
 import dev.weir.rule.pattern.NamePattern;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one dynamic entry with the rules file's own readers. Whoever can write an entry must gain
@@ -63,10 +65,18 @@ public final class DynamicReader {
           .only(
               ALLOWED, key -> "a dynamic entry may not set " + key + "; set it in the rules file");
 
+  private static final Section<DynamicReader> OVERLOAD_KEYS =
+      new Section<DynamicReader>("in the entry overload")
+          .key(Field.MODE.name, (to, node) -> to.overloadMode = node.oneOf(Mode.class))
+          .key(
+              DynamicText.EXPIRES, (to, node) -> to.expiresAt = node.parse(DynamicReader::instant));
+
   private final RuleFields fields = new RuleFields();
   private long expiresAt = DynamicEntry.NEVER;
   private List<String> cleared = emptyList();
   private List<Tier> moreOverrides = emptyList();
+
+  private @Nullable Mode overloadMode;
 
   private DynamicReader() {}
 
@@ -110,10 +120,13 @@ public final class DynamicReader {
     if (word.equals(DynamicEntry.ENABLED) || word.equals(DynamicEntry.LOG_ENABLED)) {
       return DynamicEntry.toggle(field, word, value.parse(DynamicReader::isOn));
     }
+    if (word.equals(DynamicEntry.OVERLOAD)) {
+      return overload(field, value);
+    }
     Matcher parts = RULE_FIELD.matcher(name);
     if (!parts.matches()) {
       throw new IllegalArgumentException(
-          "unknown field; write dyn.MODULE.RULE, dynuri.PATTERN, rule.ID, enabled or log.enabled");
+          "unknown field; write dyn.MODULE.RULE, dynuri.PATTERN, rule.ID, enabled, log.enabled or overload");
     }
     String id = parts.group(2).trim();
     Target target = target(parts.group(1), id);
@@ -124,6 +137,15 @@ public final class DynamicReader {
     return target.patterns.isEmpty()
         ? DynamicEntry.change(field, amendment, reader.expiresAt)
         : DynamicEntry.rule(field, amendment, reader.expiresAt);
+  }
+
+  private static DynamicEntry overload(String field, YamlNode value) {
+    YamlNode object = value instanceof Mapping ? value : objectOf(Field.MODE, value);
+    DynamicReader reader = OVERLOAD_KEYS.read(object, new DynamicReader());
+    if (reader.overloadMode == null) {
+      throw value.problem("the mode is missing; write enforce, shadow or off");
+    }
+    return DynamicEntry.overload(field, reader.overloadMode, reader.expiresAt);
   }
 
   private static Target target(String prefix, String id) {

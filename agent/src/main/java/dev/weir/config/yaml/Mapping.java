@@ -7,7 +7,7 @@ public final class Mapping extends YamlNode {
   /** One key and its value. */
   public static final class Entry {
     public final String name;
-    final YamlNode key;
+    public final YamlNode key;
     public final YamlNode value;
 
     public Entry(String name, YamlNode key, YamlNode value) {

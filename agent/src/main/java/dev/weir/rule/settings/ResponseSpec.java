@@ -44,6 +44,15 @@ public final class ResponseSpec {
         corsOrigins != null ? corsOrigins : below.corsOrigins);
   }
 
+  public ResponseSpec withoutRateHeaders() {
+    return new ResponseSpec(status, contentType, body, headers, false, corsOrigins);
+  }
+
+  /** Whether it says so itself, and not by default. */
+  public boolean asksForRateHeaders() {
+    return rateHeaders != null && rateHeaders;
+  }
+
   public int status() {
     return status == null ? 429 : status;
   }

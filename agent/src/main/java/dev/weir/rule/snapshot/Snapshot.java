@@ -36,6 +36,8 @@ public final class Snapshot {
   /** The dynamic switch for the block log. */
   public final boolean logEnabled;
 
+  public final OverloadRules overload;
+
   private final List<Rule> rules = new ArrayList<>();
   private final List<Rule> methodRules = new ArrayList<>();
   final RouteIndex uris = new RouteIndex();
@@ -44,13 +46,19 @@ public final class Snapshot {
   private final EndpointNames endpointNames;
   private final @Nullable Rule fallback;
 
-  /** Whether any rule is checked only once a request has reached its handler. */
+  /** Whether a rule, or overload protection, has work to do at a request's handler. */
   public final boolean waitsForHandlers;
 
-  private Snapshot(Config config, Stream<Rule> all, boolean enabled, boolean logEnabled) {
+  private Snapshot(
+      Config config,
+      Stream<Rule> all,
+      boolean enabled,
+      boolean logEnabled,
+      @Nullable Mode overloadMode) {
     this.enabled = enabled;
     this.logEnabled = logEnabled;
     this.config = config;
+    this.overload = new OverloadRules(config, overloadMode, enabled);
     this.endpointNames = new EndpointNames(config.modules);
     Rule defaultRule = null;
     all.forEachOrdered(rules::add);
@@ -73,7 +81,10 @@ public final class Snapshot {
     uris.seal();
     names.seal();
     exemptUris.seal();
-    this.waitsForHandlers = usesEndpointNames() || rules.stream().anyMatch(Rule::isUriAtHandler);
+    this.waitsForHandlers =
+        overload.mode != Mode.OFF
+            || usesEndpointNames()
+            || rules.stream().anyMatch(Rule::isUriAtHandler);
   }
 
   public static Snapshot of(Config config) {
@@ -83,7 +94,7 @@ public final class Snapshot {
   /** With these in place of the file's own rules. */
   public static Snapshot of(Config config, List<RuleSpec> rules) {
     return new Snapshot(
-        config, rules.stream().map(spec -> new Rule(spec, config)), config.enabled, true);
+        config, rules.stream().map(spec -> new Rule(spec, config)), config.enabled, true, null);
   }
 
   /** With the merge of all layers in place of the file's own rules. */
@@ -97,7 +108,8 @@ public final class Snapshot {
         config,
         layers.rules().stream().map(spec -> make.apply(spec, config)),
         config.enabled && layers.isOn(DynamicEntry.ENABLED),
-        layers.isOn(DynamicEntry.LOG_ENABLED));
+        layers.isOn(DynamicEntry.LOG_ENABLED),
+        layers.overloadMode());
   }
 
   /** The same to read and to match, but not to enforce: it has no index of the overrides. */
@@ -107,7 +119,9 @@ public final class Snapshot {
 
   /** These rules as they match while limiting is on. */
   public Snapshot switchedOn() {
-    return enabled ? this : new Snapshot(config, rules.stream(), true, logEnabled);
+    return enabled
+        ? this
+        : new Snapshot(config, rules.stream(), true, logEnabled, overload.dynamicMode);
   }
 
   /** Every rule, those that are off included, in the order written. */

@@ -31,18 +31,21 @@ public final class ValueSource {
   /** A dynamic entry may use it, as reading it runs no code that the entry names. */
   private static final int DYNAMIC = 1 << 6;
 
+  /** A {@code when} may test it. */
+  private static final int TESTED = 1 << 7;
+
   /** The word before the colon, and what holds for every source of that word. */
   public enum Kind {
-    IP("ip", KEY | DYNAMIC),
-    USER("user", KEY | DYNAMIC | AT_HANDLER),
+    IP("ip", KEY | TESTED | DYNAMIC),
+    USER("user", KEY | TESTED | DYNAMIC | AT_HANDLER),
     ROUTE("route", KEY | DYNAMIC),
     GLOBAL("global", KEY | DYNAMIC),
-    SESSION_ID("session", KEY | DYNAMIC | SECRET),
-    HEADER("header", KEY | NAMES_USER | NAMED | DYNAMIC | SECRET),
-    COOKIE("cookie", KEY | NAMES_USER | NAMED | DYNAMIC | SECRET | SECRET_USER),
-    QUERY("query", KEY | NAMED | DYNAMIC | SECRET),
-    PARAM("param", KEY | NAMED | SECRET),
-    ATTRIBUTE("attribute", KEY | NAMES_USER | NAMED | AT_HANDLER),
+    SESSION_ID("session", KEY | TESTED | DYNAMIC | SECRET),
+    HEADER("header", KEY | TESTED | NAMES_USER | NAMED | DYNAMIC | SECRET),
+    COOKIE("cookie", KEY | TESTED | NAMES_USER | NAMED | DYNAMIC | SECRET | SECRET_USER),
+    QUERY("query", KEY | TESTED | NAMED | DYNAMIC | SECRET),
+    PARAM("param", KEY | TESTED | NAMED | SECRET),
+    ATTRIBUTE("attribute", KEY | TESTED | NAMES_USER | NAMED | AT_HANDLER),
     ARG("arg", KEY | NAMED),
     PRINCIPAL("principal", NAMES_USER | AT_HANDLER),
     SESSION_ATTRIBUTE("session", NAMES_USER | NAMED | AT_HANDLER),
@@ -82,6 +85,17 @@ public final class ValueSource {
     if (source == null) {
       throw new IllegalArgumentException(
           "not a key; use " + listKeys(KEY, ":NAME").replace("arg:NAME", "arg:N"));
+    }
+    source.checkKeyName();
+    return source;
+  }
+
+  /** Reads one key of a {@code when}. A mistake is an IllegalArgumentException. */
+  public static ValueSource parseCondition(String text) {
+    ValueSource source = parse(text, TESTED);
+    if (source == null) {
+      throw new IllegalArgumentException(
+          "a condition cannot read this; use " + listKeys(TESTED, ":NAME"));
     }
     source.checkKeyName();
     return source;
