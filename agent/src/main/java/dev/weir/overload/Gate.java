@@ -1,0 +1,187 @@
+package dev.weir.overload;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.base.Clock;
+import dev.weir.base.Latch;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the strained endpoints' calls to the limit, during one incident. A few calls wait for a
+ * place. The best of them gets the next one, and the worst is turned away first.
+ *
+ * <p>A call that is far better than those being turned away may also take a spare place beyond the
+ * limit. So a script gets only what is left over, even where places come free too seldom to wait
+ * for.
+ */
+final class Gate extends Latch {
+  private static final int FEWEST_WAITING = 4;
+  private static final int MOST_WAITING = 32;
+  private static final int FEWEST_SPARE = 3;
+  private static final double FAR_BETTER = 2;
+
+  /** What a thread does under the lock. An enum, as a lambda may fail to link on a full stack. */
+  private enum Step {
+    ASK,
+    GIVE_UP,
+    PLACE,
+    LEAVE,
+    ANSWER_ONE
+  }
+
+  private final Tickets tickets;
+  private final Clock clock;
+  private final List<Claim> waiting = new ArrayList<>(MOST_WAITING + 1);
+  private @Nullable Claim lastRefused;
+  private volatile int limit = 1;
+
+  /** How many of the server's threads the calls here may have, waiting ones included. */
+  private volatile int threads = Integer.MAX_VALUE;
+
+  private volatile int placed;
+  private volatile long heldBack;
+  private volatile long refused;
+  private volatile boolean admitsOne;
+  private volatile boolean open;
+
+  Gate(Tickets tickets, Clock clock) {
+    this.tickets = tickets;
+    this.clock = clock;
+  }
+
+  /** Answers the claim, or leaves it waiting. */
+  void ask(Claim claim) {
+    locked(Step.ASK, claim, claim.ticket);
+    answerWaiting();
+  }
+
+  void giveUp(Claim claim) {
+    locked(Step.GIVE_UP, claim, claim.ticket);
+  }
+
+  /** Gives a place to a call that has started already, whatever the limit. */
+  void place(Ticket ticket) {
+    locked(Step.PLACE, null, ticket);
+  }
+
+  void leave(Ticket ticket) {
+    locked(Step.LEAVE, null, ticket);
+    answerWaiting();
+  }
+
+  void set(int nextLimit, int nextThreads) {
+    threads = nextThreads;
+    limit = Math.min(nextLimit, mostWithin(nextThreads));
+    answerWaiting();
+  }
+
+  /** The highest limit that leaves some of these threads for spare places. */
+  static int mostWithin(int threads) {
+    return Math.max(1, threads - threads / 3);
+  }
+
+  /** Admits the next call whatever the limit, to find out whether calls finish again. */
+  void admitOne() {
+    admitsOne = true;
+  }
+
+  /** Admits every call from now on, the waiting ones too. */
+  void open() {
+    open = true;
+    answerWaiting();
+  }
+
+  int limit() {
+    return limit;
+  }
+
+  int placed() {
+    return placed;
+  }
+
+  /** How many calls have found no place at once. */
+  long heldBack() {
+    return heldBack;
+  }
+
+  long refused() {
+    return refused;
+  }
+
+  private void answerWaiting() {
+    for (Claim next; (next = locked(Step.ANSWER_ONE, null, null)) != null; ) {
+      next.wake();
+    }
+  }
+
+  private @Nullable Claim locked(Step step, @Nullable Claim claim, @Nullable Ticket ticket) {
+    lock();
+    try {
+      return step == Step.ANSWER_ONE ? answerOne() : change(step, claim, requireNonNull(ticket));
+    } finally {
+      state = FREE;
+    }
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // They are written only under the lock.
+  private @Nullable Claim change(Step step, @Nullable Claim claim, Ticket ticket) {
+    if (step == Step.ASK) {
+      waiting.add(requireNonNull(claim));
+      heldBack += fits(claim) ? 0 : 1;
+    } else if (step == Step.GIVE_UP && waiting.remove(claim)) {
+      refuse(requireNonNull(claim));
+    } else if (step == Step.PLACE && ticket.placedAt != this) {
+      ticket.placedAt = this;
+      placed++;
+    } else if (step == Step.LEAVE && ticket.placedAt == this) {
+      ticket.placedAt = null;
+      placed--;
+    }
+    return null;
+  }
+
+  private @Nullable Claim answerOne() {
+    if (waiting.isEmpty()) {
+      return null;
+    }
+    long now = clock.nanos();
+    Claim best = waiting.get(0);
+    Claim worst = best;
+    Claim late = null;
+    for (Claim claim : waiting) {
+      best = claim.isBefore(best, 1) ? claim : best;
+      worst = claim.isBefore(worst, 1) ? worst : claim;
+      late = claim.isLate(now) ? claim : late;
+    }
+    if (fits(best)) {
+      tickets.start(best.ticket, now);
+      best.answer = Claim.Answer.ADMITTED;
+      admitsOne = false;
+      waiting.remove(best);
+      change(Step.PLACE, null, best.ticket);
+      return best;
+    }
+    int mayWait = Math.max(FEWEST_WAITING, Math.min(limit, MOST_WAITING));
+    Claim dropped = waiting.size() > Math.min(mayWait, threads - placed) ? worst : late;
+    if (dropped != null) {
+      refuse(dropped);
+      waiting.remove(dropped);
+    }
+    return dropped;
+  }
+
+  private boolean fits(Claim claim) {
+    boolean favoured = lastRefused != null && claim.isBefore(lastRefused, FAR_BETTER);
+    int spare = favoured ? Math.max(FEWEST_SPARE, limit / 2) : 0;
+    return open || admitsOne || placed < Math.min(limit + spare, threads);
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // It is written only under the lock.
+  private void refuse(Claim claim) {
+    claim.answer = Claim.Answer.REFUSED;
+    lastRefused = claim;
+    refused++;
+  }
+}

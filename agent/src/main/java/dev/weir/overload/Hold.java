@@ -1,0 +1,112 @@
+package dev.weir.overload;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.base.Clock;
+import dev.weir.base.Durations;
+import java.util.List;
+
+/** Holds the strained endpoints back during one incident: it sets the gate from the limit. */
+final class Hold {
+  /** The part of the threads that the strained endpoints keep, once they have taken them all. */
+  private static final double KEPT_THREADS = 0.85;
+
+  private static final double REGAIN_MILLIS = 10_000;
+
+  /** With every place stuck, one call is let through this often. */
+  private static final double TRIAL_MILLIS = 3_000;
+
+  /** A call that is this many times older than those which have passed it is not in their queue. */
+  private static final double PASSED = 10;
+
+  final Gate gate;
+  private final Limit limit;
+  private final Tickets tickets;
+  private int threads = Integer.MAX_VALUE;
+  private int firstThreads = Integer.MAX_VALUE;
+  private long threadsSetAt;
+  private long progressAt;
+  private long heldBackBefore;
+
+  Hold(List<Load> strained, Tickets tickets, Clock clock, long now) {
+    this.gate = new Gate(tickets, clock);
+    this.limit = new Limit(strained, now);
+    this.tickets = tickets;
+    this.progressAt = now;
+  }
+
+  /** The calls that these endpoints have in flight take places too, as they are the queue. */
+  void join(List<Load> joined, long now) {
+    limit.join(joined, now);
+    for (Ticket ticket : tickets.open()) {
+      if (requireNonNull(ticket.load).strained && !ticket.hasEnded()) {
+        gate.place(ticket);
+      }
+    }
+    gate.set(limit.value(), threads);
+    joined.forEach(load -> load.held = true);
+  }
+
+  /** The server has run out of threads, so the strained endpoints must do with fewer. */
+  void leaveThreads(long now) {
+    int fewer = Math.max(2, (int) (KEPT_THREADS * Math.min(gate.placed(), threads)));
+    if (firstThreads == Integer.MAX_VALUE) {
+      firstThreads = fewer;
+    }
+    // Something else may be what keeps the threads, and then no cut would ever be enough.
+    threads = Math.max(fewer, firstThreads / 2);
+    threadsSetAt = now;
+    gate.set(limit.value(), threads);
+  }
+
+  /** Whether the calls that were queueing when it began still keep too many threads. */
+  boolean isDraining() {
+    return gate.placed() > Math.min(threads, 2 * gate.limit() + 3);
+  }
+
+  void started(Ticket ticket, long now) {
+    if (ticket.placedAt == gate) {
+      limit.round().add(ticket);
+      progressAt = now;
+    }
+  }
+
+  void finished(long now) {
+    progressAt = now;
+  }
+
+  /** The JVM has stood still, so the present round's times mean nothing. */
+  void paused(long now) {
+    limit.restart(now);
+  }
+
+  void review(long now) {
+    Round round = limit.round();
+    if (round.isDone(now)) {
+      freePassed(round, now);
+      limit.steer(now, gate.heldBack() > heldBackBefore, Gate.mostWithin(threads));
+      heldBackBefore = gate.heldBack();
+    }
+    if (Millis.between(progressAt, now) > TRIAL_MILLIS) {
+      progressAt = now;
+      gate.admitOne();
+    }
+    if (threads < firstThreads && Millis.between(threadsSetAt, now) > REGAIN_MILLIS) {
+      threads = Math.min(firstThreads, threads + 1 + threads / 10);
+      threadsSetAt = now;
+    }
+    gate.set(limit.value(), threads);
+  }
+
+  /**
+   * Takes back the places of streams and of calls that hang, which would shut the gate for good.
+   */
+  private void freePassed(Round round, long now) {
+    double slowest = round.calls().stream().mapToDouble(call -> call.millis(now)).max().orElse(0);
+    for (Ticket ticket : tickets.open()) {
+      if (ticket.placedAt == gate && ticket.millis(now) > PASSED * slowest + Durations.SECOND) {
+        gate.leave(ticket);
+      }
+    }
+  }
+}

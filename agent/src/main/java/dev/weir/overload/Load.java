@@ -1,0 +1,140 @@
+package dev.weir.overload;
+
+/**
+ * How busy one endpoint is, and how busy it usually is. At entry it stands for the filters on one
+ * group of paths. Calls read its volatile fields, and only the controller's thread uses the rest.
+ */
+final class Load {
+  private static final double LATELY_MILLIS = 200;
+  private static final double USUALLY_MILLIS = 10_000;
+
+  /** A rate is taken over about this many calls, however seldom they come. */
+  private static final double CALLS_IN_A_RATE = 12;
+
+  private static final double SLOWEST_RATE_MILLIS = 4_000;
+
+  final String name;
+  final boolean atEntry;
+  final Pace pace = new Pace();
+
+  /** Whether its calls say who is calling. */
+  volatile boolean watched;
+
+  /** Whether its calls must pass the gate. */
+  volatile boolean held;
+
+  /** During an incident: the milliseconds that one of its calls takes when nothing queues. */
+  volatile double cost;
+
+  /** Whether it is a part of the present incident. */
+  boolean strained;
+
+  int inFlight;
+
+  /** For each millisecond, lately. */
+  double finishing;
+
+  private double arriving;
+  private double usuallyArriving;
+  private double latelyInFlight;
+  private double usuallyInFlight;
+  private double learntFor;
+  private double meanAge;
+  private int overdue;
+  private long lastBusyAt;
+  private Seen tick = new Seen();
+
+  Load(String name, boolean atEntry) {
+    this.name = name;
+    this.atEntry = atEntry;
+  }
+
+  void started() {
+    tick.started++;
+  }
+
+  void running(double age) {
+    tick.running++;
+    tick.ages += age;
+    tick.overdue += pace.isSlow(age) ? 1 : 0;
+  }
+
+  void finished(double millis) {
+    tick.finished++;
+    pace.add(millis);
+  }
+
+  /** Takes in one tick's calls. {@code calm} says that nothing else is known to be wrong. */
+  void review(long now, double passed, boolean calm) {
+    inFlight = tick.running;
+    overdue = tick.overdue;
+    meanAge = inFlight == 0 ? 0 : tick.ages / inFlight;
+    arriving = rate(arriving, tick.started, passed);
+    finishing = rate(finishing, tick.finished, passed);
+    latelyInFlight = Millis.smooth(latelyInFlight, inFlight, passed, LATELY_MILLIS);
+    boolean learns = calm && !strained;
+    pace.review(now, inFlight, learns);
+    if (learns && !pace.hasSlowed()) {
+      double memory = Math.min(learntFor, USUALLY_MILLIS);
+      usuallyArriving = Millis.smooth(usuallyArriving, tick.started / passed, passed, memory);
+      usuallyInFlight = Millis.smooth(usuallyInFlight, inFlight, passed, memory);
+      learntFor += passed;
+    }
+    watched = strained || pace.hasSlowed();
+    if (tick.started + tick.running + tick.finished > 0) {
+      lastBusyAt = now;
+      tick = new Seen();
+    }
+  }
+
+  private static double rate(double before, int calls, double passed) {
+    double memory = CALLS_IN_A_RATE / Math.max(before, calls / passed);
+    return Millis.smooth(
+        before,
+        calls / passed,
+        passed,
+        Math.max(LATELY_MILLIS, Math.min(memory, SLOWEST_RATE_MILLIS)));
+  }
+
+  /**
+   * Whether its calls queue for something. A partner that has slowed also keeps more calls in
+   * flight, but their latency then stays level, and they finish as fast as they come.
+   */
+  boolean queues() {
+    boolean behind = arriving > 1.5 * finishing;
+    return pace.doublings() >= (behind ? 1 : 2) || (behind && isFlooded() && pace.hasSlowed());
+  }
+
+  /** Whether far more calls come than usually do. */
+  boolean isFlooded() {
+    return arriving > 2 * usuallyArriving;
+  }
+
+  /** Whether its calls are slower than usual, by those that have ended or by those in flight. */
+  boolean isSlow() {
+    return pace.endsSlowly() || (2 * overdue > inFlight && overdue > 2 * usuallyInFlight);
+  }
+
+  /** How many more calls than usual it has lately had in flight. */
+  double extraInFlight() {
+    return latelyInFlight - usuallyInFlight;
+  }
+
+  /** In milliseconds. In a stall nothing ends, so the ages of the calls in flight count too. */
+  double present() {
+    return Math.max(pace.latest(), meanAge);
+  }
+
+  double idleMillis(long now) {
+    return Millis.between(lastBusyAt, now);
+  }
+
+  /** What one tick has seen. */
+  private static final class Seen {
+    int started;
+    int running;
+    int overdue;
+    int finished;
+    double ages;
+  }
+}

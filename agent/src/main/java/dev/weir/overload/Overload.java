@@ -1,0 +1,148 @@
+package dev.weir.overload;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.base.Clock;
+import dev.weir.base.Log;
+import dev.weir.limit.Holder;
+import java.util.Collections;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps an overloaded app up. A call takes a {@link Ticket}, and ends it. While the app keeps up
+ * that is all, and takes no lock. During an incident, a call to a strained endpoint must also make
+ * a {@link Claim} to a place. Everything else happens in {@link #tick}, on a thread of Weir's.
+ */
+public final class Overload {
+  public static final long TICK_MILLIS = 50;
+
+  /** The priority of a call that is never held back. */
+  public static final int EXEMPT = -1;
+
+  /** With no tick for this long, calls pass unwatched. */
+  private static final long STALE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  /** In a call's weight, its own cost counts this many times, beside what its caller has used. */
+  private static final double COST_WEIGHT = 3;
+
+  private final Clock clock;
+  private final Incidents incidents;
+  private final LongAdder turnedAway = new LongAdder();
+
+  /** Null while it is off. */
+  private volatile @Nullable Controller controller;
+
+  private volatile long tickedAt;
+
+  public Overload(Clock clock, Log log) {
+    this.clock = clock;
+    this.incidents = new Incidents(log, clock);
+  }
+
+  /**
+   * Call it every {@link #TICK_MILLIS}. If it throws, every call passes and all that was learnt is
+   * forgotten.
+   */
+  public synchronized void tick(boolean on, boolean shadow) {
+    if (!on) {
+      stop();
+      return;
+    }
+    Controller running = controller != null ? controller : new Controller(incidents, clock);
+    try {
+      running.tick(shadow);
+    } catch (RuntimeException | Error e) {
+      stop();
+      throw e;
+    }
+    tickedAt = clock.nanos();
+    controller = running;
+  }
+
+  /** Lets every call through, until a tick switches it on again. */
+  public synchronized void stop() {
+    Controller running = controller;
+    controller = null;
+    if (running != null) {
+      running.endIncident();
+    }
+  }
+
+  /**
+   * A ticket for a call that is about to enter the filters with this path, or to run this endpoint.
+   * It has started, unless it {@link Ticket#needsCaller}. Null if calls are not being watched.
+   */
+  public @Nullable Ticket arrive(String name, boolean atEntry, Holder call) {
+    Controller running = controller;
+    long now = running == null ? 0 : clock.nanos();
+    if (running == null || now - tickedAt > STALE_NANOS) {
+      return null;
+    }
+    Load load = running.loads.find(name, atEntry);
+    Ticket ticket = new Ticket(name, atEntry, load, call, clock);
+    if (!ticket.needsCaller()) {
+      running.tickets.start(ticket, now);
+    }
+    return ticket;
+  }
+
+  /** Starts a ticket that needs its caller, and returns null; or else claims a place for it. */
+  public @Nullable Claim claim(
+      Ticket ticket, String key, boolean byAddress, int priority, long waitMillis) {
+    Controller running = controller;
+    if (running == null) {
+      return null;
+    }
+    Load load = requireNonNull(ticket.load);
+    String caller = Callers.id(key, byAddress);
+    ticket.caller = priority == EXEMPT ? null : caller;
+    Gate gate = running.gate();
+    if (gate == null || !load.held || priority == EXEMPT) {
+      running.tickets.start(ticket);
+      return null;
+    }
+    double weight = running.callers.use(caller) + COST_WEIGHT * load.cost;
+    Claim claim = new Claim(ticket, priority, weight, waitMillis, gate, clock);
+    gate.ask(claim);
+    return claim;
+  }
+
+  /** Counts a call whose claim was refused. */
+  public void turnedAway(Claim claim) {
+    turnedAway.increment();
+    Controller running = controller;
+    if (running != null) {
+      running.callers.turnedAway(requireNonNull(claim.ticket.caller));
+    }
+  }
+
+  /** Whether the next request should tell {@link #workers} what runs it. */
+  public boolean wantsWorkers() {
+    Controller running = controller;
+    return running != null && running.server.wantsWorkers();
+  }
+
+  /** The executor that runs the server's requests, or null if that is unknown. */
+  public void workers(@Nullable Executor executor) {
+    Controller running = controller;
+    if (running != null) {
+      running.server.workers(executor);
+    }
+  }
+
+  public synchronized OverloadStatus status() {
+    return controller != null
+        ? controller.status(turnedAway.sum())
+        : new OverloadStatus(
+            null,
+            null,
+            Collections.emptyList(),
+            Collections.emptyList(),
+            incidents.list(Collections.emptyList(), 0),
+            incidents.count(),
+            turnedAway.sum());
+  }
+}

@@ -1,0 +1,148 @@
+package dev.weir.overload;
+
+/**
+ * What one endpoint's calls usually take, and whether they are taking ever longer. It judges them
+ * in groups, as they end. A queue delays nearly every call, whereas chance delays only some.
+ */
+final class Pace {
+  private static final int GROUP = 8;
+  private static final double NEARLY_ALL = 0.8;
+
+  /** A call is slow if it takes this many times the usual, and the slack. */
+  private static final double SLOW = 1.25;
+
+  private static final double SLACK_MILLIS = 20;
+
+  /** A delay below this hurts nobody, however it grows. */
+  private static final double HARMLESS_MILLIS = 100;
+
+  private static final double MEMORY_MILLIS = 30_000;
+  private static final double FASTEST_LEARNING = 0.1;
+
+  /** NaN until a calm group has ended. */
+  private double usual = Double.NaN;
+
+  private int groupsLearnt;
+  private long learntAt;
+  private double latest;
+  private int slowInARow;
+
+  /** The latency at which it was first slow, or NaN if it is not slow now. */
+  private double firstLevel = Double.NaN;
+
+  private double level;
+  private int inFlightAtLevel;
+  private long levelAt;
+  private int doublings;
+
+  private int calls;
+  private double total;
+  private int slowCalls;
+  private int doubledCalls;
+
+  void add(double millis) {
+    calls++;
+    total += millis;
+    slowInARow = isSlow(millis) ? slowInARow + 1 : 0;
+    slowCalls += isSlow(millis) ? 1 : 0;
+    doubledCalls += millis > 2 * level && millis > usual + HARMLESS_MILLIS ? 1 : 0;
+  }
+
+  /** Judges the calls that have ended, once they make a group. */
+  void review(long now, int inFlight, boolean learns) {
+    if (calls < GROUP) {
+      return;
+    }
+    latest = total / calls;
+    if (slowCalls >= NEARLY_ALL * calls) {
+      followLevel(now, inFlight, learns);
+    } else if (2 * slowCalls < calls || !hasSlowed()) {
+      forgetLevel();
+      if (learns) {
+        learn(now);
+      }
+    }
+    forgetGroup();
+  }
+
+  private void followLevel(long now, int inFlight, boolean learns) {
+    if (!hasSlowed()) {
+      firstLevel = latest;
+      setLevel(now, inFlight);
+    } else if (doubledCalls >= NEARLY_ALL * calls && inFlight > 1.5 * inFlightAtLevel) {
+      doublings++;
+      setLevel(now, inFlight);
+    } else if (learns && Millis.between(levelAt, now) > MEMORY_MILLIS * (1 + doublings)) {
+      // It has stayed this slow, and so this is what it takes now.
+      usual = latest;
+      forgetLevel();
+    }
+  }
+
+  private void setLevel(long now, int inFlight) {
+    level = latest;
+    inFlightAtLevel = inFlight;
+    levelAt = now;
+  }
+
+  private void learn(long now) {
+    groupsLearnt++;
+    double weight = Math.min(FASTEST_LEARNING, Millis.between(learntAt, now) / MEMORY_MILLIS);
+    if (latest < usual / 3) {
+      // A cold start or a slow spell is over, and what was learnt in it must go quickly.
+      groupsLearnt = Math.min(groupsLearnt, GROUP);
+    }
+    usual = knowsUsual() ? usual + (latest - usual) * Math.max(weight, 1.0 / groupsLearnt) : latest;
+    learntAt = now;
+  }
+
+  void forgetLevel() {
+    firstLevel = Double.NaN;
+    doublings = 0;
+  }
+
+  void forgetGroup() {
+    calls = 0;
+    total = 0;
+    slowCalls = 0;
+    doubledCalls = 0;
+  }
+
+  boolean knowsUsual() {
+    return !Double.isNaN(usual);
+  }
+
+  /** NaN if it is not known. */
+  double usual() {
+    return usual;
+  }
+
+  /** The mean of the last group, or of the calls so far if there has been none. */
+  double latest() {
+    return latest > 0 || calls == 0 ? latest : total / calls;
+  }
+
+  boolean isSlow(double millis) {
+    return millis > SLOW * usual + SLACK_MILLIS;
+  }
+
+  /** Whether its last few calls were all slow. */
+  boolean endsSlowly() {
+    return slowInARow >= GROUP / 2;
+  }
+
+  /** Whether a whole group has been slow, and none has been usual since. */
+  boolean hasSlowed() {
+    return !Double.isNaN(firstLevel);
+  }
+
+  /** What its calls took when it had just slowed, before a long queue could form. */
+  double firstLevel() {
+    return firstLevel;
+  }
+
+  /** How often its latency has doubled since, with more calls in flight each time. */
+  int doublings() {
+    return doublings;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.weir.overload;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The calls that were admitted under one value of the limit, by which that value is judged. */
+final class Round {
+  private static final int ENOUGH = 24;
+  private static final int FEW = 4;
+  private static final double SHORTEST_MILLIS = 150;
+  private static final double LONG_MILLIS = 500;
+
+  /** The rest count by their ages, so that one stuck call does not stop the controller. */
+  private static final double MOST = 0.9;
+
+  private final long openedAt;
+  private final List<Ticket> calls = new ArrayList<>();
+  private boolean closed;
+  private int ended;
+
+  Round(long openedAt) {
+    this.openedAt = openedAt;
+  }
+
+  void add(Ticket ticket) {
+    if (!closed && ticket.startedAt - openedAt >= 0) {
+      ticket.round = this;
+      calls.add(ticket);
+    }
+  }
+
+  void ended() {
+    ended++;
+  }
+
+  boolean isDone(long now) {
+    double age = Millis.between(openedAt, now);
+    closed |=
+        age >= SHORTEST_MILLIS
+            && calls.size() >= (age < LONG_MILLIS ? ENOUGH : age < 4 * LONG_MILLIS ? 2 * FEW : 1);
+    return closed && ended >= (int) Math.max(1, MOST * calls.size());
+  }
+
+  List<Ticket> calls() {
+    return calls;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.weir.overload;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Tells whether the app is overloaded, and which endpoints to hold back. */
+final class Strain {
+  /** Fewer calls than this can queue by chance in an app that keeps up. */
+  private static final int LONG_QUEUE = 32;
+
+  /** How much of the unusual work in flight must be held back, when threads have run out. */
+  private static final double MOST = 0.7;
+
+  private Strain() {}
+
+  /** The endpoints to hold back because calls queue inside the app. Empty if none do. */
+  static List<Load> ofQueue(List<Load> loads) {
+    boolean queues = false;
+    int inFlight = 0;
+    for (Load load : loads) {
+      if (!load.strained && load.inFlight > 0) {
+        queues |= load.queues();
+        inFlight += load.queues() || load.isSlow() ? load.inFlight : 0;
+      }
+    }
+    return queues && inFlight >= LONG_QUEUE ? slow(loads) : Collections.emptyList();
+  }
+
+  /**
+   * The endpoints to hold back because requests wait for a thread. With few threads nothing need be
+   * slow, so these are also the ones that have taken the most threads beyond their usual.
+   */
+  static List<Load> ofThreads(List<Load> loads) {
+    List<Load> chosen = slow(loads);
+    List<Load> others = new ArrayList<>();
+    double taken = 0;
+    double all = 0;
+    for (Load load : loads) {
+      if (load.strained || chosen.contains(load)) {
+        taken += Math.max(0, load.extraInFlight());
+      } else if (load.extraInFlight() > 0 && load.pace.latest() > 0) {
+        // One that has never finished a call may be a stream, which need not hold a thread.
+        others.add(load);
+        all += load.extraInFlight();
+      }
+    }
+    all += taken;
+    others.sort(Comparator.comparingDouble(Load::extraInFlight).reversed());
+    for (Load load : others) {
+      if (taken < MOST * all && all >= 1) {
+        chosen.add(load);
+        taken += load.extraInFlight();
+      }
+    }
+    return chosen;
+  }
+
+  /** What the calls that are finishing usually take, in milliseconds. */
+  static double usualOf(List<Load> loads) {
+    double calls = 0;
+    double millis = 0;
+    for (Load load : loads) {
+      if (!load.atEntry && load.pace.knowsUsual()) {
+        calls += load.finishing;
+        millis += load.finishing * load.pace.usual();
+      }
+    }
+    return calls == 0 ? 0 : millis / calls;
+  }
+
+  private static List<Load> slow(List<Load> loads) {
+    return loads.stream()
+        .filter(load -> !load.strained && (load.isSlow() || load.queues()))
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.weir.overload;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Threads or connections, with a queue in which the first to come is served first. */
+final class Pool {
+  final int size;
+  double slowdown = 1;
+
+  private final Events events;
+  private final Deque<Runnable> waiting = new ArrayDeque<>();
+  private int taken;
+  private double changedAt;
+  private double busyMillis;
+
+  Pool(int size, Events events) {
+    this.size = size;
+    this.events = events;
+  }
+
+  void take(Runnable then) {
+    if (taken < size) {
+      busyMillis();
+      taken++;
+      then.run();
+    } else {
+      waiting.add(then);
+    }
+  }
+
+  void giveBack() {
+    if (waiting.isEmpty()) {
+      busyMillis();
+      taken--;
+    } else {
+      events.in(0, waiting.remove());
+    }
+  }
+
+  void use(double millis, Runnable then) {
+    take(
+        () ->
+            events.in(
+                millis * slowdown,
+                () -> {
+                  giveBack();
+                  then.run();
+                }));
+  }
+
+  /** Summed over all that it holds, since start. */
+  double busyMillis() {
+    busyMillis += taken * (events.now() - changedAt);
+    changedAt = events.now();
+    return busyMillis;
+  }
+}

@@ -1,0 +1,196 @@
+package dev.weir.overload;
+
+import dev.weir.base.Log;
+import dev.weir.limit.Holder;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
+
+/** A server under overload protection, and open-loop traffic to it, on a clock of events. */
+final class SimulatedApp {
+  static final int CRITICAL = 0;
+  static final int ORDINARY = 1;
+  static final int LOW = 2;
+  private static final double REFUSAL_MILLIS = 0.05;
+
+  /** It uses {@code pool} for about {@code millis}, in a filter or in its own code. */
+  record Page(String name, Pool pool, double millis, int priority, boolean inFilter) {}
+
+  /** Calls to one page, at random times. */
+  final class Traffic {
+    final Page page;
+    double perSecond;
+    long asked;
+    long served;
+    private final Supplier<String> callers;
+    private DoubleSupplier millis;
+
+    private Traffic(Page page, double perSecond, Supplier<String> callers) {
+      this.page = page;
+      this.perSecond = perSecond;
+      this.callers = callers;
+      this.millis = () -> page.millis * Math.exp(spread * (random.nextGaussian() - spread / 2));
+      plan(events.now());
+    }
+
+    void taking(DoubleSupplier time) {
+      millis = time;
+    }
+
+    /** The time is passed on, as clients keep to it while the server stands still. */
+    private void plan(double lastAt) {
+      if (perSecond > 0) {
+        double at = lastAt + random.nextExponential() * 1000 / perSecond;
+        events.in(
+            at - events.now(),
+            () -> {
+              new Request(this, at).arrive();
+              plan(at);
+            });
+      }
+    }
+  }
+
+  final Events events = new Events();
+  final Random random;
+  final Overload overload;
+  final Pool threads;
+  boolean on = true;
+  boolean shadow;
+  double patienceMillis = 2_000;
+
+  /** Of the logarithm of each call's time. */
+  double spread;
+
+  double lastRefusalAt = Double.NaN;
+  private final ByteArrayOutputStream logged = new ByteArrayOutputStream();
+  private double scoredFrom = Double.MAX_VALUE;
+  private double scoredTo = Double.MAX_VALUE;
+
+  SimulatedApp(Random random, int threadCount) {
+    this.random = random;
+    this.threads = new Pool(threadCount, events);
+    this.overload =
+        new Overload(events, new Log(new PrintStream(logged, true), Log.Level.INFO, events));
+    tick();
+  }
+
+  Traffic send(Page page, double perSecond, Supplier<String> callers) {
+    return new Traffic(page, perSecond, callers);
+  }
+
+  Supplier<String> anyOf(String prefix, int count) {
+    return () -> prefix + random.nextInt(count);
+  }
+
+  /** Counts the calls that are sent in this time, and runs until their callers have given up. */
+  void score(double millis) {
+    scoredFrom = events.now();
+    scoredTo = scoredFrom + millis;
+    events.run(millis + patienceMillis);
+  }
+
+  static double shareServed(List<Traffic> traffic) {
+    return traffic.stream().mapToDouble(each -> each.served).sum()
+        / traffic.stream().mapToDouble(each -> each.asked).sum();
+  }
+
+  List<String> log() {
+    return logged.toString().lines().toList();
+  }
+
+  private void tick() {
+    overload.tick(on, shadow);
+    events.in(Overload.TICK_MILLIS, this::tick);
+  }
+
+  private void execute(Runnable task) {
+    threads.take(
+        () -> {
+          task.run();
+          threads.giveBack();
+        });
+  }
+
+  private final class Request implements Holder {
+    private final Traffic traffic;
+    private final Page page;
+    private final double sentAt;
+    private final String caller;
+    private final boolean scored;
+    private Ticket ticket;
+    private boolean over;
+
+    Request(Traffic traffic, double sentAt) {
+      this.traffic = traffic;
+      this.page = traffic.page;
+      this.sentAt = sentAt;
+      this.caller = traffic.callers.get();
+      this.scored = sentAt >= scoredFrom && sentAt < scoredTo;
+    }
+
+    void arrive() {
+      traffic.asked += scored ? 1 : 0;
+      threads.take(
+          () -> {
+            if (overload.wantsWorkers()) {
+              overload.workers(SimulatedApp.this::execute);
+            }
+            pass(true, () -> pass(false, () -> finish(true)));
+          });
+    }
+
+    private void pass(boolean atEntry, Runnable next) {
+      Runnable done =
+          () -> {
+            if (ticket != null) {
+              ticket.end();
+            }
+            next.run();
+          };
+      Runnable work =
+          page.inFilter == atEntry ? () -> page.pool.use(traffic.millis.getAsDouble(), done) : done;
+      ticket = overload.arrive((atEntry ? "/" : "") + page.name, atEntry, this);
+      Claim claim =
+          ticket != null && ticket.needsCaller()
+              ? overload.claim(ticket, caller, true, page.priority, 250)
+              : null;
+      if (claim == null) {
+        work.run();
+      } else {
+        await(claim, new AtomicBoolean(), work);
+      }
+    }
+
+    private void await(Claim claim, AtomicBoolean resumed, Runnable work) {
+      Runnable again = () -> await(claim, resumed, work);
+      long left = claim.nanosLeft(() -> events.in(0, again));
+      if (left > 0) {
+        events.in(left / 1e6 + 1e-3, again);
+      } else if (resumed.getAndSet(true)) {
+        return;
+      } else if (claim.isRefused()) {
+        overload.turnedAway(claim);
+        lastRefusalAt = events.now();
+        events.in(REFUSAL_MILLIS, () -> finish(false));
+      } else {
+        work.run();
+      }
+    }
+
+    private void finish(boolean ok) {
+      over = true;
+      threads.giveBack();
+      traffic.served += scored && ok && events.now() - sentAt <= patienceMillis ? 1 : 0;
+    }
+
+    @Override
+    public boolean isOver() {
+      return over;
+    }
+  }
+}
