@@ -17,7 +17,8 @@ public final class Blocked {
   public enum Reason {
     RATE,
     CONCURRENCY,
-    BAN;
+    BAN,
+    OVERLOAD;
 
     private final String word = Words.of(this);
 
@@ -68,6 +69,19 @@ public final class Blocked {
     this.route = place ? "" : counter.route;
     this.countedBy = place ? "" : counter.by;
     this.waitMillis = place ? 0 : charge.answer().waitMillis;
+  }
+
+  /** For a call that an overloaded app had no room for. No count has refused it. */
+  Blocked(long time, String rule, String key) {
+    this.time = time;
+    this.rule = rule;
+    this.reason = Reason.OVERLOAD;
+    this.limit = "";
+    this.key = key;
+    this.shadow = false;
+    this.route = "";
+    this.countedBy = "";
+    this.waitMillis = 0;
   }
 
   /** Fills in who called what, before the rejection is handed on. */

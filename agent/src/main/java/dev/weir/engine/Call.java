@@ -1,15 +1,21 @@
 package dev.weir.engine;
 
 import dev.weir.limit.Holder;
+import dev.weir.overload.Ticket;
 import dev.weir.rule.Binding;
 import dev.weir.rule.snapshot.Matches;
 import dev.weir.rule.snapshot.Routed;
 import dev.weir.rule.source.Values;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** One request, method call or log line, at all its checkpoints. One thread uses it at a time. */
 public abstract class Call implements Routed, Values, Holder {
   final Matches matches = new Matches();
+
+  /** Its time in the filters or in its endpoint, while overload protection watches it. */
+  @Nullable Ticket ticket;
+
   private @Nullable Decision decision;
 
   /** Any thread may ask. A call that is over also stops waiting for a permit. */
@@ -30,6 +36,16 @@ public abstract class Call implements Routed, Values, Holder {
 
   /** Hears that a rule asks nothing of this call, because its key is missing. */
   protected void skippedBy(Binding binding) {}
+
+  /** The executor that runs its server's requests, or null if that is unknown. */
+  protected @Nullable Executor workers() {
+    return null;
+  }
+
+  /** If there is one, it must be ended when the call ends. */
+  public final @Nullable Ticket ticket() {
+    return ticket;
+  }
 
   final Decision decisionSoFar() {
     return decision != null ? decision : Decision.UNMATCHED;

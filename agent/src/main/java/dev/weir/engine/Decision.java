@@ -141,6 +141,13 @@ public final class Decision {
     abandoned = true;
   }
 
+  /** Rejects a call for which an overloaded app has no room. */
+  void turnAway(Rule by, String underKey, int inFlight, long retryMillis) {
+    // So that a permit which the shortcut took is refunded too.
+    startCheckpoint();
+    report(by, underKey, inFlight, retryMillis);
+  }
+
   /** Notes a call's first permit, which a {@link Shortcut} took. */
   void pass(Rule by, String underKey, Quota quota, long receipt, long left, long freeAt) {
     shortcutQuota = quota;

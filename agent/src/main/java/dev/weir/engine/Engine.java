@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.limit.Quota;
+import dev.weir.overload.Overload;
 import dev.weir.overload.OverloadStatus;
 import dev.weir.rule.Binding;
 import dev.weir.rule.Config;
+import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
 import dev.weir.rule.settings.Exempt;
 import dev.weir.rule.snapshot.Matches;
@@ -19,7 +21,6 @@ import dev.weir.store.Charges;
 import dev.weir.store.ConcurrencyStore;
 import dev.weir.store.Pending;
 import dev.weir.store.Store;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -36,6 +37,7 @@ public final class Engine {
   private final Tally tally;
   private final Verdicts verdicts;
   private final Admission admission;
+  private final OverloadCheck overloadCheck;
   private volatile Snapshot snapshot = Snapshot.of(Config.EMPTY);
 
   public Engine(Store store, Clock clock, Health health) {
@@ -46,6 +48,7 @@ public final class Engine {
     this.permits = new Permits(places, tally, health.layer("store"));
     this.verdicts = new Verdicts(tally, clock, health);
     this.admission = new Admission(store, permits, tally, verdicts, clock, health);
+    this.overloadCheck = new OverloadCheck(permits, tally, verdicts, clock, health);
   }
 
   /** The snapshot is this engine's from now on, and must be given to no other. */
@@ -109,14 +112,17 @@ public final class Engine {
   }
 
   public OverloadStatus overload() {
-    return new OverloadStatus(
-        null,
-        null,
-        Collections.emptyList(),
-        Collections.emptyList(),
-        Collections.emptyList(),
-        0,
-        0);
+    return overloadCheck.overload.status();
+  }
+
+  /** Call every {@link Overload#TICK_MILLIS}, on a thread that does nothing slow. */
+  public void reviewOverload() {
+    overloadCheck.tick(snapshot.overload.mode);
+  }
+
+  /** Lets every call through that is held back. */
+  public void stopOverload() {
+    overloadCheck.overload.stop();
   }
 
   /** Charges the rules that newly apply at this stage, and blocks while it must wait. */
@@ -139,6 +145,23 @@ public final class Engine {
   public @Nullable Decision check(
       Call call, Stage stage, @Nullable List<Binding> bindings, @Nullable Resume resume) {
     Snapshot rules = snapshot;
+    if (rules.overload.mode == Mode.OFF || bindings != null || stage == Stage.FORWARD) {
+      return checkRules(call, stage, rules, bindings, resume);
+    }
+    overloadCheck.leaveFilters(call);
+    Resume later = resume == null ? null : overloadCheck.before(resume, call, stage, rules);
+    boolean decided =
+        checkRules(call, stage, rules, null, later) != null
+            && overloadCheck.check(call, stage, rules, resume);
+    return decided ? call.decisionSoFar() : null;
+  }
+
+  private @Nullable Decision checkRules(
+      Call call,
+      Stage stage,
+      Snapshot rules,
+      @Nullable List<Binding> bindings,
+      @Nullable Resume resume) {
     Matches matches = call.matches;
     int first = matches.size();
     Rule awaited = null;

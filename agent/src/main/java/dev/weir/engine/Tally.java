@@ -110,6 +110,7 @@ final class Tally {
   /** Keeps the counts of the rules that remain, and judges them afresh. */
   synchronized void carryOver(Snapshot next) {
     Map<String, Rule> kept = new HashMap<>();
+    kept.put(next.overload.rule.id(), next.overload.rule);
     next.rules().forEach(rule -> kept.put(rule.id(), rule));
     reviews.forEach(
         (id, review) -> {

@@ -66,6 +66,16 @@ final class Verdicts {
     }
   }
 
+  void announceOverload(Call call, Rule rule, String key) {
+    try {
+      if (listener != null) {
+        announce(Collections.singletonList(new Blocked(clock.millis(), rule.id(), key).by(call)));
+      }
+    } catch (Throwable e) {
+      listenerHealth.failed(NOT_RECORDED, e);
+    }
+  }
+
   /** Counts a request that goes on from its entry towards a rule that is checked at the handler. */
   Decision noteAwaited(Decision decision) {
     if (decision.awaited != null && !decision.rejected()) {

@@ -5,6 +5,7 @@ import dev.weir.engine.Decision;
 import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.Identity;
 import dev.weir.rule.source.ValueSource;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP request, from its entry to its end, on any server. */
@@ -100,6 +101,11 @@ public class HttpCall extends Call {
   /** Tells an admitted request's client how much of its limit is left. */
   protected void sendRateHeaders(Decision decision, HttpResponse into) {
     rateHeaders = RateHeaders.update(rateHeaders, decision, into);
+  }
+
+  @Override
+  protected final @Nullable Executor workers() {
+    return original.workers();
   }
 
   /** Notes that Weir has answered the request, which is then over for every rule. */

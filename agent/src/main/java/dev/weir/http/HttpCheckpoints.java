@@ -9,6 +9,7 @@ import dev.weir.inventory.EndpointNamer;
 import dev.weir.inventory.Latency;
 import dev.weir.inventory.LocalInventory;
 import dev.weir.inventory.Traffic;
+import dev.weir.overload.Ticket;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.Identity;
@@ -83,6 +84,10 @@ public final class HttpCheckpoints {
   public boolean enforce(HttpCall call, Stage stage, Decision decision, HttpResponse response) {
     if (decision.needsOutcome()) {
       call.followEnding().completeAtEnd(decision);
+    }
+    Ticket ticket = call.ticket();
+    if (ticket != null) {
+      call.followEnding().endWithIt(ticket);
     }
     if (decision.rejected()) {
       reject(call, decision, response);

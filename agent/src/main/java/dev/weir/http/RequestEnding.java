@@ -3,6 +3,7 @@ package dev.weir.http;
 import dev.weir.base.Layer;
 import dev.weir.engine.Decision;
 import dev.weir.inventory.Latency;
+import dev.weir.overload.Ticket;
 import dev.weir.rule.Outcome;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -16,6 +17,7 @@ public final class RequestEnding {
   private final AtomicReference<@Nullable Latency> timing = new AtomicReference<>();
   private long timedFrom;
   private volatile @Nullable Decision decision;
+  private volatile @Nullable Ticket ticket;
   private volatile boolean brokenOff;
   private volatile @Nullable Throwable thrownByHandler;
 
@@ -32,6 +34,10 @@ public final class RequestEnding {
       thrownByHandler = null;
     }
     decision = waiting;
+  }
+
+  void endWithIt(Ticket latest) {
+    ticket = latest;
   }
 
   /** Whether a rule awaits the outcome. If not, the request is only timed. */
@@ -64,6 +70,10 @@ public final class RequestEnding {
   /** Ends the request. Only the first call counts, as the response may then serve another. */
   public void end(@Nullable Throwable escaping) {
     try {
+      Ticket open = ticket;
+      if (open != null) {
+        open.end();
+      }
       stopTiming();
     } finally {
       Decision waiting = decision;
@@ -83,6 +93,10 @@ public final class RequestEnding {
     Decision waiting = decision;
     if (waiting != null) {
       waiting.complete(Outcome.REJECTED);
+    }
+    Ticket open = ticket;
+    if (open != null) {
+      open.drop();
     }
   }
 

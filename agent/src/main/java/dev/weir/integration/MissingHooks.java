@@ -56,7 +56,7 @@ public final class MissingHooks {
     boolean hooked = integrations.stream().anyMatch(each -> each.checksRequests(others));
     if (hooked
         || (!others && clock.millis() - startedAt < GRACE_MILLIS)
-        || !limitsRequests(rules)) {
+        || !(limitsRequests(rules) || rules.overload.mode != Mode.OFF)) {
       health.withdraw(WARNING);
       return;
     }
@@ -66,11 +66,11 @@ public final class MissingHooks {
                 + String.join(" and ", otherServers)
                 + ", which Weir cannot hook, and runs no servlet or filter"
             : "this JVM runs no servlet or filter";
-    health.warn(
-        WARNING,
-        "uri, name and default rules limit nothing, because "
-            + cause
-            + "; use method rules instead");
+    String idle =
+        limitsRequests(rules)
+            ? "uri, name and default rules limit nothing"
+            : "overload protects nothing";
+    health.warn(WARNING, idle + ", because " + cause + "; use method rules instead");
   }
 
   private static boolean limitsRequests(Snapshot rules) {

@@ -45,6 +45,11 @@ public final class Claim implements Waiter.Turn {
     return answer == Answer.REFUSED;
   }
 
+  /** The calls that the gate lets be in flight. */
+  public int limit() {
+    return gate.limit();
+  }
+
   @Override
   public long nanosLeft(Runnable onAnswer) {
     wake = onAnswer;

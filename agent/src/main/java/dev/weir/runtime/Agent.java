@@ -154,6 +154,10 @@ public final class Agent {
     Engine engine = rules.engine;
     Core core = integrations.start(weaver, rules, housekeeping);
     housekeeping.every(REVIEW_MILLIS, "rule review", engine::reviewRules);
+    OverloadWatch overload = new OverloadWatch(engine, health);
+    closers.add(overload::stop);
+    rules.book.onChange(overload::follow);
+    overload.follow();
     Inventory inventory = InventoryScanner.start(config, core, closers::add);
     LocalNode node =
         new LocalNode(engine, inventory, weaver::wovenClasses, health, Clock.SYSTEM, started);
