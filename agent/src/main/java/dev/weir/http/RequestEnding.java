@@ -40,6 +40,14 @@ public final class RequestEnding {
     ticket = latest;
   }
 
+  /** Notes that the request goes on, but has given its thread back to the server. */
+  public void leftThread() {
+    Ticket open = ticket;
+    if (open != null) {
+      open.leaveThread();
+    }
+  }
+
   /** Whether a rule awaits the outcome. If not, the request is only timed. */
   public boolean hasDecision() {
     return decision != null;

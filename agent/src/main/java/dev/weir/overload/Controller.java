@@ -42,6 +42,7 @@ final class Controller {
   private boolean busy;
   private boolean warming;
   private int inFlight;
+  private int onThreads;
 
   /** How much longer a backlog is put down to a start or a pause. */
   private double excusedMillis = WARM_UP_MILLIS;
@@ -103,6 +104,7 @@ final class Controller {
   private void observe() {
     busy = false;
     inFlight = 0;
+    onThreads = 0;
     tickets.collect(this::started);
     tickets.sort(this::running, this::ended);
     warming |= busy;
@@ -135,7 +137,8 @@ final class Controller {
     busy = true;
     inFlight++;
     double age = Math.max(0, ticket.millis(now));
-    loads.of(ticket).running(age);
+    loads.of(ticket).running(age, !ticket.leftThread);
+    onThreads += ticket.leftThread ? 0 : 1;
     charge(ticket, age);
   }
 
@@ -175,7 +178,10 @@ final class Controller {
       strain(more, shadow);
     }
     if (outOfThreads && hold != null) {
-      hold.leaveThreads(now);
+      // Calls that began before Weir watched may keep threads, and then the count would be too low.
+      if (server.hasBeenShort()) {
+        hold.leaveThreads(onThreads, now);
+      }
       server.restart();
     }
   }

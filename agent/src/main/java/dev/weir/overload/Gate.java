@@ -40,6 +40,7 @@ final class Gate extends Latch {
   /** How many of the server's threads the calls here may have, waiting ones included. */
   private volatile int threads = Integer.MAX_VALUE;
 
+  private volatile boolean spares;
   private volatile int placed;
   private volatile long heldBack;
   private volatile long refused;
@@ -71,7 +72,8 @@ final class Gate extends Latch {
     answerWaiting();
   }
 
-  void set(int nextLimit, int nextThreads) {
+  void set(int nextLimit, boolean withSpare, int nextThreads) {
+    spares = withSpare;
     threads = nextThreads;
     limit = Math.min(nextLimit, mostWithin(nextThreads));
     answerWaiting();
@@ -173,7 +175,7 @@ final class Gate extends Latch {
   }
 
   private boolean fits(Claim claim) {
-    boolean favoured = lastRefused != null && claim.isBefore(lastRefused, FAR_BETTER);
+    boolean favoured = spares && lastRefused != null && claim.isBefore(lastRefused, FAR_BETTER);
     int spare = favoured ? Math.max(FEWEST_SPARE, limit / 2) : 0;
     return open || admitsOne || placed < Math.min(limit + spare, threads);
   }

@@ -23,7 +23,8 @@ final class Hold {
   private final Limit limit;
   private final Tickets tickets;
   private int threads = Integer.MAX_VALUE;
-  private int firstThreads = Integer.MAX_VALUE;
+  private int mostThreads;
+  private int mostInUse;
   private long threadsSetAt;
   private long progressAt;
   private long heldBackBefore;
@@ -43,20 +44,21 @@ final class Hold {
         gate.place(ticket);
       }
     }
-    gate.set(limit.value(), threads);
+    setGate();
     joined.forEach(load -> load.held = true);
   }
 
   /** The server has run out of threads, so the strained endpoints must do with fewer. */
-  void leaveThreads(long now) {
-    int fewer = Math.max(2, (int) (KEPT_THREADS * Math.min(gate.placed(), threads)));
-    if (firstThreads == Integer.MAX_VALUE) {
-      firstThreads = fewer;
+  void leaveThreads(int inUse, long now) {
+    mostInUse = Math.max(mostInUse, inUse);
+    if (inUse < KEPT_THREADS * KEPT_THREADS * mostInUse) {
+      // Something unseen is keeping the threads, and no cut would be enough.
+      return;
     }
-    // Something else may be what keeps the threads, and then no cut would ever be enough.
-    threads = Math.max(fewer, firstThreads / 2);
+    threads = Math.max(2, (int) (KEPT_THREADS * Math.min(gate.placed(), threads)));
+    mostThreads = Math.max(mostThreads, threads);
     threadsSetAt = now;
-    gate.set(limit.value(), threads);
+    setGate();
   }
 
   /** Whether the calls that were queueing when it began still keep too many threads. */
@@ -91,11 +93,11 @@ final class Hold {
       progressAt = now;
       gate.admitOne();
     }
-    if (threads < firstThreads && Millis.between(threadsSetAt, now) > REGAIN_MILLIS) {
-      threads = Math.min(firstThreads, threads + 1 + threads / 10);
+    if (threads < mostThreads && Millis.between(threadsSetAt, now) > REGAIN_MILLIS) {
+      threads = Math.min(mostThreads, threads + 1 + threads / 10);
       threadsSetAt = now;
     }
-    gate.set(limit.value(), threads);
+    setGate();
   }
 
   /**

@@ -5,20 +5,19 @@ import static java.util.Objects.requireNonNull;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How many calls the strained endpoints may have in flight together.
  *
  * <p>Beyond what the bottleneck can serve at once, more calls in flight only make a longer queue.
  * So the limit is steered to where calls take a little longer than their cost, which is what they
- * take with no queue. That keeps the bottleneck busy. The cost itself changes when a database
- * slows, so now and then the limit drops for one round, in which nothing queues and the cost is
- * measured.
+ * take with no queue. That keeps the bottleneck busy.
+ *
+ * <p>The cost itself changes when a database slows. When it is in doubt, the limit is halved for a
+ * round. If latency halves too, it was a queue. If it does not, it is the cost.
  */
 final class Limit {
   /** Calls should take this many times their cost, and the slack. */
@@ -26,30 +25,34 @@ final class Limit {
 
   private static final double SLACK_MILLIS = 25;
 
-  /** A measuring round admits this part of what the bottleneck is thought to serve at once. */
-  private static final double MEASURING = 0.6;
-
-  /** Costs that are off by more than this factor have changed. Less may be chance. */
-  private static final double CHANGED = 1.5;
+  /** Latencies that differ by less than this factor may differ by chance. */
+  private static final double CHANCE = 1.25;
 
   /** An endpoint's own calls outweigh the others' from this many on. */
   private static final int OWN_CALLS = 5;
 
-  private static final double UNKNOWN_START = 16;
-  private static final double MEASURE_EVERY_MILLIS = 15_000;
-  private static final int MEASURE_EVERY_ROUNDS = 30;
+  /** With no usual latency to go by, it starts at this part of the calls in flight. */
+  private static final double BLIND_START = 0.125;
+
+  private static final double CHECK_MILLIS = 10_000;
+  private static final int CHECK_ROUNDS = 20;
   private static final double MAX = 100_000;
 
   private final List<Load> loads;
   private double value = 1;
   private Round round;
+  private boolean blind;
 
-  /** While costs are measured: how fast each endpoint's calls finished before. */
-  private @Nullable Map<Load, Double> ratesBefore;
+  /** While the limit is halved: its value before. Otherwise 0. */
+  private double valueBefore;
 
-  private double afterMeasuring;
-  private long measuredAt;
+  /** The latency before it was halved, in costs. */
+  private double delayBefore;
+
+  private double highest;
+  private long checkedAt;
   private int rounds;
+  private int checksPassed;
 
   /** {@code loads} are the strained endpoints, to which more may be added. */
   Limit(List<Load> loads, long now) {
@@ -59,6 +62,10 @@ final class Limit {
 
   int value() {
     return (int) Math.ceil(value);
+  }
+
+  boolean isHalved() {
+    return valueBefore > 0;
   }
 
   Round round() {
@@ -74,48 +81,49 @@ final class Limit {
       load.cost = known ? load.pace.usual() * slowdown : load.present();
       unknown += known ? 0 : load.inFlight;
     }
-    Map<Load, Double> rates = rates();
-    ratesBefore = null;
-    settleAt(inFlightAtTarget(rates), now);
-    if (2 * unknown > loads.stream().mapToInt(load -> load.inFlight).sum()) {
-      ratesBefore = rates;
-      value = Math.max(1, unknown / UNKNOWN_START);
-    }
+    blind = 2 * unknown > loads.stream().mapToInt(load -> load.inFlight).sum();
+    checksPassed = 0;
+    // By Little's law, the calls in flight are their rate times their latency.
+    double atTarget = loads.stream().mapToDouble(load -> load.finishing * target(load.cost)).sum();
+    settleAt(blind ? Math.max(2, BLIND_START * unknown) : atTarget, now);
+    restart(now);
   }
 
-  /** If no more calls come than usual, it is what they wait for that has slowed. */
+  /**
+   * If no more calls come than usual, it is what they wait for that has slowed. The first slow
+   * calls show by how much, though they have queued a little too.
+   */
   private static double slowdownOf(List<Load> joined) {
     Load busiest = Collections.max(joined, Comparator.comparingDouble(load -> load.finishing));
-    boolean flooded = joined.stream().anyMatch(load -> load.isFlooded() && load.queues());
+    boolean flooded = joined.stream().anyMatch(Load::isFlooded);
     return flooded || busiest.atEntry || !busiest.pace.hasSlowed()
         ? 1
-        : busiest.pace.firstLevel() / (busiest.pace.usual() + 1) / CHANGED + 1 - 1 / CHANGED;
+        : Math.max(1, busiest.pace.firstLevel() / target(busiest.pace.usual()));
   }
 
-  /** Judges a round that is done. {@code reached} says whether the limit held any call back. */
+  /**
+   * Judges a round that is done.
+   *
+   * @param reached whether the limit has held any call back
+   * @param most the highest limit that the server's threads allow
+   */
   void steer(long now, boolean reached, int most) {
-    double took = 0;
-    double cost = 0;
-    for (Ticket call : round.calls()) {
-      took += call.millis(now);
-      cost += requireNonNull(call.load).cost;
-    }
-    double target = TARGET * cost + SLACK_MILLIS * round.calls().size();
-    double error = Math.max(took, Double.MIN_NORMAL) / Math.max(cost, Double.MIN_NORMAL);
+    double took = round.mean(call -> call.millis(now));
+    double cost = round.mean(call -> requireNonNull(call.load).cost);
     value = Math.min(value, most);
     rounds++;
-    if (ratesBefore != null) {
-      endMeasuring(ratesBefore, error, now);
-    } else if (reached && isCostInDoubt(took / target, now)) {
-      ratesBefore = rates();
-      value = Math.max(1, MEASURING * value * cost / target);
+    if (isHalved()) {
+      judgeHalving(took, cost, now);
+    } else if (reached && (blind || isCostInDoubt(took / target(cost), now))) {
+      halve(took / cost);
+    } else if (took < cost / 2) {
+      measureCosts(took / cost, now);
+      value = bounded(reached ? value * TARGET : value);
     } else if (reached) {
-      double step = Math.sqrt(target / Math.max(took, target / 4));
-      value = Math.max(1, Math.min(MAX, value * step));
-      afterMeasuring = Math.max(afterMeasuring, Math.min(value, most));
-    }
-    if (ratesBefore == null && error < 1 / CHANGED / CHANGED) {
-      loads.forEach(load -> load.cost *= error);
+      double step = Math.min(2, target(cost) / took);
+      // Near the target, much of the difference is chance.
+      value = bounded(value * (took < CHANCE * cost ? step : Math.sqrt(step)));
+      highest = Math.max(highest, Math.min(value, most));
     }
     restart(now);
   }
@@ -124,16 +132,41 @@ final class Limit {
     round = new Round(now);
   }
 
-  /** It is if calls are far too slow, if cuts have not helped, or if it is long since measured. */
+  /** A cost above the usual latency may hold a part of the queue, so it is checked now and then. */
   private boolean isCostInDoubt(double overTarget, long now) {
-    return overTarget > 2
-        || (overTarget > 1 && value < afterMeasuring / 2)
-        || (rounds > MEASURE_EVERY_ROUNDS
-            && Millis.between(measuredAt, now) > MEASURE_EVERY_MILLIS);
+    int patience = 1 << Math.min(checksPassed, 3);
+    return overTarget > TARGET
+        || (overTarget > 1 && value < highest / 2)
+        || (rounds > patience * CHECK_ROUNDS
+            && Millis.between(checkedAt, now) > patience * CHECK_MILLIS
+            && !loads.stream().allMatch(load -> load.cost < CHANCE * load.pace.usual()));
   }
 
-  private void endMeasuring(Map<Load, Double> rates, double error, long now) {
-    boolean changed = error > CHANGED || error < 1 / CHANGED;
+  private void halve(double delay) {
+    valueBefore = value();
+    delayBefore = delay;
+    value = Math.max(1, Math.floor(valueBefore / 2));
+  }
+
+  private void judgeHalving(double took, double cost, long now) {
+    double delay = took / cost;
+    double fall = Math.min(1, delay / delayBefore);
+    boolean asExpected = !blind && delay < CHANCE && delay > 1 / CHANCE;
+    if (!asExpected && value > 1 && fall < CHANCE * value / valueBefore) {
+      halve(delay);
+      return;
+    }
+    checksPassed = asExpected ? checksPassed + 1 : 0;
+    blind = false;
+    if (!asExpected) {
+      measureCosts(delay, now);
+    }
+    // With no queue, this many calls would finish as fast as they did before the halving.
+    settleAt(valueBefore * fall * target(took) / took, now);
+  }
+
+  /** Takes the round's latencies as costs. Endpoints with few calls in it follow the others. */
+  private void measureCosts(double delay, long now) {
     Map<Load, DoubleSummaryStatistics> own =
         round.calls().stream()
             .collect(
@@ -142,39 +175,23 @@ final class Limit {
                     Collectors.summarizingDouble(call -> call.millis(now))));
     for (Load load : loads) {
       DoubleSummaryStatistics took = own.getOrDefault(load, new DoubleSummaryStatistics());
-      double measured =
-          (took.getSum() + OWN_CALLS * load.cost * error) / (took.getCount() + OWN_CALLS);
-      load.cost = changed ? measured : (load.cost + measured) / 2;
-    }
-    double busy =
-        rates.entrySet().stream().mapToDouble(at -> at.getValue() * at.getKey().cost).sum();
-    if (error < 1 / CHANGED && value > 1 && value > MEASURING * busy) {
-      // The cut has shortened a queue, and some of that may be left.
-      value = Math.max(1, MEASURING * Math.min(value, busy));
-    } else {
-      ratesBefore = null;
-      settleAt(Math.max(value, inFlightAtTarget(rates)), now);
+      load.cost = (took.getSum() + OWN_CALLS * load.cost * delay) / (took.getCount() + OWN_CALLS);
     }
   }
 
   private void settleAt(double next, long now) {
-    value = Math.max(1, Math.min(MAX, next));
-    afterMeasuring = value;
-    measuredAt = now;
+    value = bounded(next);
+    valueBefore = 0;
+    highest = value;
+    checkedAt = now;
     rounds = 0;
-    restart(now);
   }
 
-  private Map<Load, Double> rates() {
-    Map<Load, Double> rates = new LinkedHashMap<>();
-    loads.forEach(load -> rates.put(load, load.finishing));
-    return rates;
+  private static double target(double cost) {
+    return TARGET * cost + SLACK_MILLIS;
   }
 
-  /** By Little's law: calls in flight are their rate times their latency. */
-  private static double inFlightAtTarget(Map<Load, Double> rates) {
-    return rates.entrySet().stream()
-        .mapToDouble(at -> at.getValue() * (TARGET * at.getKey().cost + SLACK_MILLIS))
-        .sum();
+  private static double bounded(double limit) {
+    return Math.max(1, Math.min(MAX, limit));
   }
 }

@@ -36,7 +36,8 @@ final class Load {
 
   private double arriving;
   private double usuallyArriving;
-  private double latelyInFlight;
+  private double latelyOnThreads;
+  private double usuallyOnThreads;
   private double usuallyInFlight;
   private double learntFor;
   private double meanAge;
@@ -53,8 +54,9 @@ final class Load {
     tick.started++;
   }
 
-  void running(double age) {
+  void running(double age, boolean onThread) {
     tick.running++;
+    tick.onThreads += onThread ? 1 : 0;
     tick.ages += age;
     tick.overdue += pace.isSlow(age) ? 1 : 0;
   }
@@ -71,13 +73,14 @@ final class Load {
     meanAge = inFlight == 0 ? 0 : tick.ages / inFlight;
     arriving = rate(arriving, tick.started, passed);
     finishing = rate(finishing, tick.finished, passed);
-    latelyInFlight = Millis.smooth(latelyInFlight, inFlight, passed, LATELY_MILLIS);
+    latelyOnThreads = Millis.smooth(latelyOnThreads, tick.onThreads, passed, LATELY_MILLIS);
     boolean learns = calm && !strained;
     pace.review(now, inFlight, learns);
     if (learns && !pace.hasSlowed()) {
       double memory = Math.min(learntFor, USUALLY_MILLIS);
       usuallyArriving = Millis.smooth(usuallyArriving, tick.started / passed, passed, memory);
       usuallyInFlight = Millis.smooth(usuallyInFlight, inFlight, passed, memory);
+      usuallyOnThreads = Millis.smooth(usuallyOnThreads, tick.onThreads, passed, memory);
       learntFor += passed;
     }
     watched = strained || pace.hasSlowed();
@@ -88,7 +91,7 @@ final class Load {
   }
 
   private static double rate(double before, int calls, double passed) {
-    double memory = CALLS_IN_A_RATE / Math.max(before, calls / passed);
+    double memory = CALLS_IN_A_RATE / before;
     return Millis.smooth(
         before,
         calls / passed,
@@ -115,9 +118,9 @@ final class Load {
     return pace.endsSlowly() || (2 * overdue > inFlight && overdue > 2 * usuallyInFlight);
   }
 
-  /** How many more calls than usual it has lately had in flight. */
-  double extraInFlight() {
-    return latelyInFlight - usuallyInFlight;
+  /** How many more of the server's threads than usual it has lately kept. */
+  double extraThreads() {
+    return latelyOnThreads - usuallyOnThreads;
   }
 
   /** In milliseconds. In a stall nothing ends, so the ages of the calls in flight count too. */
@@ -133,6 +136,7 @@ final class Load {
   private static final class Seen {
     int started;
     int running;
+    int onThreads;
     int overdue;
     int finished;
     double ages;

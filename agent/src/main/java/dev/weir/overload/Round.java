@@ -2,6 +2,7 @@ package dev.weir.overload;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** The calls that were admitted under one value of the limit, by which that value is judged. */
 final class Round {
@@ -9,6 +10,7 @@ final class Round {
   private static final int FEW = 4;
   private static final double SHORTEST_MILLIS = 150;
   private static final double LONG_MILLIS = 500;
+  private static final double LEAST_MILLIS = 0.01;
 
   /** The rest count by their ages, so that one stuck call does not stop the controller. */
   private static final double MOST = 0.9;
@@ -39,6 +41,11 @@ final class Round {
         age >= SHORTEST_MILLIS
             && calls.size() >= (age < LONG_MILLIS ? ENOUGH : age < 4 * LONG_MILLIS ? 2 * FEW : 1);
     return closed && ended >= (int) Math.max(1, MOST * calls.size());
+  }
+
+  /** Never 0, so that it can be divided by. */
+  double mean(ToDoubleFunction<Ticket> millis) {
+    return Math.max(LEAST_MILLIS, calls.stream().mapToDouble(millis).average().orElse(0));
   }
 
   List<Ticket> calls() {

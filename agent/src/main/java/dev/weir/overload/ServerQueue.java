@@ -26,6 +26,7 @@ final class ServerQueue {
   private final Deque<Probe> probes = new ArrayDeque<>();
   private volatile @Nullable Executor workers;
   private volatile boolean wantsWorkers = true;
+  private boolean hasBeenShort;
   private long askedAt;
   private long busyAt;
   private long sentAt;
@@ -65,6 +66,7 @@ final class ServerQueue {
     while (probes.stream().anyMatch(probe -> probe.ran)) {
       Probe first = probes.remove();
       returned = first.ran ? first : returned;
+      hasBeenShort |= first.ran && first.waited(now) < LONG_MILLIS;
     }
     Executor executor = workers;
     boolean stuck = oldestWait(now) > STUCK_MILLIS;
@@ -85,6 +87,10 @@ final class ServerQueue {
     } catch (RejectedExecutionException full) {
       // It counts as waiting, until a later probe runs.
     }
+  }
+
+  boolean hasBeenShort() {
+    return hasBeenShort;
   }
 
   /** Whether requests get a thread at once, as far as can be told. */

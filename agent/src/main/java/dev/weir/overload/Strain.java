@@ -40,19 +40,18 @@ final class Strain {
     double all = 0;
     for (Load load : loads) {
       if (load.strained || chosen.contains(load)) {
-        taken += Math.max(0, load.extraInFlight());
-      } else if (load.extraInFlight() > 0 && load.pace.latest() > 0) {
-        // One that has never finished a call may be a stream, which need not hold a thread.
+        taken += Math.max(0, load.extraThreads());
+      } else if (load.extraThreads() > 0) {
         others.add(load);
-        all += load.extraInFlight();
+        all += load.extraThreads();
       }
     }
     all += taken;
-    others.sort(Comparator.comparingDouble(Load::extraInFlight).reversed());
+    others.sort(Comparator.comparingDouble(Load::extraThreads).reversed());
     for (Load load : others) {
       if (taken < MOST * all && all >= 1) {
         chosen.add(load);
-        taken += load.extraInFlight();
+        taken += load.extraThreads();
       }
     }
     return chosen;

@@ -31,6 +31,8 @@ public final class Ticket {
   /** The round that its latency counts in, if any. */
   @Nullable Round round;
 
+  volatile boolean leftThread;
+
   private final boolean needsCaller;
   private final Clock clock;
   private volatile @Nullable Holder holder;
@@ -49,6 +51,11 @@ public final class Ticket {
   /** Whether its endpoint is in trouble, so that it matters who is calling. */
   public boolean needsCaller() {
     return needsCaller;
+  }
+
+  /** Notes that the call goes on without keeping one of the server's threads. */
+  public void leaveThread() {
+    leftThread = true;
   }
 
   /** Ends it, on any thread. Only the first call counts. */

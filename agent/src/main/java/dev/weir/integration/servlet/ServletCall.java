@@ -131,6 +131,7 @@ final class ServletCall extends HttpCall {
     try {
       Object async = escaping == null ? ServletApi.asyncContext(entryRequest) : null;
       if (async != null) {
+        ending.leftThread();
         listener = AsyncEnd.listen(async, ending);
         return true;
       }
