@@ -178,10 +178,7 @@ final class Controller {
       strain(more, shadow);
     }
     if (outOfThreads && hold != null) {
-      // Calls that began before Weir watched may keep threads, and then the count would be too low.
-      if (server.hasBeenShort()) {
-        hold.leaveThreads(onThreads, now);
-      }
+      hold.leaveThreads(onThreads, server.hasBeenShort(), now);
       server.restart();
     }
   }
@@ -210,7 +207,7 @@ final class Controller {
     boolean troubled;
     if (hold != null) {
       hold.review(now);
-      troubled = hold.gate.refused() > refusedBefore || hold.isDraining();
+      troubled = hold.gate.refused() > refusedBefore || hold.isDraining() || hold.hasQueue();
       refusedBefore = hold.gate.refused();
     } else {
       troubled = !server.isShort(now) || strained.stream().anyMatch(Controller::isStillQueueing);

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Gate extends Latch {
   private static final int FEWEST_WAITING = 4;
   private static final int MOST_WAITING = 32;
-  private static final int FEWEST_SPARE = 3;
+  private static final int FEWEST_SPARE = 4;
   private static final double FAR_BETTER = 2;
 
   /** What a thread does under the lock. An enum, as a lambda may fail to link on a full stack. */
@@ -42,6 +42,7 @@ final class Gate extends Latch {
 
   private volatile boolean spares;
   private volatile int placed;
+  private volatile int waitingCount;
   private volatile long heldBack;
   private volatile long refused;
   private volatile boolean admitsOne;
@@ -95,8 +96,17 @@ final class Gate extends Latch {
     answerWaiting();
   }
 
+  /** The most calls that it admits, on spare places too. */
+  int most() {
+    return Math.min(threads, limit + Math.max(FEWEST_SPARE, limit));
+  }
+
   int limit() {
     return limit;
+  }
+
+  int waiting() {
+    return waitingCount;
   }
 
   int placed() {
@@ -121,7 +131,10 @@ final class Gate extends Latch {
   private @Nullable Claim locked(Step step, @Nullable Claim claim, @Nullable Ticket ticket) {
     lock();
     try {
-      return step == Step.ANSWER_ONE ? answerOne() : change(step, claim, requireNonNull(ticket));
+      Claim answered =
+          step == Step.ANSWER_ONE ? answerOne() : change(step, claim, requireNonNull(ticket));
+      waitingCount = waiting.size();
+      return answered;
     } finally {
       state = FREE;
     }
@@ -176,8 +189,7 @@ final class Gate extends Latch {
 
   private boolean fits(Claim claim) {
     boolean favoured = spares && lastRefused != null && claim.isBefore(lastRefused, FAR_BETTER);
-    int spare = favoured ? Math.max(FEWEST_SPARE, limit / 2) : 0;
-    return open || admitsOne || placed < Math.min(limit + spare, threads);
+    return open || admitsOne || placed < (favoured ? most() : limit);
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // It is written only under the lock.

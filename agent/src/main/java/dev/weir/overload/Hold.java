@@ -48,22 +48,31 @@ final class Hold {
     joined.forEach(load -> load.held = true);
   }
 
-  /** The server has run out of threads, so the strained endpoints must do with fewer. */
-  void leaveThreads(int inUse, long now) {
+  /**
+   * The server has run out of threads, so the strained endpoints must do with fewer. {@code
+   * allSeen} is false if calls from before Weir watched may still keep some.
+   */
+  void leaveThreads(int running, boolean allSeen, long now) {
+    int inUse = running + gate.waiting();
     mostInUse = Math.max(mostInUse, inUse);
     if (inUse < KEPT_THREADS * KEPT_THREADS * mostInUse) {
       // Something unseen is keeping the threads, and no cut would be enough.
       return;
     }
-    threads = Math.max(2, (int) (KEPT_THREADS * Math.min(gate.placed(), threads)));
-    mostThreads = Math.max(mostThreads, threads);
+    threads = Math.max(2, (int) (KEPT_THREADS * Math.min(gate.placed() + gate.waiting(), threads)));
+    mostThreads = allSeen ? Math.max(mostThreads, threads) : 0;
     threadsSetAt = now;
     setGate();
   }
 
   /** Whether the calls that were queueing when it began still keep too many threads. */
   boolean isDraining() {
-    return gate.placed() > Math.min(threads, 2 * gate.limit() + 3);
+    return gate.placed() > gate.most();
+  }
+
+  /** Whether calls still queue inside the app, as they can for a while with none refused. */
+  boolean hasQueue() {
+    return limit.sawQueue() && 2 * gate.placed() > gate.limit();
   }
 
   void started(Ticket ticket, long now) {
@@ -84,6 +93,7 @@ final class Hold {
 
   void review(long now) {
     Round round = limit.round();
+    round.noteInFlight(gate.placed());
     if (round.isDone(now)) {
       freePassed(round, now);
       limit.steer(now, gate.heldBack() > heldBackBefore, Gate.mostWithin(threads));
@@ -93,10 +103,7 @@ final class Hold {
       progressAt = now;
       gate.admitOne();
     }
-    if (threads < mostThreads && Millis.between(threadsSetAt, now) > REGAIN_MILLIS) {
-      threads = Math.min(mostThreads, threads + 1 + threads / 10);
-      threadsSetAt = now;
-    }
+    regainThreads(now);
     setGate();
   }
 
@@ -110,5 +117,19 @@ final class Hold {
         gate.leave(ticket);
       }
     }
+  }
+
+  /** With no count to trust it grows quickly, until the server runs out of threads again. */
+  private void regainThreads(long now) {
+    boolean counted = mostThreads > 0;
+    if (Millis.between(threadsSetAt, now) > (counted ? REGAIN_MILLIS : Durations.SECOND)
+        && threads < (counted ? mostThreads : 2 * gate.limit())) {
+      threads += 1 + (counted ? 0 : threads / 4);
+      threadsSetAt = now;
+    }
+  }
+
+  private void setGate() {
+    gate.set(limit.value(), !limit.isHalved(), threads);
   }
 }

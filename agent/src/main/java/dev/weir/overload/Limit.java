@@ -42,12 +42,15 @@ final class Limit {
   private double value = 1;
   private Round round;
   private boolean blind;
+  private boolean sawQueue = true;
 
   /** While the limit is halved: its value before. Otherwise 0. */
   private double valueBefore;
 
   /** The latency before it was halved, in costs. */
   private double delayBefore;
+
+  private double inFlightBefore;
 
   private double highest;
   private long checkedAt;
@@ -57,11 +60,15 @@ final class Limit {
   /** {@code loads} are the strained endpoints, to which more may be added. */
   Limit(List<Load> loads, long now) {
     this.loads = loads;
-    this.round = new Round(now);
+    this.round = new Round(now, 0);
   }
 
   int value() {
     return (int) Math.ceil(value);
+  }
+
+  boolean sawQueue() {
+    return sawQueue;
   }
 
   boolean isHalved() {
@@ -108,16 +115,19 @@ final class Limit {
    * @param most the highest limit that the server's threads allow
    */
   void steer(long now, boolean reached, int most) {
-    double took = round.mean(call -> call.millis(now));
-    double cost = round.mean(call -> requireNonNull(call.load).cost);
+    double ownCost = round.mean(call -> requireNonNull(call.load).cost);
+    // A queue adds the same wait to every call, which would look huge in a round of cheap ones.
+    double cost = Math.max(ownCost, meanCost());
+    double took = round.mean(call -> call.millis(now)) + cost - ownCost;
     value = Math.min(value, most);
     rounds++;
+    sawQueue = took > CHANCE * cost + SLACK_MILLIS;
     if (isHalved()) {
       judgeHalving(took, cost, now);
     } else if (reached && (blind || isCostInDoubt(took / target(cost), now))) {
       halve(took / cost);
     } else if (took < cost / 2) {
-      measureCosts(took / cost, now);
+      measureCosts(now);
       value = bounded(reached ? value * TARGET : value);
     } else if (reached) {
       double step = Math.min(2, target(cost) / took);
@@ -129,7 +139,7 @@ final class Limit {
   }
 
   void restart(long now) {
-    round = new Round(now);
+    round = new Round(now, meanCost());
   }
 
   /** A cost above the usual latency may hold a part of the queue, so it is checked now and then. */
@@ -143,30 +153,35 @@ final class Limit {
   }
 
   private void halve(double delay) {
-    valueBefore = value();
+    valueBefore = value;
+    inFlightBefore = round.inFlight();
     delayBefore = delay;
-    value = Math.max(1, Math.floor(valueBefore / 2));
+    value = Math.max(1, Math.floor(Math.min(inFlightBefore, 2 * value) / 2));
   }
 
   private void judgeHalving(double took, double cost, long now) {
     double delay = took / cost;
     double fall = Math.min(1, delay / delayBefore);
     boolean asExpected = !blind && delay < CHANCE && delay > 1 / CHANCE;
-    if (!asExpected && value > 1 && fall < CHANCE * value / valueBefore) {
+    if (!asExpected
+        && value > 1
+        && fall < CHANCE * Math.min(0.6, round.inFlight() / inFlightBefore)) {
       halve(delay);
       return;
     }
     checksPassed = asExpected ? checksPassed + 1 : 0;
     blind = false;
     if (!asExpected) {
-      measureCosts(delay, now);
+      measureCosts(now);
     }
     // With no queue, this many calls would finish as fast as they did before the halving.
     settleAt(valueBefore * fall * target(took) / took, now);
   }
 
   /** Takes the round's latencies as costs. Endpoints with few calls in it follow the others. */
-  private void measureCosts(double delay, long now) {
+  private void measureCosts(long now) {
+    double delay =
+        round.mean(call -> call.millis(now)) / round.mean(call -> requireNonNull(call.load).cost);
     Map<Load, DoubleSummaryStatistics> own =
         round.calls().stream()
             .collect(
@@ -175,8 +190,21 @@ final class Limit {
                     Collectors.summarizingDouble(call -> call.millis(now))));
     for (Load load : loads) {
       DoubleSummaryStatistics took = own.getOrDefault(load, new DoubleSummaryStatistics());
-      load.cost = (took.getSum() + OWN_CALLS * load.cost * delay) / (took.getCount() + OWN_CALLS);
+      double measured =
+          (took.getSum() + OWN_CALLS * load.cost * delay) / (took.getCount() + OWN_CALLS);
+      load.cost =
+          load.pace.knowsUsual() && !load.pace.isFarQuicker(measured)
+              ? Math.max(measured, load.pace.usual())
+              : measured;
     }
+  }
+
+  /** Of the calls that have lately finished. */
+  private double meanCost() {
+    double calls = loads.stream().mapToDouble(load -> load.finishing).sum();
+    return calls == 0
+        ? 0
+        : loads.stream().mapToDouble(load -> load.finishing * load.cost).sum() / calls;
   }
 
   private void settleAt(double next, long now) {

@@ -105,7 +105,8 @@ final class Load {
    */
   boolean queues() {
     boolean behind = arriving > 1.5 * finishing;
-    return pace.doublings() >= (behind ? 1 : 2) || (behind && isFlooded() && pace.hasSlowed());
+    return pace.doublings(inFlight) >= (behind ? 1 : 2)
+        || (behind && isFlooded() && pace.hasSlowed());
   }
 
   /** Whether far more calls come than usually do. */

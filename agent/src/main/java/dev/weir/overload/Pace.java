@@ -16,6 +16,8 @@ final class Pace {
   /** A delay below this hurts nobody, however it grows. */
   private static final double HARMLESS_MILLIS = 100;
 
+  private static final double GROWN = 1.5;
+  private static final double STILL_GROWING = 1.2;
   private static final double MEMORY_MILLIS = 30_000;
   private static final double FASTEST_LEARNING = 0.1;
 
@@ -69,7 +71,7 @@ final class Pace {
     if (!hasSlowed()) {
       firstLevel = latest;
       setLevel(now, inFlight);
-    } else if (doubledCalls >= NEARLY_ALL * calls && inFlight > 1.5 * inFlightAtLevel) {
+    } else if (doubledCalls >= NEARLY_ALL * calls && inFlight > GROWN * inFlightAtLevel) {
       doublings++;
       setLevel(now, inFlight);
     } else if (learns && Millis.between(levelAt, now) > MEMORY_MILLIS * (1 + doublings)) {
@@ -88,7 +90,7 @@ final class Pace {
   private void learn(long now) {
     groupsLearnt++;
     double weight = Math.min(FASTEST_LEARNING, Millis.between(learntAt, now) / MEMORY_MILLIS);
-    if (latest < usual / 3) {
+    if (isFarQuicker(latest)) {
       // A cold start or a slow spell is over, and what was learnt in it must go quickly.
       groupsLearnt = Math.min(groupsLearnt, GROUP);
     }
@@ -126,6 +128,11 @@ final class Pace {
     return millis > SLOW * usual + SLACK_MILLIS;
   }
 
+  /** Whether the usual latency must be wrong, if calls take only this long. */
+  boolean isFarQuicker(double millis) {
+    return millis < usual / 2;
+  }
+
   /** Whether its last few calls were all slow. */
   boolean endsSlowly() {
     return slowInARow >= GROUP / 2;
@@ -141,8 +148,11 @@ final class Pace {
     return firstLevel;
   }
 
-  /** How often its latency has doubled since, with more calls in flight each time. */
-  int doublings() {
-    return doublings;
+  /**
+   * How often its latency has doubled since, with more calls in flight each time. The last time
+   * counts once their number has gone on growing.
+   */
+  int doublings(int inFlight) {
+    return inFlight > STILL_GROWING * inFlightAtLevel ? doublings : doublings - 1;
   }
 }

@@ -1,13 +1,14 @@
 package dev.weir.overload;
 
 import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /** The calls that were admitted under one value of the limit, by which that value is judged. */
 final class Round {
   private static final int ENOUGH = 24;
-  private static final int FEW = 4;
+  private static final int FEW = 10;
   private static final double SHORTEST_MILLIS = 150;
   private static final double LONG_MILLIS = 500;
   private static final double LEAST_MILLIS = 0.01;
@@ -17,11 +18,15 @@ final class Round {
 
   private final long openedAt;
   private final List<Ticket> calls = new ArrayList<>();
+  private final double longMillis;
+  private final IntSummaryStatistics inFlight = new IntSummaryStatistics();
   private boolean closed;
   private int ended;
 
-  Round(long openedAt) {
+  /** {@code cost} is what a call takes on average, in milliseconds. */
+  Round(long openedAt, double cost) {
     this.openedAt = openedAt;
+    this.longMillis = Math.max(LONG_MILLIS, 2 * cost);
   }
 
   void add(Ticket ticket) {
@@ -35,11 +40,22 @@ final class Round {
     ended++;
   }
 
+  void noteInFlight(int count) {
+    if (!calls.isEmpty()) {
+      inFlight.accept(count);
+    }
+  }
+
+  /** The mean since its first call. */
+  double inFlight() {
+    return Math.max(1, inFlight.getAverage());
+  }
+
   boolean isDone(long now) {
     double age = Millis.between(openedAt, now);
     closed |=
         age >= SHORTEST_MILLIS
-            && calls.size() >= (age < LONG_MILLIS ? ENOUGH : age < 4 * LONG_MILLIS ? 2 * FEW : 1);
+            && calls.size() >= (age < longMillis ? ENOUGH : age < 3 * longMillis ? FEW : 1);
     return closed && ended >= (int) Math.max(1, MOST * calls.size());
   }
 
