@@ -9,6 +9,7 @@ import dev.weir.overload.Overload;
 import dev.weir.overload.Ticket;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
+import dev.weir.rule.snapshot.OverloadRules;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.At;
