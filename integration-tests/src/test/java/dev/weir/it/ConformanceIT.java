@@ -61,6 +61,15 @@ class ConformanceIT {
   }
 
   @Test
+  void taskForTheServersExecutorRunsOnAThreadLikeTheRequests() throws IOException {
+    Response response = app.send(get("/do/workers").as("alice"));
+
+    assertThat(response.status()).as(response.body()).isEqualTo(200);
+    String[] threads = response.body().replaceAll("\\d+", "").split("\n", -1);
+    assertThat(threads[1]).isNotEmpty().isEqualTo(threads[0]);
+  }
+
+  @Test
   void headersCountDownToTheRejection() throws IOException {
     long before = Instant.now().getEpochSecond();
     Response first = app.send(get("/headers"));

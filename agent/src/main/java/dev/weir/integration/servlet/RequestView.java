@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A request of any servlet API, as Weir reads it. */
@@ -115,6 +116,11 @@ public final class RequestView implements HttpRequest {
       default:
         return null;
     }
+  }
+
+  @Override
+  public @Nullable Executor workers() {
+    return Workers.of(request);
   }
 
   /** It never creates one. */
