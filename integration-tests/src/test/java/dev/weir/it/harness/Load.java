@@ -2,6 +2,7 @@ package dev.weir.it.harness;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -12,18 +13,33 @@ public final class Load implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofMillis(5);
 
   private final Map<String, Integer> outcomes = new ConcurrentHashMap<>();
+  private final Duration pause;
   private final Thread[] clients;
   private volatile boolean running = true;
 
   public Load(App app, Request... requests) {
+    this(app, PAUSE, List.of(requests));
+  }
+
+  /** Each client pauses this long after an answer. */
+  public Load(App app, Duration pause, List<Request> requests) {
+    this.pause = pause;
     clients =
-        Stream.of(requests).map(each -> new Thread(() -> repeat(app, each))).toArray(Thread[]::new);
+        requests.stream().map(each -> new Thread(() -> repeat(app, each))).toArray(Thread[]::new);
     Stream.of(clients).forEach(Thread::start);
   }
 
   /** How often each answer has come, as its status and body, or as the exception. */
   public Map<String, Integer> outcomes() {
     return Map.copyOf(outcomes);
+  }
+
+  /** How many answers have had this status. */
+  public int count(int status) {
+    return outcomes.entrySet().stream()
+        .filter(outcome -> outcome.getKey().startsWith(status + " "))
+        .mapToInt(Map.Entry::getValue)
+        .sum();
   }
 
   @Override
@@ -35,7 +51,7 @@ public final class Load implements AutoCloseable {
   private void repeat(App app, Request request) {
     while (running) {
       outcomes.merge(outcome(app, request), 1, Integer::sum);
-      LockSupport.parkNanos(PAUSE.toNanos());
+      LockSupport.parkNanos(pause.toNanos());
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.List;
 /** A web app: the web.xml under webapps/NAME, packages of fixture classes, and libraries. */
 public record War(String name, List<String> packages, List<String> libraries) {
   public static final War SHOP = new War("shop", List.of("site", "servlet"), List.of());
+  public static final War POOL = new War("pool", List.of("pool"), List.of());
   public static final War H2_CONSOLE =
       new War("h2", List.of(), List.of("com.h2database:h2:2.2.224"));
 

@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<web-app xmlns="http://java.sun.com/xml/ns/javaee" version="3.0" metadata-complete="true">
+  <absolute-ordering/>
+  <filter>
+    <filter-name>account</filter-name>
+    <filter-class>dev.weir.fixture.pool.AccountFilter</filter-class>
+  </filter>
+  <filter-mapping>
+    <filter-name>account</filter-name>
+    <url-pattern>/account/*</url-pattern>
+    <dispatcher>REQUEST</dispatcher>
+  </filter-mapping>
+  <servlet>
+    <servlet-name>report</servlet-name>
+    <servlet-class>dev.weir.fixture.pool.ReportServlet</servlet-class>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>report</servlet-name>
+    <url-pattern>/report/*</url-pattern>
+  </servlet-mapping>
+  <servlet>
+    <servlet-name>order</servlet-name>
+    <servlet-class>dev.weir.fixture.pool.OrderServlet</servlet-class>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>order</servlet-name>
+    <url-pattern>/order</url-pattern>
+  </servlet-mapping>
+  <servlet>
+    <servlet-name>home</servlet-name>
+    <servlet-class>dev.weir.fixture.pool.HomeServlet</servlet-class>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>home</servlet-name>
+    <url-pattern>/</url-pattern>
+  </servlet-mapping>
+</web-app>
