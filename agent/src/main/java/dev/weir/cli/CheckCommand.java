@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.integration.method.OffLimits;
+import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Warnings;
@@ -14,7 +15,7 @@ import picocli.CommandLine.Command;
 final class CheckCommand extends FileCommand {
   @Override
   void print(Snapshot rules, PrintWriter out) {
-    if (rules.rules().isEmpty()) {
+    if (rules.rules().isEmpty() && rules.overload.fileMode == Mode.OFF) {
       out.println("No rules: nothing is limited.");
     } else if (!rules.config.enabled) {
       out.println("The file says enabled: false, so none of these rules applies.");
@@ -22,6 +23,10 @@ final class CheckCommand extends FileCommand {
     for (Rule rule : rules.rules()) {
       out.println(rule.id());
       RuleText.fields(rule).forEach(field -> out.println("  " + field));
+    }
+    if (rules.config.overload != null) {
+      out.println("overload protection");
+      OverloadText.fields(rules).forEach(field -> out.println("  " + field));
     }
     // The warnings come last on a terminal, where they will be seen.
     out.flush();

@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.http.RequestPath;
+import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
 import dev.weir.rule.pattern.Target;
 import dev.weir.rule.snapshot.Snapshot;
@@ -49,6 +50,9 @@ final class ExplainCommand extends FileCommand {
       out.println("No rule applies: exempt.uris covers this path.");
     } else {
       explain(rules, request.meets(rules), out);
+      if (rules.overload.mode != Mode.OFF) {
+        OverloadText.priority(rules, request, name != null).forEach(out::println);
+      }
     }
   }
 

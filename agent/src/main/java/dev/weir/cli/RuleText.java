@@ -63,10 +63,7 @@ final class RuleText {
     if (rule.counts() || rule.concurrency > 0) {
       addCounting(rule, lines);
       addOptions(spec, lines);
-      if (!rule.message().equals(Rule.DEFAULT_MESSAGE)) {
-        lines.add("message: " + quoted(rule.message()));
-      }
-      addResponse(rule.response, lines);
+      addRefusal(rule, lines);
     }
     if (target.kind != Target.Kind.METHOD) {
       lines.add("at: " + rule.at);
@@ -118,6 +115,14 @@ final class RuleText {
             });
   }
 
+  /** The message and the response, where they are not the defaults. */
+  static void addRefusal(Rule rule, List<String> lines) {
+    if (!rule.message().equals(Rule.DEFAULT_MESSAGE)) {
+      lines.add("message: " + quoted(rule.message()));
+    }
+    addResponse(rule.response, lines);
+  }
+
   /** A body and the headers' values may hold tokens, so they are named and not shown. */
   private static void addResponse(ResponseSpec response, List<String> lines) {
     List<String> parts = new ArrayList<>();
@@ -148,7 +153,7 @@ final class RuleText {
     return rule.storeType == StoreSettings.Type.REDIS ? "" : " per " + rule.storeType.scope;
   }
 
-  private static String list(Collection<?> values) {
+  static String list(Collection<?> values) {
     return values.size() == 1 ? values.iterator().next().toString() : values.toString();
   }
 

@@ -27,7 +27,6 @@ final class OverloadReader {
   private static final long LONGEST_WAIT = 10 * Durations.SECOND;
 
   private static final Pattern NO_WAIT = Pattern.compile("(?i)0+ *(ms|s)?");
-  private static final Pattern LIMIT_PLACEHOLDER = Pattern.compile("\\{\\{ *limit *\\}\\}");
 
   private OverloadReader() {}
 
@@ -69,7 +68,7 @@ final class OverloadReader {
     if (response.asksForRateHeaders()) {
       block.addProblem("rate-headers", "overload has no rate to tell of; remove rate-headers");
     }
-    if (response.body != null && LIMIT_PLACEHOLDER.matcher(response.body).find()) {
+    if (response.showsLimit()) {
       block.addProblem("body", "overload has no limit to tell of; remove {{limit}}");
     }
     return response;

@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import dev.weir.base.Durations;
 import dev.weir.base.Words;
 import dev.weir.rule.Config;
+import dev.weir.rule.OverloadSettings;
 import dev.weir.rule.settings.BlockLogSettings;
 import dev.weir.rule.settings.ConsoleSettings;
 import dev.weir.rule.settings.RedisSettings;
@@ -60,8 +61,22 @@ public final class SettingsJson {
     put("exempt.users", now.exempt.users);
     put("exempt.headers", masked(now.exempt.headers.keySet()));
     RuleJson.response(now.response).forEach((key, value) -> put("response." + key, value));
+    putOverload(now);
     putStore(atStart.store);
     putBlockLogAndConsole(atStart);
+  }
+
+  private void putOverload(Config config) {
+    OverloadSettings overload =
+        config.overload != null ? config.overload : OverloadSettings.DEFAULT;
+    put("overload.mode", config.overloadMode());
+    put("overload.by", overload.by);
+    put("overload.critical", overload.critical.shown(config.identity));
+    put("overload.low", overload.low.shown(config.identity));
+    put("overload.max-wait", overload.maxWaitText());
+    put("overload.message", overload.message);
+    RuleJson.response(overload.response.withoutRateHeaders().over(config.response))
+        .forEach((key, value) -> put("overload.response." + key, value));
   }
 
   private void putStore(StoreSettings store) {

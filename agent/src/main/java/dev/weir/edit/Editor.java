@@ -45,6 +45,8 @@ public final class Editor {
       Switch toggle = Switch.at(intent.entry);
       if (toggle != null) {
         toggle.plan(this, intent, plan);
+      } else if (OverloadSwitch.isAt(intent.entry)) {
+        new OverloadSwitch(this).plan(intent, plan);
       } else {
         new RuleEdit(this, intent, plan).plan();
       }
@@ -59,6 +61,9 @@ public final class Editor {
     Switch toggle = Switch.at(field);
     if (toggle != null) {
       return toggle.sentence(this);
+    }
+    if (OverloadSwitch.isAt(field)) {
+      return new OverloadSwitch(this).inForce();
     }
     String id = DynamicText.ruleId(field);
     if (id.isEmpty()) {

@@ -22,6 +22,9 @@ public final class EntryWords {
 
   /** The rule or switch that a field is for. */
   public static String subject(String field) {
+    if (OverloadSwitch.isAt(field)) {
+      return OverloadSwitch.TITLE;
+    }
     Switch toggle = Switch.at(field);
     String id = DynamicText.ruleId(field);
     return toggle != null ? toggle.title : id.isEmpty() ? field : id;

@@ -9,6 +9,7 @@ import dev.weir.engine.Blocked;
 import dev.weir.engine.Engine;
 import dev.weir.engine.RuleOutcomes;
 import dev.weir.rule.Config;
+import dev.weir.rule.Mode;
 import dev.weir.rule.RuleSpec;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.Store;
@@ -51,10 +52,10 @@ public final class Replay {
     counts = new MemoryStore(config.store.maxMemoryBytes, clock, health);
     demand = new Demand(rules.rules(), clock);
     enforcing = new Engine(counts, clock, health);
-    enforcing.publish(Snapshot.of(config, specs));
+    enforcing.publish(Snapshot.of(config, specs).withoutOverload());
     enforcing.onBlocked(this::noteRejection);
     measuring = new Engine(demand, clock, health);
-    measuring.publish(Snapshot.of(config, specs));
+    measuring.publish(Snapshot.of(config, specs).withoutOverload());
   }
 
   public static Result run(Snapshot rules, List<Path> logs, Progress progress) throws IOException {
@@ -112,6 +113,10 @@ public final class Replay {
     }
     if (!config.enabled) {
       result.notes.add("The file says enabled: false, so no rule applies.");
+    }
+    if (config.overloadMode() != Mode.OFF) {
+      result.notes.add(
+          "Overload protection is not replayed: a log does not say what the app would have done.");
     }
     if (!config.exempt.headers.isEmpty()) {
       result.notes.add("A log does not hold exempt.headers, so such calls were counted too.");

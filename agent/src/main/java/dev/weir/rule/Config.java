@@ -66,6 +66,11 @@ public final class Config {
     warnings = draft.warnings;
   }
 
+  /** The mode that the file gives overload protection, which is off without the block. */
+  public Mode overloadMode() {
+    return overload == null ? Mode.OFF : overload.mode;
+  }
+
   /** The zone as the rules file names it. */
   public String timezoneName() {
     return timezone.equals(ZoneOffset.UTC) ? "UTC" : timezone.getId();

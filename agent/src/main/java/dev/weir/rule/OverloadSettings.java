@@ -1,5 +1,6 @@
 package dev.weir.rule;
 
+import dev.weir.base.Durations;
 import dev.weir.rule.settings.CallList;
 import dev.weir.rule.settings.ResponseSpec;
 import dev.weir.rule.source.ValueSource;
@@ -29,6 +30,11 @@ public final class OverloadSettings {
     maxWaitMillis = draft.maxWaitMillis;
     message = draft.message;
     response = draft.response;
+  }
+
+  /** As the rules file would say it. */
+  public String maxWaitText() {
+    return maxWaitMillis == 0 ? "0" : Durations.format(maxWaitMillis);
   }
 
   /** The defaults, for a reader to overwrite. */

@@ -9,6 +9,7 @@ import dev.weir.fleet.LocalNode;
 import dev.weir.integration.Core;
 import dev.weir.inventory.Inventory;
 import dev.weir.rule.Config;
+import dev.weir.rule.Mode;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.weave.Weaver;
 import java.io.File;
@@ -168,6 +169,8 @@ public final class Agent {
   private String summary(Config config) {
     int count = config.rules.size();
     String rules = count + (count == 1 ? " rule" : " rules");
-    return file + ", " + rules + (config.enabled ? "" : " (off: enabled is false)");
+    String overload =
+        config.overloadMode() == Mode.OFF ? "" : ", overload " + config.overloadMode();
+    return file + ", " + rules + overload + (config.enabled ? "" : " (off: enabled is false)");
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.runtime;
 
 import dev.weir.base.Health;
+import dev.weir.config.dynamic.DynamicText;
 import dev.weir.rule.DynamicEntry;
 import dev.weir.rule.snapshot.Snapshot;
 import java.util.Collection;
@@ -46,6 +47,9 @@ final class DynamicReport {
               + names(changed)
               + "; entries in force: "
               + next.size()
+              + (changed.stream().anyMatch(DynamicText::isOverload)
+                  ? "; overload " + rules.overload.mode
+                  : "")
               + (rules.enabled ? "" : " (off: enabled is false)"));
     }
   }

@@ -10,6 +10,7 @@ import dev.weir.config.yaml.Problems;
 import dev.weir.config.yaml.Scalar;
 import dev.weir.config.yaml.Spelling;
 import dev.weir.config.yaml.YamlNode;
+import dev.weir.rule.DynamicEntry;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -33,6 +34,11 @@ public final class DynamicText {
   /** The field as the name of a switch, which may be written in any case. */
   public static String switchName(String field) {
     return Spelling.plainSpaces(field).toLowerCase(Locale.ROOT);
+  }
+
+  /** Whether the field is the one that sets the mode of overload protection. */
+  public static boolean isOverload(String field) {
+    return switchName(field).equals(DynamicEntry.OVERLOAD);
   }
 
   /** Whether the field only changes a rule, and so is applied after those that can make one. */

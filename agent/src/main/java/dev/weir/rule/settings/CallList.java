@@ -5,7 +5,10 @@ import static java.util.Collections.emptyList;
 import dev.weir.rule.pattern.NamePattern;
 import dev.weir.rule.pattern.UriPattern;
 import dev.weir.rule.source.Conditions;
+import dev.weir.rule.source.Identity;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The calls that {@code critical} or {@code low} lists. A call needs to match only one item. */
 public final class CallList {
@@ -19,5 +22,13 @@ public final class CallList {
     this.uris = uris;
     this.names = names;
     this.conditions = conditions;
+  }
+
+  /** Each item as text, with no secret. */
+  public List<String> shown(Identity identity) {
+    Stream<String> patterns =
+        Stream.concat(uris.stream(), names.stream()).map(pattern -> pattern.text).distinct();
+    return Stream.concat(patterns, conditions.stream().map(when -> when.shown(identity)))
+        .collect(Collectors.toList());
   }
 }

@@ -3,11 +3,14 @@ package dev.weir.rule.settings;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How a rejection is answered. What a rule does not set comes from the top-level response. */
 public final class ResponseSpec {
   public static final ResponseSpec UNSET = new ResponseSpec(null, null, null, null, null, null);
+
+  private static final Pattern LIMIT = Pattern.compile("\\{\\{ *limit *}}");
 
   private final @Nullable Integer status;
   public final @Nullable String contentType;
@@ -51,6 +54,11 @@ public final class ResponseSpec {
   /** Whether it says so itself, and not by default. */
   public boolean asksForRateHeaders() {
     return rateHeaders != null && rateHeaders;
+  }
+
+  /** Whether the body has the placeholder for a rule's limit. */
+  public boolean showsLimit() {
+    return body != null && LIMIT.matcher(body).find();
   }
 
   public int status() {

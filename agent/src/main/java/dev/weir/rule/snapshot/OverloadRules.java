@@ -41,12 +41,12 @@ public final class OverloadRules {
   /** Holds the key and the refusal. It is not among the snapshot's rules, and matches nothing. */
   public final Rule rule;
 
-  private final Index critical;
+  final Index critical;
   private final Index low;
 
   OverloadRules(Config config, @Nullable Mode dynamicMode, boolean enabled) {
     this.settings = config.overload == null ? OverloadSettings.DEFAULT : config.overload;
-    this.fileMode = config.overload == null ? Mode.OFF : settings.mode;
+    this.fileMode = config.overloadMode();
     this.dynamicMode = dynamicMode;
     Mode chosen = dynamicMode == null ? fileMode : dynamicMode;
     this.mode = enabled ? chosen : Mode.OFF;
@@ -71,9 +71,9 @@ public final class OverloadRules {
     return low.matches(call, stage) ? LOW : ORDINARY;
   }
 
-  private static final class Index {
-    private final RouteIndex uris = new RouteIndex();
-    private final RouteIndex names = new RouteIndex();
+  static final class Index {
+    final RouteIndex uris = new RouteIndex();
+    final RouteIndex names = new RouteIndex();
     private final List<Conditions> conditions;
 
     Index(CallList list) {

@@ -61,7 +61,7 @@ final class Reach {
   }
 
   /** The routes that match whatever the pattern matches, in order of precedence. */
-  private static List<Route> covering(TargetPattern pattern, RouteIndex index) {
+  static List<Route> covering(TargetPattern pattern, RouteIndex index) {
     if (index.isEmpty()) {
       return Collections.emptyList();
     }

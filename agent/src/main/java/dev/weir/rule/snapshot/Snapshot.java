@@ -124,6 +124,11 @@ public final class Snapshot {
         : new Snapshot(config, rules.stream(), true, logEnabled, overload.dynamicMode);
   }
 
+  /** These rules with overload protection off. */
+  public Snapshot withoutOverload() {
+    return new Snapshot(config, rules.stream(), enabled, logEnabled, Mode.OFF);
+  }
+
   /** Every rule, those that are off included, in the order written. */
   public List<Rule> rules() {
     return Collections.unmodifiableList(rules);

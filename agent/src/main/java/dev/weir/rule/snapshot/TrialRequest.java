@@ -1,11 +1,14 @@
 package dev.weir.rule.snapshot;
 
 import dev.weir.rule.Rule;
+import dev.weir.rule.source.ValueSource;
+import dev.weir.rule.source.Values;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A request that nobody has made, put through the matching that enforces. It charges nothing. */
-public final class TrialRequest implements Routed {
+public final class TrialRequest implements Routed, Values {
   private final String verb;
   private final String path;
   private final String endpoint;
@@ -45,5 +48,15 @@ public final class TrialRequest implements Routed {
   @Override
   public String endpoint() {
     return endpoint;
+  }
+
+  @Override
+  public @Nullable String address() {
+    return null;
+  }
+
+  @Override
+  public @Nullable String value(ValueSource source) {
+    return null;
   }
 }

@@ -36,6 +36,7 @@ public final class Warnings {
             "reset-when never resets, as count-when matches the same calls; name another outcome");
       }
     }
+    warnings.addAll(OverloadWarnings.of(rules));
     return warnings;
   }
 

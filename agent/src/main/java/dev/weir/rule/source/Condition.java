@@ -9,13 +9,16 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** A test of one of a call's values. It never holds for a call that lacks the value. */
 public final class Condition {
-  public final ValueSource source;
+  private static final String MASK = "****";
+
+  private final ValueSource source;
 
   /** The values, patterns or networks that it looks for. They may be secrets. */
-  public final Collection<?> wanted;
+  private final Collection<?> wanted;
 
   private final Predicate<String> test;
 
@@ -58,6 +61,17 @@ public final class Condition {
   /** Whether it cannot be tested at entry. */
   public boolean needsHandler() {
     return source.needsHandler();
+  }
+
+  /** As {@code source: values}, with the values masked if they may be secrets. */
+  String shown(Identity identity) {
+    boolean secret = identity.mayBeSecret(source);
+    List<String> values =
+        wanted.stream()
+            .map(Object::toString)
+            .map(value -> secret && !value.equals("*") ? MASK : value)
+            .collect(Collectors.toList());
+    return source + ": " + (values.size() == 1 ? values.get(0) : values.toString());
   }
 
   public boolean holds(Values call) {

@@ -1,10 +1,11 @@
 package dev.weir.rule.source;
 
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** What one {@code when} says: every one of its conditions must hold. */
 public final class Conditions {
-  public final List<Condition> all;
+  private final List<Condition> all;
 
   public Conditions(List<Condition> all) {
     this.all = all;
@@ -18,5 +19,12 @@ public final class Conditions {
       }
     }
     return true;
+  }
+
+  /** Much as it is written, but with no secret. */
+  public String shown(Identity identity) {
+    return all.stream()
+        .map(each -> each.shown(identity))
+        .collect(Collectors.joining(", ", "{when: {", "}}"));
   }
 }

@@ -52,4 +52,11 @@ public final class Identity {
         ? parsed.toString()
         : parsed.masked(ipv6Prefix) + "/" + ipv6Prefix;
   }
+
+  /** Whether a source's values may be secrets, as users' names are when a cookie gives them. */
+  boolean mayBeSecret(ValueSource source) {
+    return source.secret()
+        || (source.kind == ValueSource.Kind.USER
+            && user.stream().anyMatch(ValueSource::secretAsUser));
+  }
 }

@@ -23,11 +23,7 @@ public final class KeyFormat {
   public KeyFormat(List<ValueSource> by, boolean ignoresCase, Identity identity) {
     this.parts = by.stream().filter(ValueSource::perCaller).collect(Collectors.toList());
     this.ignoresCase = ignoresCase;
-    boolean userFromCookie = identity.user.stream().anyMatch(ValueSource::secretAsUser);
-    this.mayBeSecret =
-        by.stream()
-            .anyMatch(
-                part -> part.secret() || (userFromCookie && part.kind == ValueSource.Kind.USER));
+    this.mayBeSecret = by.stream().anyMatch(identity::mayBeSecret);
   }
 
   /** One part's value as it is kept, or null where it is as good as absent. */
