@@ -68,6 +68,11 @@
       <version>1.8.10</version>
     </dependency>
     <dependency>
+      <groupId>com.netflix.concurrency-limits</groupId>
+      <artifactId>concurrency-limits-core</artifactId>
+      <version>0.5.4</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
       <version>33.8.0-jre</version>
@@ -132,6 +137,7 @@
               <!-- javac adds those classes of the harness that the drivers use. -->
               <testIncludes>
                 <include>dev/weir/race/*.java</include>
+                <include>dev/weir/race/overload/*.java</include>
                 <include>dev/weir/soak/*.java</include>
               </testIncludes>
             </configuration>

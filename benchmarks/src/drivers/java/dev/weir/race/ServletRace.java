@@ -21,12 +21,13 @@ import java.util.stream.Stream;
  * A trivial servlet under wrk. One run varies by more than a limiter costs, so the servers stay up
  * and warm, take many short turns, and are compared turn by turn.
  */
-final class ServletRace {
+public final class ServletRace {
   private static final int WARM_UP_TURNS = 70;
   private static final int TURNS_PER_ROUND = 20;
   private static final List<String> HEAP = List.of("-Xms256m", "-Xmx256m");
   private static final Request REQUEST = Request.get(TrivialServer.PATH);
   private static final int RULES = 1_000;
+  private static final String WITH_RULES = "1,000 rules, ";
   private static final String MATCHING =
       "  - {uri: %s, limit: %d/min, algorithm: token-bucket, by: ip}\n"
           .formatted(TrivialServer.PATH, Bucket4jFilter.PER_MINUTE);
@@ -40,17 +41,31 @@ final class ServletRace {
       weir.expect(REQUEST, 200, false);
       // Shows that the rules are in force.
       weir.expect(Request.get("/api/report1/x"), 200, true);
-      duel("none matching", weir, "No agent", bare, 0.97, rounds);
+      duel(WITH_RULES + "none matching", weir, "No agent", bare, 0.97, rounds);
     }
     try (Server filter = Server.start(new Trivial(Bucket4jFilter.class.getName()), HEAP);
         Server weir = underWeir(otherRules() + MATCHING)) {
       filter.expect(REQUEST, 200, true);
       weir.expect(REQUEST, 200, true);
-      duel("and one by ip that matches", weir, "Bucket4j filter", filter, 1, rounds);
+      duel(WITH_RULES + "and one by ip that matches", weir, "Bucket4j filter", filter, 1, rounds);
     }
   }
 
-  private static void duel(
+  /** The share of its throughput that a calm app keeps when its rules gain {@code overload}. */
+  public static double withOverload(int rounds) throws Exception {
+    String rules = "rules: [{uri: /login, limit: 5/min}]\n";
+    try (Server without = underWeir(rules);
+        Server with = underWeir(rules + "overload: {}\n")) {
+      for (Server server : List.of(without, with)) {
+        server.expect(REQUEST, 200, false);
+        // Shows that the file was accepted.
+        server.expect(Request.get("/login"), 200, true);
+      }
+      return duel("overload protection", with, "Weir without it", without, 0.98, rounds);
+    }
+  }
+
+  private static double duel(
       String rules, Server weir, String rivalName, Server rival, double target, int rounds)
       throws Exception {
     Wrk wrk = new Wrk(TrivialServer.PATH);
@@ -60,18 +75,20 @@ final class ServletRace {
     }
     List<Double> ours = new ArrayList<>();
     List<Double> theirs = new ArrayList<>();
-    new Race("A trivial servlet with 1,000 rules, " + rules)
+    new Race("A trivial servlet with " + rules)
         .enter("Weir", () -> turn(wrk, weir, ours))
         .enter(rivalName, () -> turn(wrk, rival, theirs))
         .run(rounds * TURNS_PER_ROUND);
-    judge(target, IntStream.range(0, ours.size()).mapToDouble(i -> ours.get(i) / theirs.get(i)));
+    return judge(
+        target, IntStream.range(0, ours.size()).mapToDouble(i -> ours.get(i) / theirs.get(i)));
   }
 
-  private static void judge(double target, DoubleStream ratioByTurn) {
+  private static double judge(double target, DoubleStream ratioByTurn) {
     double[] ratios = ratioByTurn.sorted().toArray();
     int last = ratios.length - 1;
     // The number of turns below the true median is binomial, with a deviation of sqrt(n) / 2.
     int low = (int) (last / 2.0 - Math.sqrt(ratios.length));
+    double median = (ratios[last / 2] + ratios[last - last / 2]) / 2;
     Race.atLeast(
         target,
         String.format(
@@ -80,7 +97,8 @@ final class ServletRace {
             ratios.length,
             ratios[low],
             ratios[last - low]),
-        (ratios[last / 2] + ratios[last - last / 2]) / 2);
+        median);
+    return median;
   }
 
   private static Map<String, Double> turn(Wrk wrk, Server server, List<Double> rates)
