@@ -72,6 +72,27 @@ class MainTest {
   }
 
   @Test
+  void checkSaysThatNothingIsLimitedOnlyIfOverloadIsOffToo() throws IOException {
+    Result on = run("overload: {}", "check rules.yaml");
+    assertThat(on.out).contains("mode: enforce").doesNotContain("nothing is limited");
+    assertThat(on.err).isEmpty();
+    assertThat(run("overload: {mode: off}", "check rules.yaml").out)
+        .contains("nothing is limited", "mode: off");
+  }
+
+  @Test
+  void explainGivesThePriorityOfAnEndpointOnceItIsNamed() throws IOException {
+    String rules = "{overload: {mode: shadow, critical: pay.*}, exempt: {uris: /health}}";
+
+    assertThat(run(rules, "explain rules.yaml GET /a").out)
+        .contains("overload: ordinary, in shadow", "The names in critical were not tried");
+    assertThat(run(rules, "explain rules.yaml GET /a --name pay.Cards.charge").out)
+        .contains("overload: critical")
+        .doesNotContain("not tried");
+    assertThat(run(rules, "explain rules.yaml GET /health").out).doesNotContain("Priority");
+  }
+
+  @Test
   void aFileThatOnlyDrawsWarningsIsStatusZero() throws IOException {
     Result result =
         run(

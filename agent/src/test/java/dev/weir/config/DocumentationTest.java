@@ -43,6 +43,8 @@ class DocumentationTest {
                 IdentityReader.KEYS.keys(),
                 "Exempt",
                 ExemptReader.KEYS.keys(),
+                "Overload",
+                OverloadReader.KEYS.keys(),
                 "Response",
                 ResponseReader.KEYS.keys(),
                 "Block log",

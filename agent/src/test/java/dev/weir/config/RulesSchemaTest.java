@@ -58,6 +58,8 @@ class RulesSchemaTest {
         "rules: [{method: a.B#c, limit: 1/s, reset-when: {%s}}]"),
     IDENTITY("identity", "identity: {%s}"),
     EXEMPT("exempt", "exempt: {%s}"),
+    OVERLOAD("overload", "overload: {%s}"),
+    CALL("call", "overload: {low: {%s}}"),
     RESPONSE("response", "response: {%s}"),
     STORE(
         "store",

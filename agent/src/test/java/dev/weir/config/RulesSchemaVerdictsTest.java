@@ -19,6 +19,8 @@ class RulesSchemaVerdictsTest {
     return """
         console:
         rules:
+        overload:
+        overload: {mode: off, max-wait: 0, low: {when: {ip: "*"}}}
         enabled: no
         enabled: ${UNSET:-off}
         app: 2024
@@ -102,6 +104,11 @@ class RulesSchemaVerdictsTest {
         enabled: 1
         app: [a]
         console: true
+        overload: true
+        overload: {mode: on}
+        overload: {max-wait: 250}
+        overload: {low: [{uri: /a}]}
+        overload: {low: [{when: {}}]}
         console: {listen: localhost}
         identity: {user: session}
         identity: {ipv6-prefix: 129}

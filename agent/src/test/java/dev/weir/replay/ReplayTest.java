@@ -35,6 +35,18 @@ class ReplayTest extends ReplayFixture {
   }
 
   @Test
+  void saysThatOverloadProtectionIsNotReplayed() throws Exception {
+    String rules = "rules: {uri: /a, limit: 2/min}\n";
+    String log = times(5, line("192.0.2.1", 0, "/a"));
+
+    Result result = replay(rules + "overload: {}", log(log));
+
+    assertThat(result.rejected).isEqualTo(3);
+    assertThat(text(result)).containsOnlyOnce("Overload protection is not replayed");
+    assertThat(text(replay(rules, log(log)))).doesNotContain("Overload");
+  }
+
+  @Test
   void aLockOutCountsLoggedFailuresOfTheLoggedUser() throws Exception {
     String fails = line(ANN, "ann", 0, "POST /login", 401);
     String log =
