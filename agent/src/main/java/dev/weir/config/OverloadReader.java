@@ -69,7 +69,7 @@ final class OverloadReader {
       block.addProblem("rate-headers", "overload has no rate to tell of; remove rate-headers");
     }
     if (response.showsLimit()) {
-      block.addProblem("body", "overload has no limit to tell of; remove {{limit}}");
+      block.addProblem("body", "overload has no rate to tell of; remove {{limit}}");
     }
     return response;
   }

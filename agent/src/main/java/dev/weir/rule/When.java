@@ -1,7 +1,7 @@
 package dev.weir.rule;
 
+import dev.weir.base.Wildcards;
 import dev.weir.base.Words;
-import dev.weir.rule.pattern.Wildcards;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.EnumSet;

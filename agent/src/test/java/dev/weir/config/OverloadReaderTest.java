@@ -177,7 +177,7 @@ class OverloadReaderTest {
           critical: a.*, low: a.B.*      | app: shop                                  | a.B.* in low does nothing, as critical has a.*
           low: /a/b                      | exempt: {uris: /a/*}                       | /a/b in low does nothing, as exempt.uris has /a/*
           critical: /a                   | exempt: {uris: /a}                         | /a in critical does nothing
-          by: ip                         | response: {body: "{{limit}}"}              | overload has no limit to tell of
+          by: ip                         | response: {body: "{{limit}}"}              | overload has no rate to tell of
           by: ip                         | rules: {id: overload, uri: /a, limit: 1/s} | give the rule another id
           """)
   void whatIsDoubtfulDrawsAWarningWhileItIsOn(String keys, String rest, String warning)

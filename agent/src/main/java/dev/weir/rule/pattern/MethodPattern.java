@@ -1,5 +1,6 @@
 package dev.weir.rule.pattern;
 
+import dev.weir.base.Wildcards;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -30,7 +30,7 @@ final class OverloadWarnings {
     }
     if (overload.rule.response.showsLimit()) {
       warnings.add(
-          "overload: response.body has {{limit}}, but overload has no limit to tell of; give"
+          "overload: response.body has {{limit}}, but overload has no rate to tell of; give"
               + " overload a response.body of its own");
     }
     covered("critical", settings.critical.uris, "exempt.uris", rules.exemptUris);

@@ -1,9 +1,9 @@
 package dev.weir.rule.source;
 
 import dev.weir.base.Digests;
+import dev.weir.base.Wildcards;
 import dev.weir.net.IpAddress;
 import dev.weir.net.Networks;
-import dev.weir.rule.pattern.Wildcards;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;

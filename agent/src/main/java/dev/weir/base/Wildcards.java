@@ -1,4 +1,4 @@
-package dev.weir.rule.pattern;
+package dev.weir.base;
 
 /** Matches text against one pattern in which {@code *} is any run of characters. */
 public final class Wildcards {
