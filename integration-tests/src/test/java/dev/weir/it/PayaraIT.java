@@ -10,6 +10,7 @@ import dev.weir.it.harness.Jdk;
 import dev.weir.it.harness.Launch;
 import dev.weir.it.harness.Loopback;
 import dev.weir.it.harness.PayaraMicro;
+import dev.weir.it.harness.War;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,16 @@ class PayaraIT {
       assertThat(app.statuses(2, get("/report"))).containsExactly(200, 429);
       app.log().await("WARN", "this container's own BASIC or form login");
       assertThat(app.log().lines("[weir] ERROR")).isEmpty();
+    }
+  }
+
+  @Test
+  void taskForTheServersExecutorRunsOnAThreadLikeTheRequests() throws IOException {
+    PayaraMicro payara = new PayaraMicro("6.2025.10", Jdk.JDK17, War.SHOP);
+    try (App app = new Launch(payara).rules("rules: []").start()) {
+      assertThat(app.send(get("/do/workers")).body().lines())
+          .hasSize(2)
+          .allMatch(thread -> thread.startsWith("http-thread-pool"));
     }
   }
 }
