@@ -96,6 +96,9 @@ public final class OverloadRace {
     Path home =
         folder.resolve((first.isHarmless() ? "harmless" : word(first)) + "-" + word(contender));
     try (RunningShop shop = new RunningShop(home, first, contender, shape)) {
+      if (first != Day.COLD) {
+        shop.warmUp();
+      }
       for (Day day : run) {
         Times times = Times.of(day, shape, day != first, watchesRecovery(day, contender));
         Outcome outcome = Trial.play(shop, day, shape, times);

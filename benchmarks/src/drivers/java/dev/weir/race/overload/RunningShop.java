@@ -1,10 +1,13 @@
 package dev.weir.race.overload;
 
+import dev.weir.bench.overload.Page;
 import dev.weir.bench.overload.Shop;
 import dev.weir.it.harness.Build;
 import dev.weir.it.harness.Child;
+import dev.weir.it.harness.Connection;
 import dev.weir.it.harness.Jdk;
 import dev.weir.it.harness.Loopback;
+import dev.weir.it.harness.Request;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -23,7 +26,7 @@ final class RunningShop implements AutoCloseable {
       identity: {trusted-proxies: [127.0.0.1]}
       overload: {critical: [/checkout]}
       """;
-  private static final Pattern INCIDENT = Pattern.compile("WARN.* [Oo]verload");
+  private static final Pattern INCIDENT = Pattern.compile("overload: an incident has started");
 
   final int port = Loopback.freePort();
 
@@ -50,6 +53,15 @@ final class RunningShop implements AutoCloseable {
         .forEach(argument -> command.add(argument.toString()));
     jvm = new Child(folder, Map.of(), command);
     Loopback.awaitListening(jvm, controlPort);
+  }
+
+  /** Asks for a few pages, so that loading classes does not spoil the calm before an upset. */
+  void warmUp() throws IOException {
+    try (Connection connection = new Connection(port)) {
+      for (Page page : List.of(Page.HOME, Page.PRODUCT, Page.THUMBNAIL)) {
+        connection.send(Request.get(page.path()).with("X-Forwarded-For", "10.0.0.1"));
+      }
+    }
   }
 
   /** Gives a command, and returns how many seconds the pool has been busy. */

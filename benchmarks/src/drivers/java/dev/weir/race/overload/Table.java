@@ -69,9 +69,10 @@ final class Table {
           Map.of(Contender.WEIR, (double) weir.incidents()),
           Target.atMost(0));
     } else if (weir != null && weir.times().end() > weir.times().relief()) {
+      double watched = weir.times().end() - weir.times().relief();
       row(
           "",
-          "seconds until refusals stop",
+          "seconds until all are served again, of " + number(watched) + " watched",
           Map.of(Contender.WEIR, weir.recovery()),
           Target.atMost(5));
     }
