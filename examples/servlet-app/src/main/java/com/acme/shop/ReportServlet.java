@@ -9,14 +9,16 @@ import javax.servlet.http.HttpServletResponse;
 final class ReportServlet extends HttpServlet {
   private static final long QUERY_MILLIS = 300;
 
+  private final Database database;
+
+  ReportServlet(Database database) {
+    this.database = database;
+  }
+
   @Override
   protected void doGet(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    try {
-      Thread.sleep(QUERY_MILLIS); // Stands in for an expensive query.
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    database.query(QUERY_MILLIS);
     response.setContentType("text/plain;charset=UTF-8");
     response.getWriter().println("Sales this month: 1,284 orders");
   }

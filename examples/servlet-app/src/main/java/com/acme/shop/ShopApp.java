@@ -30,7 +30,9 @@ public final class ShopApp {
     Context shop = tomcat.addContext("", null);
     serve(shop, "", new HomeServlet());
     serve(shop, "/login", new LoginServlet());
-    serve(shop, "/report", new ReportServlet());
+    Database database = new Database();
+    serve(shop, "/product", new ProductServlet(database));
+    serve(shop, "/report", new ReportServlet(database));
 
     tomcat.start();
     System.out.println("Listening on http://" + HOST + ":" + connector.getLocalPort());
