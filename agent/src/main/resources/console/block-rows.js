@@ -57,25 +57,28 @@ function columnsFor({timezone, role}, holds) {
     {label: "Time", cell: (block) => [timestamp(block.time, timezone), note(block.node)]},
     {label: "Who", cell: who},
     {label: "Called", cell: (block) => [code(block.path), note(block.endpoint)]},
-    {
-      label: "Why",
-      cell: (block) => [
-        code(block.rule),
-        note(`${block.reason}: ${block.limit} `, block.shadow && badge("shadow", "warn")),
-      ],
-    },
+    {label: "Why", cell: why},
     countColumn("Count", (block) => block.count),
     role === "admin" && {
       label: "Action",
       kind: "actions",
-      cell: (block) => !block.shadow && unblockButton(block, holds),
+      cell: (block) => !block.shadow && block.reason !== "overload" && unblockButton(block, holds),
     },
   ];
 }
 
 /** @param {Block} block */
+function why({rule, reason, limit, shadow}) {
+  const cause =
+    reason === "overload"
+      ? h("a", {href: "#overload"}, "the app had no room")
+      : `${reason}: ${limit} `;
+  return [code(rule), note(cause, shadow && badge("shadow", "warn"))];
+}
+
+/** @param {Block} block */
 function who({user, ip, key}) {
-  const address = ip && blockedLink(code(ip), {q: ip});
+  const address = ip === "(others)" ? code(ip) : ip && blockedLink(code(ip), {q: ip});
   return [
     user ? [code(user), note(address)] : address,
     (!key || (key !== user && key !== ip)) && note("counted as ", code(keyName(key))),
@@ -103,7 +106,7 @@ function caveats({gaps, covers, entry_rules}, {q, user, ip, key, ...rest}, nothi
     nothingFound &&
       (q || user || ip || key) &&
       "Only whole values match, and a secret key is found by its exact spelling. A client that " +
-        "floods the log is listed as (others), under its address.",
+        "floods the log is listed as (others), under its address. So is a crowd that overload turns away, under none.",
     nothingFound && covers,
   ].filter(Boolean);
   return (

@@ -8,6 +8,7 @@ import {Endpoints} from "./endpoints.js";
 import {zoneOf} from "./format.js";
 import {banners, header} from "./frame.js";
 import {useLayoutEffect} from "./hooks.module.js";
+import {Overload} from "./overload.js";
 import {Overview} from "./overview.js";
 import {Fragment, h, render} from "./preact.module.js";
 import {Rules} from "./rules.js";
@@ -17,7 +18,7 @@ import {SignIn} from "./sign-in.js";
 /** @import {Status, ViewProps} from "./types.js" */
 
 /** @type {Record<string, import("./preact.module.js").FunctionComponent<ViewProps>>} */
-const VIEWS = {Overview, Endpoints, Rules, Blocked};
+const VIEWS = {Overview, Endpoints, Rules, Blocked, Overload};
 const TITLES = Object.keys(VIEWS);
 
 /** @param {{address: string}} props */

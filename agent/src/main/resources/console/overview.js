@@ -3,6 +3,7 @@
 import {known, useAnswer} from "./answer.js";
 import {Chart} from "./chart.js";
 import {count, duration, instant, list, percent} from "./format.js";
+import {overloadNotice} from "./overload.js";
 import {oldFigures} from "./period.js";
 import {h} from "./preact.module.js";
 import {countColumn, table} from "./table.js";
@@ -27,16 +28,20 @@ const OUTCOMES = /** @type {const} */ (["allowed", "rejected", "shadow"]);
 export function Overview({status}) {
   /** @type {Answer<Hour>} */
   const answer = useAnswer("overview");
+  /** @type {Answer<import("./overload.js").FleetOverload>} */
+  const overload = useAnswer("overload");
+  const byOverload = Boolean(overload.value?.incidents.some((each) => each.turned_away));
   return page(
     "Overview",
     "What Weir let through and turned away in the last hour.",
     null,
+    overloadNotice(overload),
     known(answer, (hour) => [
       oldFigures(hour.stale, status.timezone),
       h(
         "div",
         {class: hour.stale?.all ? "stack old" : "stack"},
-        figures(hour, status),
+        figures(hour, status, byOverload),
         calls(hour, status),
         columns(busiestKeys(hour), nodes(hour, status)),
       ),
@@ -47,8 +52,9 @@ export function Overview({status}) {
 /**
  * @param {Hour} hour
  * @param {Status} status
+ * @param {boolean} byOverload whether calls that no rule covers may be among the rejected
  */
-function figures({total_allowed: allowed, total_rejected: rejected, ...hour}, {store}) {
+function figures({total_allowed: allowed, total_rejected: rejected, ...hour}, {store}, byOverload) {
   const share = percent(rejected / (allowed + rejected || 1));
   const presences = hour.nodes.map((node) => node.presence);
   const tally = [...new Set(presences)].map(
@@ -59,7 +65,12 @@ function figures({total_allowed: allowed, total_rejected: rejected, ...hour}, {s
     "div",
     {class: "figures"},
     figure("Allowed", allowed, "", "calls that a rule covered"),
-    figure("Rejected", rejected, "bad", `${share} of covered calls`),
+    figure(
+      "Rejected",
+      rejected,
+      "bad",
+      byOverload ? "by rules or for overload" : `${share} of covered calls`,
+    ),
     figure("Shadow", hour.total_shadow, "warn", "would have been rejected"),
     figure("Nodes", presences.length, "", list(tally), `${store.type} store, counts ${scope}`),
   );

@@ -6,7 +6,7 @@ import {h} from "./preact.module.js";
 /** @import {FieldOptions} from "./field.js" */
 /** @import {Fields, Plan} from "./preview.js" */
 
-const WIDE = ["header", "message"];
+const WIDE = ["header", "message", "caller_limit", "caller_target"];
 
 /** @type {Record<string, {label: string} & Partial<FieldOptions>>} */
 const FIELDS = {
@@ -22,6 +22,12 @@ const FIELDS = {
   message: {label: "Message", hint: "What a rejected caller reads"},
 };
 
+/** @type {typeof FIELDS} */
+const CALLER_FIELDS = {
+  caller_limit: {label: "Caller's limit", hint: "10/min, or 0/s to keep them out"},
+  caller_target: {label: "On", hint: "An endpoint name, as stock.*, or a path, as /orders/*"},
+};
+
 /**
  * @param {Plan | undefined} plan
  * @param {Fields} typed
@@ -33,8 +39,8 @@ export function ruleForm(plan, typed, setTyped, names = Object.keys(FIELDS)) {
   const controls = names
     .filter((name) => name !== "header" || values.by === "header")
     .map((name) => {
-      const {label, hint} = FIELDS[name];
-      const choices = plan?.choices[name] ?? FIELDS[name].choices;
+      const {label, hint, choices: usual} = FIELDS[name] ?? CALLER_FIELDS[name];
+      const choices = plan?.choices[name] ?? usual;
       const value = values[name] ?? "";
       const control = field(label, {
         value,

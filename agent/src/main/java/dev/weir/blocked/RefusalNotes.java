@@ -32,7 +32,8 @@ final class RefusalNotes {
 
   /** For the request thread. */
   void add(Blocked blocked) {
-    if (blocked.shadow) {
+    // No count holds a caller whom overload turned away, and their next call may well pass.
+    if (blocked.shadow || blocked.reason == Blocked.Reason.OVERLOAD) {
       return;
     }
     boolean banned = blocked.reason == Blocked.Reason.BAN;

@@ -23,6 +23,12 @@ final class FloodGuard {
   static final int ROWS_PER_CALLER = 200;
   static final int ROWS_PER_CLIENT = 1_000;
 
+  /** An overload may turn away thousands of clients a second, so they also share an allowance. */
+  static final int ROWS_IN_OVERLOAD = 1_000;
+
+  /** Rows of this many calls draw on a second allowance, so that a crowd cannot hide a script. */
+  private static final int HEAVY_CALLS = 5;
+
   /** A row that has not grown for this long is written without waiting for its minute to end. */
   private static final long QUIET_MILLIS = 3_000;
 
@@ -31,6 +37,7 @@ final class FloodGuard {
 
   private final Allowances callers = new Allowances(ROWS_PER_CALLER, 1);
   private final Allowances clients = new Allowances(ROWS_PER_CLIENT, 10);
+  private final Allowances overload = new Allowances(ROWS_IN_OVERLOAD, 120);
   private final Map<List<?>, Sum> sums = new LinkedHashMap<>();
 
   /** Takes a second's rows, and gives those to write now, oldest first. */
@@ -67,6 +74,10 @@ final class FloodGuard {
     long client = RowTexts.client(row.texts);
     List<?> key = sumOf(caller, row);
     if (!sums.containsKey(key)) {
+      if (RowTexts.ofOverload(row.texts) && !overload.take(row.count < HEAVY_CALLS ? 0 : 1, now)) {
+        addToCrowd(row);
+        return true;
+      }
       if (!clients.take(client, now)) {
         key = sumOf(client, row);
       } else if (callers.take(caller, now)) {
@@ -75,6 +86,13 @@ final class FloodGuard {
     }
     sums.merge(key, new Sum(row), Sum::plus);
     return true;
+  }
+
+  /** The crowd has one row a minute for each endpoint. */
+  private void addToCrowd(BlockRow row) {
+    List<String> texts = RowTexts.withoutClient(row.texts);
+    Sum sum = new Sum(new BlockRow(row.time, texts, row.shadow, row.count));
+    sums.merge(Arrays.asList(minute(row.time), row.shadow, texts), sum, Sum::plus);
   }
 
   /** A sum spans one set of rules and one minute, so totals by rule and by day stay exact. */

@@ -26,6 +26,9 @@ final class PendingRows {
   /** After this many, its users and keys are left out too, and its address is cut to a prefix. */
   private static final int ROWS_WITH_CALLER = 1_250;
 
+  /** Once this many rows wait, overload adds none that names a client. The rest is for rules. */
+  private static final int ROWS_IN_OVERLOAD = 2_000;
+
   private static final int MOST_CHARACTERS = 3 << 20;
   private static final int CHAINS = 4_096;
   private static final long TAKEN = Long.MIN_VALUE;
@@ -46,6 +49,9 @@ final class PendingRows {
     Repeats row = new Repeats(time, texts, shadow);
     if (repeat(chains.get(row.chain()), row)) {
       return true;
+    }
+    if (size.get() >= ROWS_IN_OVERLOAD && RowTexts.ofOverload(texts)) {
+      return insert(new Repeats(time, RowTexts.withoutClient(texts), shadow));
     }
     int rows = rowsByClient.incrementAndGet(chainOf(RowTexts.client(texts)));
     if (rows > ROWS_WITH_PATH) {

@@ -3,8 +3,10 @@ package dev.weir.blocklog;
 import static dev.weir.blocklog.BlockRow.Field.IP;
 import static dev.weir.blocklog.BlockRow.Field.KEY;
 import static dev.weir.blocklog.BlockRow.Field.PATH;
+import static dev.weir.blocklog.BlockRow.Field.REASON;
 import static dev.weir.blocklog.BlockRow.Field.USER;
 
+import dev.weir.engine.Blocked;
 import dev.weir.net.IpAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +26,8 @@ final class RowTexts {
 
   /** Unknown to clients, so that they cannot choose texts that collide. */
   private static final long SEED = new Random().nextLong();
+
+  private static final String OVERLOAD = Blocked.Reason.OVERLOAD.toString();
 
   private RowTexts() {}
 
@@ -80,6 +84,16 @@ final class RowTexts {
       fewer.set(i, network);
     }
     return fewer;
+  }
+
+  /** Whether the call was turned away for want of room, which may befall any number of clients. */
+  static boolean ofOverload(List<String> texts) {
+    return texts.get(REASON.index()).equals(OVERLOAD);
+  }
+
+  /** Blanks all that tells one client from another. */
+  static List<String> withoutClient(List<String> texts) {
+    return without(without(without(withoutPath(texts), USER, ""), KEY, ""), IP, "");
   }
 
   private static List<String> without(List<String> texts, BlockRow.Field field, String kept) {

@@ -7,8 +7,11 @@ import dev.weir.base.Layer;
 import dev.weir.engine.Engine;
 import dev.weir.engine.RuleOutcomes;
 import dev.weir.fleet.Outcomes;
+import dev.weir.overload.OverloadStatus;
 import dev.weir.redis.client.Latencies;
+import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.Store;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
@@ -82,6 +85,7 @@ public final class Metrics {
         counter("weir_log_dropped", "Lines that the log could not take.", health.log::dropped),
         counter("weir_block_log_written", "Rejections written to the block log.", logWritten),
         counter("weir_block_log_lost", "Rejections that the block log lost.", logLost));
+    all.addAll(overload(engine.overload()));
     if (latencies != null) {
       all.add(latency(latencies));
     }
@@ -99,7 +103,8 @@ public final class Metrics {
     CounterSnapshot.Builder decisions =
         CounterSnapshot.builder().name("weir_decisions").help("What each rule has decided.");
     Map<String, RuleOutcomes> byRule = engine.outcomes();
-    for (Rule rule : engine.snapshot().rules()) {
+    Snapshot rules = engine.snapshot();
+    for (Rule rule : rules.rules()) {
       RuleOutcomes live = byRule.get(rule.id());
       Outcomes outcomes = live == null ? Outcomes.NONE : Outcomes.of(live);
       Labels labels = Labels.of("rule", rule.id());
@@ -109,7 +114,36 @@ public final class Metrics {
           .dataPoint(count(labels.add("outcome", "shadow"), outcomes.shadow))
           .dataPoint(count(labels.add("outcome", "failed_open"), outcomes.failedOpen));
     }
+    Rule overload = rules.overload.rule;
+    RuleOutcomes turnedAway = byRule.get(overload.id());
+    long rejected = turnedAway == null ? 0 : turnedAway.rejected();
+    // A rule of the file may have the same id. Its series then holds these calls too.
+    if ((rules.overload.mode != Mode.OFF || rejected > 0)
+        && !rules.rule(overload.id()).isPresent()) {
+      decisions.dataPoint(count(Labels.of("rule", overload.id(), "outcome", "rejected"), rejected));
+    }
     return decisions.build();
+  }
+
+  /** A figure that Weir does not know has no series, as a 0 would claim that all is calm. */
+  static List<MetricSnapshot> overload(OverloadStatus status) {
+    List<MetricSnapshot> known = new ArrayList<>();
+    if (status.inFlight != null) {
+      known.add(gauge("weir_overload_active", "1 while the app is overloaded.", status.active));
+      known.add(gauge("weir_overload_in_flight", "Requests in flight.", status.inFlight));
+    }
+    if (status.limit != null) {
+      known.add(
+          gauge(
+              "weir_overload_limit",
+              "Calls that strained endpoints may have in flight.",
+              status.limit));
+    }
+    if (status.inFlight != null || status.incidentCount > 0) {
+      known.add(
+          counter("weir_overload_incidents", "Overloads that began.", () -> status.incidentCount));
+    }
+    return known;
   }
 
   private MetricSnapshot failures() {

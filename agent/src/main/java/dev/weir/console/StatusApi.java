@@ -120,7 +120,7 @@ final class StatusApi {
   }
 
   /** Null while the other JVMs can be read. */
-  private static @Nullable Json stale(Roster roster) {
+  static @Nullable Json stale(Roster roster) {
     OptionalLong readAt = roster.readAt;
     return roster.current
         ? null

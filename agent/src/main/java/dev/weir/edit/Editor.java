@@ -47,6 +47,8 @@ public final class Editor {
         toggle.plan(this, intent, plan);
       } else if (OverloadSwitch.isAt(intent.entry)) {
         new OverloadSwitch(this).plan(intent, plan);
+      } else if (intent.caller != null) {
+        new CallerEdit(this, intent, intent.caller, plan).plan();
       } else {
         new RuleEdit(this, intent, plan).plan();
       }
@@ -70,7 +72,7 @@ public final class Editor {
       return "The entry " + field + (entry(field) == null ? " is gone." : " is there.");
     }
     Entry entry = entry(field);
-    StringBuilder told = new StringBuilder(id + ": " + RuleWords.sentence(rule(rules, id)));
+    StringBuilder told = new StringBuilder(id + ": " + CallerEdit.sentence(rule(rules, id)));
     if (entry != null && entry.inForce() && Expiry.ends(entry)) {
       told.append(' ').append(Expiry.until(entry, rules)).append('.');
     }

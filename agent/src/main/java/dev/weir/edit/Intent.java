@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** What an operator wants to change. Its fields are its JSON. */
 public final class Intent {
   private static final String SHAPE =
-      "send one of rule, target and entry, as in {\"rule\": \"ID\", \"set\": {\"limit\": \"9/s\"}}";
+      "send one of rule, target, entry and caller, as in {\"rule\": \"ID\", \"set\": {\"limit\": \"9/s\"}}";
 
   @Nullable String rule;
   @Nullable String target;
   @Nullable String entry;
+  @Nullable Caller caller;
+
   boolean remove;
 
   /** The form's fields as they were typed. A blank one is to be cleared. */
@@ -47,6 +49,7 @@ public final class Intent {
 
   private boolean isWhole() {
     int subjects = (rule == null ? 0 : 1) + (target == null ? 0 : 1) + (entry == null ? 0 : 1);
-    return subjects == 1 && set != null && opened != null && !set.containsValue(null);
+    boolean one = caller == null ? subjects == 1 : subjects == 0 && !remove && caller.isWhole();
+    return one && set != null && opened != null && !set.containsValue(null);
   }
 }

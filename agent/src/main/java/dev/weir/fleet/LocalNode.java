@@ -103,6 +103,7 @@ public final class LocalNode {
     report.unprotected = rules.config.equals(Config.EMPTY);
     report.switchedOff = !rules.enabled;
     report.offInFile = !rules.config.enabled;
+    report.overload = new OverloadReport(engine.overload(), rules);
     report.logOffInFile = !atStart.blockLog.enabled;
     report.logOff = !rules.logEnabled || report.logOffInFile;
   }

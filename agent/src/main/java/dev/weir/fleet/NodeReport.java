@@ -4,6 +4,7 @@ import dev.weir.fleet.KeyTimeline.KeySteps;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What one JVM says of itself at one moment. Its fields are its JSON, which JVMs exchange. */
 public final class NodeReport {
@@ -39,6 +40,8 @@ public final class NodeReport {
   List<String> fileErrors = Collections.emptyList();
 
   List<String> warnings = Collections.emptyList();
+
+  @Nullable OverloadReport overload;
 
   NodeReport() {}
 
@@ -158,5 +161,10 @@ public final class NodeReport {
   /** What its calls get while the store fails. Empty from 1.0. */
   public String fallback() {
     return fallback;
+  }
+
+  /** Null from 1.0, which has no overload protection. */
+  public @Nullable OverloadReport overload() {
+    return overload;
   }
 }

@@ -27,6 +27,18 @@ public abstract class BlockLogContract extends BlockSearchContract {
   }
 
   @Test
+  protected void aRowOfOverloadHasNoLimitAndIsFoundLikeAnother() throws IOException {
+    List<String> texts =
+        List.of("web:1", "overload", "overload", "", "", "/a", "ann", "192.0.2.1", "ann");
+    BlockRow row = new BlockRow(NOW, texts, false, 7);
+    log.append(List.of(row));
+    assertThat(log.rows(new BlockQuery().rule("overload").key("ann")))
+        .singleElement()
+        .hasToString(row.toString());
+    assertThat(log.groups(new BlockQuery(), BlockGroup.By.RULE).get(0).count()).isEqualTo(7);
+  }
+
+  @Test
   protected void rowsArePagedNewestFirstWhoeverWroteThem() throws Exception {
     log.append(List.of(row(NOW + 1, "b"), row(NOW + 3, "d")));
     try (BlockLog otherJvm = open("shop")) {

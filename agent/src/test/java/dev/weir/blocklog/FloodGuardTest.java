@@ -76,6 +76,36 @@ class FloodGuardTest {
     assertThat(recorder.written() + recorder.lost()).isEqualTo(PendingRows.CAPACITY);
   }
 
+  @Test
+  void anOverloadFromTenThousandAddressesTakesFewRowsAndStillNamesAScript() throws IOException {
+    for (int second = 0; second < 20; second++) {
+      for (int i = 0; i < 20_000; i++) {
+        String client =
+            i % 100 == 0 && second > 5 ? "192.0.2.6" : "10.0." + i / 200 + "." + i % 100;
+        recorder.record(bed.millis(), turnedAway(client, i < 10_000 ? "/a" : "/b"), false);
+      }
+      recorder.record(bed.millis(), texts("/mine", "ann", "192.0.2.1", "ann"), false);
+      tick();
+    }
+    bed.advance(Durations.MINUTE);
+    tick();
+
+    assertThat(recorder.lost()).isZero();
+    assertThat(rows(new BlockQuery().rule("overload")))
+        .hasSizeLessThan(FloodGuard.ROWS_IN_OVERLOAD + 100);
+    assertThat(log.groups(new BlockQuery(), BlockGroup.By.DAY).get(0).count()).isEqualTo(400_020);
+    assertThat(rows(new BlockQuery().ip("192.0.2.6"))).hasSize(14);
+    assertThat(rows(new BlockQuery().user("ann"))).hasSize(20);
+    assertThat(rows(new BlockQuery().ip("(others)")))
+        .isNotEmpty()
+        .allMatch(row -> row.text(Field.ENDPOINT).equals("shop.Cart.show"));
+  }
+
+  private static List<String> turnedAway(String address, String path) {
+    return List.of(
+        "web:1", "overload", "overload", "", "shop.Cart.show", path, "", address, address);
+  }
+
   /** Holds that nothing is lost, and that a bystander's rows are kept as they are. */
   private void flood(int seconds, int perSecond, IntFunction<List<String>> texts)
       throws IOException {

@@ -3,9 +3,11 @@ package dev.weir.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Health;
+import dev.weir.config.RulesFile;
 import dev.weir.fleet.TestNode;
 import dev.weir.it.harness.Ports;
 import dev.weir.it.harness.RedisServer;
+import dev.weir.overload.OverloadStatus;
 import dev.weir.redis.RedisStore;
 import dev.weir.redis.TestSettings;
 import dev.weir.redis.client.Latencies;
@@ -13,14 +15,18 @@ import dev.weir.redis.client.Redis;
 import dev.weir.redis.client.Script;
 import dev.weir.rule.settings.OnFailure;
 import dev.weir.rule.settings.RedisSettings;
+import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.Store;
 import dev.weir.store.remote.SharedStore;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MetricsTest {
   private TestNode jvm;
@@ -46,6 +52,26 @@ class MetricsTest {
             "weir_decisions_total{outcome=\"rejected\",rule=\"/a\"} 3.0",
             "weir_decisions_total{outcome=\"shadow\",rule=\"/trial\"} 1.0",
             "weir_decisions_total{outcome=\"failed_open\",rule=\"say \\\"hi\\\" \\\\ 搜索\"} 0.0");
+  }
+
+  @Test
+  void overloadHasOnlyTheSeriesThatAreKnown() {
+    assertThat(lines(null)).noneMatch(line -> line.matches("weir_overload.*|.*rule=\"overload.*"));
+    assertThat(Metrics.overload(new OverloadStatus(null, 3, List.of(), List.of(), List.of(), 0, 0)))
+        .map(metric -> metric.getMetadata().getName())
+        .containsExactly(
+            "weir_overload_active", "weir_overload_in_flight", "weir_overload_incidents");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[]", "[{id: overload, uri: /a, limit: 1/s}]"})
+  void overloadHasOneSeriesOfRejectionsThoughARuleHasItsName(String rules, @TempDir Path folder)
+      throws Exception {
+    Path file = Files.writeString(folder.resolve("on.yaml"), "overload: {}\nrules: " + rules);
+    jvm.engine.publish(Snapshot.of(RulesFile.load(file)));
+
+    assertThat(lines(null))
+        .containsOnlyOnce("weir_decisions_total{outcome=\"rejected\",rule=\"overload\"} 0.0");
   }
 
   @Test

@@ -62,6 +62,19 @@ class BlockedNowTest extends EngineFixture {
   }
 
   @Test
+  void callersWhomOverloadTurnedAwayAreNotBlockedAndCrowdOutNobodyWhoIs() throws Exception {
+    rules("id: r, uri: /a, limit: 1/min");
+    for (int i = 0; i < 10_000; i++) {
+      member.note(new Blocked(bed.millis(), "overload", "caller" + i));
+    }
+    passing(new FakeCall("/a"));
+    member.tick();
+
+    assertThat(all(other).holds()).extracting(BlockedKey::rule).containsExactly("r");
+    assertThat(all(other).unseen()).isEmpty();
+  }
+
+  @Test
   void aJvmThatFallsSilentIsNamedUnlessItSaidThatItStops() throws Exception {
     rules(RULE);
     passing(new FakeCall("/a"));

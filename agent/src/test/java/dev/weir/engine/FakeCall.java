@@ -22,12 +22,12 @@ public final class FakeCall extends Call {
     path = request.substring(request.indexOf('/'));
   }
 
-  FakeCall from(String client) {
+  public FakeCall from(String client) {
     address = client;
     return this;
   }
 
-  FakeCall to(String name) {
+  public FakeCall to(String name) {
     endpoint = name;
     return this;
   }
@@ -37,13 +37,13 @@ public final class FakeCall extends Call {
     return this;
   }
 
-  FakeCall with(String part, String value) {
+  public FakeCall with(String part, String value) {
     values.put(part, value);
     return this;
   }
 
   /** Another request like this one. */
-  FakeCall again() {
+  public FakeCall again() {
     FakeCall next =
         new FakeCall(verb + " " + path).from(address).to(endpoint).declaredAs(declaredPath);
     next.values.putAll(values);

@@ -5,6 +5,7 @@ import dev.weir.config.RulesFile;
 import dev.weir.engine.Engine;
 import dev.weir.engine.FakeCall;
 import dev.weir.inventory.Endpoint;
+import dev.weir.overload.OverloadStatus;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.store.memory.MemoryStore;
 import java.nio.file.Files;
@@ -42,6 +43,13 @@ public final class TestNode {
     for (int i = 0; i < times; i++) {
       new FakeCall(path).through(engine);
     }
+  }
+
+  /** Its report as another JVM reads it, had overload protection said this. */
+  public NodeReport reportWith(OverloadStatus status) {
+    NodeReport report = node.report();
+    report.overload = new OverloadReport(status, engine.snapshot());
+    return FleetJson.read(FleetJson.write(report), NodeReport.class).orElseThrow();
   }
 
   public void serve(String name) {
