@@ -71,9 +71,8 @@ public final class Claim implements Waiter.Turn {
     return now - deadline >= 0;
   }
 
-  /** Whether it goes before the other, even if it weighed this many times as much. */
-  boolean isBefore(Claim other, double margin) {
-    return priority != other.priority ? priority < other.priority : weight * margin < other.weight;
+  boolean isBefore(Claim other) {
+    return priority != other.priority ? priority < other.priority : weight < other.weight;
   }
 
   void wake() {

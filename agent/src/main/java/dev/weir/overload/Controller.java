@@ -41,15 +41,16 @@ final class Controller {
   private double passed;
   private boolean busy;
   private boolean warming;
+  private boolean seenCalm;
   private int inFlight;
   private int onThreads;
+  private double otherThreads;
 
   /** How much longer a backlog is put down to a start or a pause. */
   private double excusedMillis = WARM_UP_MILLIS;
 
   private long pausedAt;
   private long troubledAt;
-  private long refusedBefore;
 
   Controller(Incidents incidents, Clock clock) {
     this.incidents = incidents;
@@ -110,10 +111,14 @@ final class Controller {
     warming |= busy;
     server.review(now, busy);
     boolean calm = server.isShort(now);
+    seenCalm |= calm && busy && !isActive();
     boolean watching = false;
     double longest = 0;
+    otherThreads = 0;
     for (Load load : loads.all()) {
-      load.review(now, passed, calm);
+      // What is first seen during an incident may be anything but usual.
+      load.review(now, passed, calm && (!isActive() || load.pace.knowsUsual()));
+      otherThreads += load.strained ? 0 : load.onThreads();
       watching |= load.watched;
       longest = Math.max(longest, load.strained && load.inFlight > 0 ? load.cost : 0);
     }
@@ -174,11 +179,14 @@ final class Controller {
     }
     boolean outOfThreads = server.stands(now, Strain.usualOf(loads.all()));
     List<Load> more = outOfThreads ? Strain.ofThreads(loads.all()) : Strain.ofQueue(loads.all());
+    if (more.isEmpty() && hold != null && server.isShort(now)) {
+      more = Strain.ofHogging(loads.all(), hold.threads.count());
+    }
     if (!more.isEmpty()) {
       strain(more, shadow);
     }
     if (outOfThreads && hold != null) {
-      hold.leaveThreads(onThreads, server.hasBeenShort(), now);
+      hold.threads.ranOut(onThreads + hold.gate.waiting(), seenCalm, now);
       server.restart();
     }
   }
@@ -194,7 +202,7 @@ final class Controller {
     troubledAt = now;
     if (starts) {
       hold = shadow ? null : new Hold(strained, tickets, clock, now);
-      refusedBefore = 0;
+
       incidents.start(strained, callers.heaviestNow(), shadow);
     }
     if (hold != null) {
@@ -205,16 +213,16 @@ final class Controller {
   private void followIncident() {
     incidents.follow(strained);
     boolean troubled;
+    double quiet = QUIET_MILLIS;
     if (hold != null) {
-      hold.review(now);
-      troubled = hold.gate.refused() > refusedBefore || hold.isDraining() || hold.hasQueue();
-      refusedBefore = hold.gate.refused();
+      troubled = hold.review(now, otherThreads, server.isShort(now));
+      quiet = Math.max(quiet, 2 * hold.meanCost());
     } else {
       troubled = !server.isShort(now) || strained.stream().anyMatch(Controller::isStillQueueing);
     }
     if (troubled && busy) {
       troubledAt = now;
-    } else if (Millis.between(troubledAt, now) > QUIET_MILLIS) {
+    } else if (Millis.between(troubledAt, now) > quiet) {
       endIncident();
     }
   }
@@ -235,11 +243,7 @@ final class Controller {
       gate.open();
     }
     if (isActive()) {
-      for (Load load : strained) {
-        load.held = false;
-        load.strained = false;
-        load.pace.forgetLevel();
-      }
+      strained.forEach(Load::letGo);
       strained.clear();
       incidents.end(callers.heaviestInAll(), gate == null ? 0 : gate.refused());
       callers.clear();

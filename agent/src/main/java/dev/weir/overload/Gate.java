@@ -20,7 +20,6 @@ final class Gate extends Latch {
   private static final int FEWEST_WAITING = 4;
   private static final int MOST_WAITING = 32;
   private static final int FEWEST_SPARE = 4;
-  private static final double FAR_BETTER = 2;
 
   /** What a thread does under the lock. An enum, as a lambda may fail to link on a full stack. */
   private enum Step {
@@ -34,7 +33,7 @@ final class Gate extends Latch {
   private final Tickets tickets;
   private final Clock clock;
   private final List<Claim> waiting = new ArrayList<>(MOST_WAITING + 1);
-  private @Nullable Claim lastRefused;
+  private final Refused typical = new Refused();
   private volatile int limit = 1;
 
   /** How many of the server's threads the calls here may have, waiting ones included. */
@@ -166,8 +165,8 @@ final class Gate extends Latch {
     Claim worst = best;
     Claim late = null;
     for (Claim claim : waiting) {
-      best = claim.isBefore(best, 1) ? claim : best;
-      worst = claim.isBefore(worst, 1) ? worst : claim;
+      best = claim.isBefore(best) ? claim : best;
+      worst = claim.isBefore(worst) ? worst : claim;
       late = claim.isLate(now) ? claim : late;
     }
     if (fits(best)) {
@@ -179,7 +178,10 @@ final class Gate extends Latch {
       return best;
     }
     int mayWait = Math.max(FEWEST_WAITING, Math.min(limit, MOST_WAITING));
-    Claim dropped = waiting.size() > Math.min(mayWait, threads - placed) ? worst : late;
+    // A call that waits keeps a thread. The favoured may take a few more of those.
+    int extra = typical.isFarWorseThan(worst) ? 1 + threads / 16 : 0;
+    boolean crowds = waiting.size() - extra > threads - placed;
+    Claim dropped = crowds || waiting.size() > mayWait ? worst : late;
     if (dropped != null) {
       refuse(dropped);
       waiting.remove(dropped);
@@ -188,14 +190,33 @@ final class Gate extends Latch {
   }
 
   private boolean fits(Claim claim) {
-    boolean favoured = spares && lastRefused != null && claim.isBefore(lastRefused, FAR_BETTER);
-    return open || admitsOne || placed < (favoured ? most() : limit);
+    return open || admitsOne || placed < (spares && typical.isFarWorseThan(claim) ? most() : limit);
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // It is written only under the lock.
   private void refuse(Claim claim) {
     claim.answer = Claim.Answer.REFUSED;
-    lastRefused = claim;
+    typical.add(claim);
     refused++;
+  }
+
+  /** The typical call among those that were lately turned away. */
+  private static final class Refused {
+    private static final double FAR = Math.log(2);
+    private static final double WEIGHT_OF_ONE = 0.1;
+
+    private double priority = Double.NaN;
+    private double logWeight;
+
+    void add(Claim claim) {
+      double part = Double.isNaN(priority) ? 1 : WEIGHT_OF_ONE;
+      priority = part == 1 ? claim.priority : priority + part * (claim.priority - priority);
+      logWeight += part * (Math.log1p(claim.weight) - logWeight);
+    }
+
+    boolean isFarWorseThan(Claim claim) {
+      double better = priority - claim.priority;
+      return better > 0.5 || (better > -0.5 && logWeight - Math.log1p(claim.weight) > FAR);
+    }
   }
 }

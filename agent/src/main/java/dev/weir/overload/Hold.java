@@ -8,30 +8,29 @@ import java.util.List;
 
 /** Holds the strained endpoints back during one incident: it sets the gate from the limit. */
 final class Hold {
-  /** The part of the threads that the strained endpoints keep, once they have taken them all. */
-  private static final double KEPT_THREADS = 0.85;
-
-  private static final double REGAIN_MILLIS = 10_000;
-
   /** With every place stuck, one call is let through this often. */
   private static final double TRIAL_MILLIS = 3_000;
 
   /** A call that is this many times older than those which have passed it is not in their queue. */
   private static final double PASSED = 10;
 
+  /** The gate moves with every tick, so a few calls too many are not a queue left over. */
+  private static final double DRAINED = 1.25;
+
   final Gate gate;
+  final ServerThreads threads = new ServerThreads();
+  private final List<Load> strained;
+  private final Bystanders bystanders = new Bystanders();
   private final Limit limit;
   private final Tickets tickets;
-  private int threads = Integer.MAX_VALUE;
-  private int mostThreads;
-  private int mostInUse;
-  private long threadsSetAt;
   private long progressAt;
   private long heldBackBefore;
+  private long refusedBefore;
 
   Hold(List<Load> strained, Tickets tickets, Clock clock, long now) {
     this.gate = new Gate(tickets, clock);
     this.limit = new Limit(strained, now);
+    this.strained = strained;
     this.tickets = tickets;
     this.progressAt = now;
   }
@@ -39,40 +38,24 @@ final class Hold {
   /** The calls that these endpoints have in flight take places too, as they are the queue. */
   void join(List<Load> joined, long now) {
     limit.join(joined, now);
+    bystanders.joined(joined);
     for (Ticket ticket : tickets.open()) {
       if (requireNonNull(ticket.load).strained && !ticket.hasEnded()) {
         gate.place(ticket);
       }
     }
-    setGate();
+    gate.set(limit.value(), true, threads.leftBy(0));
     joined.forEach(load -> load.held = true);
   }
 
-  /**
-   * The server has run out of threads, so the strained endpoints must do with fewer. {@code
-   * allSeen} is false if calls from before Weir watched may still keep some.
-   */
-  void leaveThreads(int running, boolean allSeen, long now) {
-    int inUse = running + gate.waiting();
-    mostInUse = Math.max(mostInUse, inUse);
-    if (inUse < KEPT_THREADS * KEPT_THREADS * mostInUse) {
-      // Something unseen is keeping the threads, and no cut would be enough.
-      return;
-    }
-    threads = Math.max(2, (int) (KEPT_THREADS * Math.min(gate.placed() + gate.waiting(), threads)));
-    mostThreads = allSeen ? Math.max(mostThreads, threads) : 0;
-    threadsSetAt = now;
-    setGate();
-  }
-
-  /** Whether the calls that were queueing when it began still keep too many threads. */
+  /** Whether the calls that were queueing when it began are still more than the gate admits. */
   boolean isDraining() {
-    return gate.placed() > gate.most();
+    return gate.placed() > DRAINED * gate.most() + 1;
   }
 
-  /** Whether calls still queue inside the app, as they can for a while with none refused. */
-  boolean hasQueue() {
-    return limit.sawQueue() && 2 * gate.placed() > gate.limit();
+  /** What a call takes on average with no queue, in milliseconds. */
+  double meanCost() {
+    return limit.meanCost();
   }
 
   void started(Ticket ticket, long now) {
@@ -91,20 +74,37 @@ final class Hold {
     limit.restart(now);
   }
 
-  void review(long now) {
+  /**
+   * Steers the gate, and tells whether it is still needed.
+   *
+   * @param otherThreads how many threads the endpoints that are not held back keep
+   */
+  boolean review(long now, double otherThreads, boolean threadsFree) {
+    int left = threads.leftBy(otherThreads);
+    boolean refuses = gate.refused() > refusedBefore;
+    refusedBefore = gate.refused();
     Round round = limit.round();
     round.noteInFlight(gate.placed());
     if (round.isDone(now)) {
       freePassed(round, now);
-      limit.steer(now, gate.heldBack() > heldBackBefore, Gate.mostWithin(threads));
+      limit.steer(now, gate.heldBack() > heldBackBefore, Gate.mostWithin(left));
       heldBackBefore = gate.heldBack();
+      if (threadsFree) {
+        List<Load> cleared = bystanders.clearedBy(round, now);
+        cleared.forEach(Load::letGo);
+        strained.removeAll(cleared);
+      }
     }
     if (Millis.between(progressAt, now) > TRIAL_MILLIS) {
       progressAt = now;
       gate.admitOne();
     }
-    regainThreads(now);
-    setGate();
+    if (refuses && limit.value() >= Gate.mostWithin(left) && threadsFree) {
+      threads.doubt(now);
+    }
+    gate.set(limit.value(), !limit.isHalved(), left);
+    // Calls can queue inside the app for a while with none refused.
+    return refuses || isDraining() || (limit.sawQueue() && 2 * gate.placed() > gate.limit());
   }
 
   /**
@@ -117,19 +117,5 @@ final class Hold {
         gate.leave(ticket);
       }
     }
-  }
-
-  /** With no count to trust it grows quickly, until the server runs out of threads again. */
-  private void regainThreads(long now) {
-    boolean counted = mostThreads > 0;
-    if (Millis.between(threadsSetAt, now) > (counted ? REGAIN_MILLIS : Durations.SECOND)
-        && threads < (counted ? mostThreads : 2 * gate.limit())) {
-      threads += 1 + (counted ? 0 : threads / 4);
-      threadsSetAt = now;
-    }
-  }
-
-  private void setGate() {
-    gate.set(limit.value(), !limit.isHalved(), threads);
   }
 }

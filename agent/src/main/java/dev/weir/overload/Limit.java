@@ -17,13 +17,13 @@ import java.util.stream.Collectors;
  * take with no queue. That keeps the bottleneck busy.
  *
  * <p>The cost itself changes when a database slows. When it is in doubt, the limit is halved for a
- * round. If latency halves too, it was a queue. If it does not, it is the cost.
+ * round. If latency falls, it was a queue. If it does not, it is the cost.
  */
 final class Limit {
   /** Calls should take this many times their cost, and the slack. */
   private static final double TARGET = 1.5;
 
-  private static final double SLACK_MILLIS = 25;
+  private static final double SLACK_MILLIS = 10;
 
   /** Latencies that differ by less than this factor may differ by chance. */
   private static final double CHANCE = 1.25;
@@ -49,8 +49,6 @@ final class Limit {
 
   /** The latency before it was halved, in costs. */
   private double delayBefore;
-
-  private double inFlightBefore;
 
   private double highest;
   private long checkedAt;
@@ -154,18 +152,16 @@ final class Limit {
 
   private void halve(double delay) {
     valueBefore = value;
-    inFlightBefore = round.inFlight();
+
     delayBefore = delay;
-    value = Math.max(1, Math.floor(Math.min(inFlightBefore, 2 * value) / 2));
+    value = Math.max(1, Math.floor(Math.min(round.inFlight(), value) / 2));
   }
 
   private void judgeHalving(double took, double cost, long now) {
     double delay = took / cost;
     double fall = Math.min(1, delay / delayBefore);
     boolean asExpected = !blind && delay < CHANCE && delay > 1 / CHANCE;
-    if (!asExpected
-        && value > 1
-        && fall < CHANCE * Math.min(0.6, round.inFlight() / inFlightBefore)) {
+    if (!asExpected && value > 1 && fall < 1 / TARGET) {
       halve(delay);
       return;
     }
@@ -200,7 +196,7 @@ final class Limit {
   }
 
   /** Of the calls that have lately finished. */
-  private double meanCost() {
+  double meanCost() {
     double calls = loads.stream().mapToDouble(load -> load.finishing).sum();
     return calls == 0
         ? 0

@@ -119,6 +119,10 @@ final class Load {
     return pace.endsSlowly() || (2 * overdue > inFlight && overdue > 2 * usuallyInFlight);
   }
 
+  double onThreads() {
+    return latelyOnThreads;
+  }
+
   /** How many more of the server's threads than usual it has lately kept. */
   double extraThreads() {
     return latelyOnThreads - usuallyOnThreads;
@@ -127,6 +131,12 @@ final class Load {
   /** In milliseconds. In a stall nothing ends, so the ages of the calls in flight count too. */
   double present() {
     return Math.max(pace.latest(), meanAge);
+  }
+
+  void letGo() {
+    held = false;
+    strained = false;
+    pace.forgetLevel();
   }
 
   double idleMillis(long now) {

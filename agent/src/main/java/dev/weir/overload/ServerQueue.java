@@ -26,7 +26,6 @@ final class ServerQueue {
   private final Deque<Probe> probes = new ArrayDeque<>();
   private volatile @Nullable Executor workers;
   private volatile boolean wantsWorkers = true;
-  private boolean hasBeenShort;
   private long askedAt;
   private long busyAt;
   private long sentAt;
@@ -66,7 +65,6 @@ final class ServerQueue {
     while (probes.stream().anyMatch(probe -> probe.ran)) {
       Probe first = probes.remove();
       returned = first.ran ? first : returned;
-      hasBeenShort |= first.ran && first.waited(now) < LONG_MILLIS;
     }
     Executor executor = workers;
     boolean stuck = oldestWait(now) > STUCK_MILLIS;
@@ -87,10 +85,6 @@ final class ServerQueue {
     } catch (RejectedExecutionException full) {
       // It counts as waiting, until a later probe runs.
     }
-  }
-
-  boolean hasBeenShort() {
-    return hasBeenShort;
   }
 
   /** Whether requests get a thread at once, as far as can be told. */

@@ -14,6 +14,8 @@ final class Strain {
   /** How much of the unusual work in flight must be held back, when threads have run out. */
   private static final double MOST = 0.7;
 
+  private static final int FEW_THREADS = 4;
+
   private Strain() {}
 
   /** The endpoints to hold back because calls queue inside the app. Empty if none do. */
@@ -49,12 +51,25 @@ final class Strain {
     all += taken;
     others.sort(Comparator.comparingDouble(Load::extraThreads).reversed());
     for (Load load : others) {
-      if (taken < MOST * all && all >= 1) {
+      // With no usual latency, a wait as long as the biggest taker's is the sign of the same queue.
+      boolean alike = !load.pace.knowsUsual() && 2 * load.present() > others.get(0).present();
+      if (all >= 1 && (taken < MOST * all || (alike && chosen.contains(others.get(0))))) {
         chosen.add(load);
         taken += load.extraThreads();
       }
     }
     return chosen;
+  }
+
+  /** The endpoints that are not yet held back, though they take much of a server's threads. */
+  static List<Load> ofHogging(List<Load> loads, int threads) {
+    return loads.stream()
+        .filter(
+            load ->
+                !load.strained
+                    && threads > 0
+                    && load.extraThreads() > Math.max(FEW_THREADS, (1 - MOST) * threads))
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   /** What the calls that are finishing usually take, in milliseconds. */
