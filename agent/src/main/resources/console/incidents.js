@@ -76,7 +76,7 @@ export function callers(heaviest, strained, shadow, role) {
     step: 5,
     columns: [
       {label: "Caller", cell: who},
-      {label: "Share of time", kind: "number", cell: ({share}) => percent(share)},
+      {label: "Share", kind: "number", cell: ({share}) => percent(share)},
       role === "admin" && {label: "Action", kind: "actions", cell: action},
     ],
   });

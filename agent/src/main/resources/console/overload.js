@@ -31,7 +31,7 @@ export function Overload({status}) {
   const answer = useAnswer("overload");
   return page(
     "Overload",
-    "When more work arrives than the app can do, Weir turns away the heaviest callers first.",
+    "Whether the app keeps up with its work, and who weighs on it when it does not.",
     null,
     known(answer, (fleet) =>
       h(
@@ -39,8 +39,8 @@ export function Overload({status}) {
         {class: "stack"},
         h("div", {id: "overload"}, state(fleet), oldFigures(fleet.stale, status.timezone)),
         fleet.active && now(fleet, status),
-        incidents(fleet.incidents, status),
         mode(fleet, status),
+        incidents(fleet.incidents, status),
         card("Nodes", note("Each JVM protects itself"), nodes(fleet.nodes)),
       ),
     ),
@@ -129,7 +129,7 @@ function now({strained, heaviest, nodes: all}, {role}) {
     ),
     card(
       shadow ? "Would be turned away first" : "Heaviest callers",
-      note(several ? "Their mean share over the overloaded JVMs" : "On the strained endpoints"),
+      note("Share of those endpoints' time", several && ", as a mean over the JVMs"),
       callers(heaviest, strained, shadow, role),
     ),
   );
@@ -141,7 +141,7 @@ function now({strained, heaviest, nodes: all}, {role}) {
  */
 function mode({mode: inForce, nodes: all}, {role}) {
   const told = all.filter((node) => node.mode !== null);
-  const sources = [...new Set(told.map(source))];
+  const sources = sourcesOf(all);
   const differs = told.some((node) => node.mode !== inForce);
   /**
    * @param {string} action
@@ -175,6 +175,11 @@ function mode({mode: inForce, nodes: all}, {role}) {
   );
 }
 
+/** @param {OverloadNode[]} all */
+function sourcesOf(all) {
+  return [...new Set(all.filter((node) => node.mode !== null).map(source))];
+}
+
 /** @param {OverloadNode} node */
 function source({enabled, dynamic_mode, file_mode}) {
   if (!enabled) {
@@ -183,7 +188,9 @@ function source({enabled, dynamic_mode, file_mode}) {
   if (dynamic_mode) {
     return `Set by the dynamic entry. By the rules file it would be ${file_mode}.`;
   }
-  return file_mode === "off" ? "The rules file does not switch it on." : "Set by the rules file.";
+  return file_mode === "off"
+    ? "The rules file does not switch it on."
+    : `Set to ${file_mode} by the rules file.`;
 }
 
 /** @param {string | null} word */
@@ -193,6 +200,7 @@ function modeBadge(word) {
 
 /** @param {OverloadNode[]} all */
 function nodes(all) {
+  const differ = sourcesOf(all).length > 1;
   /** @type {(label: string, name: "in_flight" | "limit" | "turned_away") => any} */
   const figure = (label, name) => ({
     label,
@@ -205,7 +213,10 @@ function nodes(all) {
     step: 10,
     columns: [
       {label: "Node", cell: describe},
-      {label: "Mode", cell: (node) => [modeBadge(node.mode), node.mode && note(source(node))]},
+      {
+        label: "Mode",
+        cell: (node) => [modeBadge(node.mode), differ && node.mode && note(source(node))],
+      },
       figure("In flight", "in_flight"),
       figure("Limit", "limit"),
       figure("Turned away since start", "turned_away"),

@@ -83,7 +83,7 @@ function effective(status, rules, words) {
     id: (rule) => rule.id,
     none: rules.length
       ? "No rule has that in its id or target."
-      : "There are no rules, so nothing is limited. Choose what to protect under Endpoints.",
+      : "There are no rules, so no caller has a limit. Choose what to protect under Endpoints.",
     columns: [
       {
         label: "Rule",
