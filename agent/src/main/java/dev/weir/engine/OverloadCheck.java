@@ -4,6 +4,7 @@ import dev.weir.base.Clock;
 import dev.weir.base.Durations;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
+import dev.weir.base.Threads;
 import dev.weir.overload.Claim;
 import dev.weir.overload.Overload;
 import dev.weir.overload.Ticket;
@@ -15,6 +16,7 @@ import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.At;
 import dev.weir.waiting.Resumer;
 import dev.weir.waiting.Sleeper;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +90,8 @@ final class OverloadCheck {
         return true;
       }
       if (atEntry && overload.wantsWorkers()) {
-        overload.workers(call.workers());
+        Executor workers = call.workers();
+        overload.workers(workers == null ? null : new Aside(workers));
       }
       Ticket ticket = overload.arrive(name, atEntry, call);
       call.ticket = ticket;
@@ -147,5 +150,23 @@ final class OverloadCheck {
     tally.of(rule).rejected.increment();
     tally.count(decision, key.isEmpty() ? rule.id() : key);
     verdicts.announceOverload(call, rule, key);
+  }
+
+  /**
+   * Hands tasks over on a thread of its own, as a server's executor may block or throw when full.
+   */
+  private static final class Aside implements Executor {
+    private static final Executor THREAD = Threads.pool("overload-probe", 1);
+
+    private final Executor workers;
+
+    Aside(Executor workers) {
+      this.workers = workers;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+      THREAD.execute(() -> workers.execute(task));
+    }
   }
 }

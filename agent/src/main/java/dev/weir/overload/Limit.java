@@ -28,8 +28,11 @@ final class Limit {
   /** Latencies that differ by less than this factor may differ by chance. */
   private static final double CHANCE = 1.25;
 
-  /** An endpoint's own calls outweigh the others' from this many on. */
-  private static final int OWN_CALLS = 5;
+  /**
+   * What the other endpoints' calls say of an endpoint's cost weighs as much as this many of its
+   * own.
+   */
+  private static final int OWN_CALLS = 1;
 
   /** With no usual latency to go by, it starts at this part of the calls in flight. */
   private static final double BLIND_START = 0.125;
@@ -167,9 +170,7 @@ final class Limit {
     }
     checksPassed = asExpected ? checksPassed + 1 : 0;
     blind = false;
-    if (!asExpected) {
-      measureCosts(now);
-    }
+    measureCosts(now);
     // With no queue, this many calls would finish as fast as they did before the halving.
     settleAt(valueBefore * fall * target(took) / took, now);
   }

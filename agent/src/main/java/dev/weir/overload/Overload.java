@@ -125,7 +125,7 @@ public final class Overload {
     return running != null && running.server.wantsWorkers();
   }
 
-  /** The executor that runs the server's requests, or null if that is unknown. */
+  /** Null if it is unknown. It may drop a task, but must neither block nor throw. */
   public void workers(@Nullable Executor executor) {
     Controller running = controller;
     if (running != null) {

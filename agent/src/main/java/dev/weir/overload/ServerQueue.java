@@ -5,7 +5,6 @@ import dev.weir.base.Durations;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +45,9 @@ final class ServerQueue {
 
   void workers(@Nullable Executor ofARequest) {
     wantsWorkers = false;
-    workers = ofARequest;
+    if (ofARequest != null) {
+      workers = ofARequest;
+    }
   }
 
   /** Reads the probes that have run, and sends the next if the server has work. */
@@ -80,11 +81,7 @@ final class ServerQueue {
     Probe probe = new Probe(now);
     probes.add(probe);
     sentAt = now;
-    try {
-      executor.execute(probe);
-    } catch (RejectedExecutionException full) {
-      // It counts as waiting, until a later probe runs.
-    }
+    executor.execute(probe);
   }
 
   /** Whether requests get a thread at once, as far as can be told. */
