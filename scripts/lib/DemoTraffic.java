@@ -17,8 +17,8 @@ public final class DemoTraffic {
   private static final int CUSTOMER_CALLS_A_SECOND = 40;
   private static final int CUSTOMERS = 200;
 
-  /** That makes 120 reports a second, of which the shop can make 33. */
-  private static final int SCRIPT_CALLS_FOR_EACH = 3;
+  /** That makes 80 reports a second, of which the shop can make 33. */
+  private static final int SCRIPT_CALLS_FOR_EACH = 2;
 
   private static final String SCRIPT_ADDRESS = "203.0.113.66";
   private static final Duration PATIENCE = Duration.ofSeconds(1);

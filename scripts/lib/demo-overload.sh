@@ -2,8 +2,8 @@
 # The story that scripts/demo --overload tells. It uses that script's functions and variables.
 
 script_arrives=6
-protection_arrives=13
-traffic_seconds=35
+protection_arrives=11
+traffic_seconds=40
 
 write_overload_rules() {
   rules=$scratch/rules.yaml
@@ -36,7 +36,9 @@ show_overload() {
   show_console "Watch the shop in the console"
   printf '\nCustomers browse the shop. Each gives up after a second.\n\n'
   mkfifo "$scratch/traffic"
-  "${java_bin}java" scripts/lib/DemoTraffic.java "${urls[0]##*:}" "$script_arrives" "$traffic_seconds" >"$scratch/traffic" &
+  # The quick compiler alone leaves more of the processor to the shop.
+  "${java_bin}java" -XX:TieredStopAtLevel=1 scripts/lib/DemoTraffic.java \
+    "${urls[0]##*:}" "$script_arrives" "$traffic_seconds" >"$scratch/traffic" &
   local traffic=$!
   narrate <"$scratch/traffic"
   wait "$traffic" || fail "The traffic has failed."
