@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -65,7 +66,7 @@ public final class OverloadRace {
         "%d cores, %s threads, time scale %s. Logs and series go to %s.%n",
         Runtime.getRuntime().availableProcessors(), shape.threads(), shape.scale(), folder);
     for (List<Day> run : runs(days)) {
-      for (Contender contender : contenders) {
+      for (Contender contender : sentinelFirst(contenders)) {
         if (contender == Contender.WEIR || !run.get(0).attaches()) {
           play(run, contender);
         }
@@ -80,7 +81,17 @@ public final class OverloadRace {
     System.out.printf("%n%s%n", table);
   }
 
-  /** The days that each JVM sees. The harmless ones share one, to save time. */
+  /** Sentinel reads the machine's load, which stays high for minutes after a flood of the CPU. */
+  private static List<Contender> sentinelFirst(Set<Contender> contenders) {
+    return contenders.stream()
+        .sorted(Comparator.comparing(it -> it != Contender.SENTINEL))
+        .toList();
+  }
+
+  /**
+   * The days that each JVM sees. The harmless ones share one, to save time. The CPU's flood comes
+   * last, for Sentinel's sake.
+   */
   private static List<List<Day>> runs(Set<Day> days) {
     List<List<Day>> runs = new ArrayList<>();
     days.stream()
@@ -88,6 +99,7 @@ public final class OverloadRace {
         .forEach(day -> runs.add(List.of(day)));
     runs.add(days.stream().filter(Day::isHarmless).toList());
     runs.removeIf(List::isEmpty);
+    runs.sort(Comparator.comparing(run -> run.contains(Day.CPU)));
     return runs;
   }
 
