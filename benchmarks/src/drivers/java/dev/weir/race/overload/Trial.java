@@ -2,6 +2,7 @@ package dev.weir.race.overload;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 
@@ -47,6 +48,7 @@ final class Trial {
     if (day.attaches()) {
       sleepUntil(times.attach());
       shop.attachWeir();
+      System.out.printf(Locale.ROOT, "  attach took %.1f s%n", traffic.now() - times.attach());
     }
     sleepUntil(times.scored());
     double busyBefore = shop.tell("busy");

@@ -4,7 +4,6 @@ import com.netflix.concurrency.limits.Limit;
 import com.netflix.concurrency.limits.Limiter;
 import com.netflix.concurrency.limits.limit.Gradient2Limit;
 import com.netflix.concurrency.limits.limit.VegasLimit;
-import com.netflix.concurrency.limits.limit.WindowedLimit;
 import com.netflix.concurrency.limits.limiter.AbstractPartitionedLimiter;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -38,9 +37,9 @@ final class NetflixFilter extends HttpFilter {
             .build();
   }
 
-  /** The README's server example gives Gradient2 its samples by the window. */
+  /** The README's gRPC example wraps it in a WindowedLimit, which scores a little lower here. */
   static Filter gradient2() {
-    return new NetflixFilter(WindowedLimit.newBuilder().build(Gradient2Limit.newDefault()));
+    return new NetflixFilter(Gradient2Limit.newDefault());
   }
 
   /** The README's servlet example takes the default, which is plain Vegas. */
