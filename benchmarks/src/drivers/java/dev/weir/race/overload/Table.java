@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 
 /** Each day's figures beside their targets, in Markdown. The targets are for Weir alone. */
 final class Table {
+  private static final int RECOVERY_SECONDS = 5;
   private static final String SCORE = "customers served";
 
   private record Target(String text, DoublePredicate isMetBy) {
@@ -68,13 +69,13 @@ final class Table {
           "incidents logged",
           Map.of(Contender.WEIR, (double) weir.incidents()),
           Target.atMost(0));
-    } else if (weir != null && weir.times().end() > weir.times().relief()) {
+    } else if (weir != null && weir.times().end() > weir.times().relief() + RECOVERY_SECONDS) {
       double watched = weir.times().end() - weir.times().relief();
       row(
           "",
           "seconds until all are served again, of " + number(watched) + " watched",
           Map.of(Contender.WEIR, weir.recovery()),
-          Target.atMost(5));
+          Target.atMost(RECOVERY_SECONDS));
     }
   }
 
