@@ -22,6 +22,9 @@ final class Arrivals {
   private final Shape shape;
   private final Times times;
 
+  /** Each flood comes from a network of its own. */
+  private int floods;
+
   private Arrivals(Shape shape, Times times) {
     this.shape = shape;
     this.times = times;
@@ -63,9 +66,10 @@ final class Arrivals {
 
   /** Floods a page, of which the shop can work on so many at once. */
   private void flood(Page page, int atOnce, int addresses) {
+    floods++;
     double perSecond = TIMES_CAPACITY * atOnce / shape.seconds(page);
     for (double due : moments(perSecond, times.upset(), times.relief())) {
-      String address = address(1 + page.ordinal(), addresses);
+      String address = address(floods, addresses);
       calls.add(new Call(page, address, false, due, shape.patience(page)));
     }
   }

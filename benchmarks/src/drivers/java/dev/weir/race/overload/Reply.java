@@ -13,7 +13,7 @@ final class Reply {
   private String text = "";
 
   void add(ByteBuffer bytes) {
-    text += new String(bytes.array(), 0, bytes.position(), StandardCharsets.ISO_8859_1);
+    text += StandardCharsets.ISO_8859_1.decode(bytes);
   }
 
   boolean isWhole() {

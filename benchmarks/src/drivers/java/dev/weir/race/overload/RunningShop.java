@@ -9,6 +9,7 @@ import dev.weir.it.harness.Jdk;
 import dev.weir.it.harness.Loopback;
 import dev.weir.it.harness.Request;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -66,7 +67,7 @@ final class RunningShop implements AutoCloseable {
 
   /** Gives a command, and returns how many seconds the pool has been busy. */
   double tell(String command) throws IOException {
-    try (Socket socket = new Socket(Loopback.HOST, controlPort)) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), controlPort)) {
       socket.setSoTimeout(60_000);
       socket.getOutputStream().write((command + "\n").getBytes(StandardCharsets.UTF_8));
       return Double.parseDouble(

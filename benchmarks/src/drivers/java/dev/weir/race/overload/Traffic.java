@@ -1,8 +1,8 @@
 package dev.weir.race.overload;
 
-import dev.weir.it.harness.Loopback;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
@@ -33,7 +33,7 @@ final class Traffic {
   private int unanswered;
 
   Traffic(int port) throws IOException {
-    server = new InetSocketAddress(Loopback.HOST, port);
+    server = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 
   /** The seconds since the day began. */
@@ -117,7 +117,7 @@ final class Traffic {
       hangUp(key);
       return;
     }
-    exchange.reply.add(buffer);
+    exchange.reply.add(buffer.flip());
     if (exchange.reply.isWhole()) {
       exchange.call.status = exchange.reply.status();
       finish(key);

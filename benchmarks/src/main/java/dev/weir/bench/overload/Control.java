@@ -16,7 +16,7 @@ final class Control {
   private Control() {}
 
   static void serve(int port, Backend backend) throws IOException {
-    try (ServerSocket server = new ServerSocket(port, 0, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket server = new ServerSocket(port, 0, InetAddress.getLoopbackAddress())) {
       while (true) {
         try (Socket socket = server.accept()) {
           String command =
