@@ -60,7 +60,7 @@ class LayeringTest {
       redis.link: rule.settings
       redis.client: rule.settings store redis.link
       redis: limit rule* config.dynamic store inventory fleet blocklog blocked redis.client redis.link
-      edit: limit rule* config.dynamic inventory fleet
+      edit: net limit rule* config.dynamic inventory fleet
       console.server: store
       console: net limit overload rule* config* store engine inventory fleet blocklog blocked redis.client edit console.server
       replay: net limit rule* store store.memory engine http

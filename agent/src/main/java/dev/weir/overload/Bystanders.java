@@ -9,12 +9,13 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Finds the endpoints that were held back only because they kept many threads, as a partner's calls
- * do while a backlog drains. Theirs is the latency that does not fall when the queue has gone.
+ * Finds the endpoints that were held back by mistake: they were slow by chance, or kept many
+ * threads while a backlog drained. Theirs is the latency that does not fall when the queue has
+ * gone.
  */
 final class Bystanders {
   private static final int ENOUGH = 16;
-  private static final double FALLEN = 1.5;
+  private static final double FALLEN = 2;
 
   private final Map<Load, Trial> trials = new HashMap<>();
 
@@ -23,10 +24,15 @@ final class Bystanders {
 
   void joined(List<Load> loads) {
     for (Load load : loads) {
-      if (tried.add(load) && tried.size() > 1 && !load.isSlow()) {
+      if (tried.add(load) && tried.size() > 1 && !load.isFarSlower()) {
         trials.put(load, new Trial(load.present()));
       }
     }
+  }
+
+  /** The queue may still grow while the calls from before the incident drain. */
+  void followDrain() {
+    trials.forEach((load, trial) -> trial.before = Math.max(trial.before, load.present()));
   }
 
   /** Takes in a round in which no long queue was left, and returns those that it has cleared. */
@@ -48,7 +54,7 @@ final class Bystanders {
   }
 
   private static final class Trial {
-    final double before;
+    double before;
     final DoubleSummaryStatistics since = new DoubleSummaryStatistics();
 
     Trial(double before) {

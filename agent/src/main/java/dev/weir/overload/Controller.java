@@ -110,7 +110,7 @@ final class Controller {
     tickets.sort(this::running, this::ended);
     warming |= busy;
     server.review(now, busy);
-    boolean calm = server.isShort(now);
+    boolean calm = server.staysShort(now);
     seenCalm |= calm && busy && !isActive();
     boolean watching = false;
     double longest = 0;
@@ -167,7 +167,7 @@ final class Controller {
 
   /** Charges the caller for the time that the call has taken since the last tick. */
   private void charge(Ticket ticket, double millis) {
-    if (ticket.caller != null) {
+    if (ticket.caller != null && (!isActive() || loads.of(ticket).strained)) {
       double before = Math.max(0, Millis.between(ticket.startedAt, now) - passed);
       callers.charge(ticket.caller, Math.max(0, millis - before));
     }
@@ -180,7 +180,7 @@ final class Controller {
     boolean outOfThreads = server.stands(now, Strain.usualOf(loads.all()));
     List<Load> more = outOfThreads ? Strain.ofThreads(loads.all()) : Strain.ofQueue(loads.all());
     if (more.isEmpty() && hold != null && server.isShort(now)) {
-      more = Strain.ofHogging(loads.all(), hold.threads.count());
+      more = Strain.missedBy(hold, loads.all());
     }
     if (!more.isEmpty()) {
       strain(more, shadow);

@@ -33,7 +33,7 @@ final class Gate extends Latch {
   private final Tickets tickets;
   private final Clock clock;
   private final List<Claim> waiting = new ArrayList<>(MOST_WAITING + 1);
-  private final Refused typical = new Refused();
+  private final Favour favour;
   private volatile int limit = 1;
 
   /** How many of the server's threads the calls here may have, waiting ones included. */
@@ -50,6 +50,7 @@ final class Gate extends Latch {
   Gate(Tickets tickets, Clock clock) {
     this.tickets = tickets;
     this.clock = clock;
+    this.favour = new Favour(clock.nanos());
   }
 
   /** Answers the claim, or leaves it waiting. */
@@ -112,7 +113,7 @@ final class Gate extends Latch {
     return placed;
   }
 
-  /** How many calls have found no place at once. */
+  /** How many calls have found the limit reached. */
   long heldBack() {
     return heldBack;
   }
@@ -143,15 +144,20 @@ final class Gate extends Latch {
   private @Nullable Claim change(Step step, @Nullable Claim claim, Ticket ticket) {
     if (step == Step.ASK) {
       waiting.add(requireNonNull(claim));
-      heldBack += fits(claim) ? 0 : 1;
+      heldBack += placed >= limit ? 1 : 0;
+      if (2 * placed >= limit + most() && favour.isFor(claim)) {
+        favour.crowded(clock.nanos());
+      }
     } else if (step == Step.GIVE_UP && waiting.remove(claim)) {
       refuse(requireNonNull(claim));
     } else if (step == Step.PLACE && ticket.placedAt != this) {
       ticket.placedAt = this;
       placed++;
+      favour.rest += ticket.ofTheRest ? 1 : 0;
     } else if (step == Step.LEAVE && ticket.placedAt == this) {
       ticket.placedAt = null;
       placed--;
+      favour.rest -= ticket.ofTheRest ? 1 : 0;
     }
     return null;
   }
@@ -169,7 +175,8 @@ final class Gate extends Latch {
       worst = claim.isBefore(worst) ? worst : claim;
       late = claim.isLate(now) ? claim : late;
     }
-    if (fits(best)) {
+    if (fits(best, now)) {
+      best.ticket.ofTheRest = !favour.isFor(best);
       tickets.start(best.ticket, now);
       best.answer = Claim.Answer.ADMITTED;
       admitsOne = false;
@@ -179,7 +186,7 @@ final class Gate extends Latch {
     }
     int mayWait = Math.max(FEWEST_WAITING, Math.min(limit, MOST_WAITING));
     // A call that waits keeps a thread. The favoured may take a few more of those.
-    int extra = typical.isFarWorseThan(worst) ? 1 + threads / 16 : 0;
+    int extra = favour.isFor(worst) ? 1 + threads / 16 : 0;
     boolean crowds = waiting.size() - extra > threads - placed;
     Claim dropped = crowds || waiting.size() > mayWait ? worst : late;
     if (dropped != null) {
@@ -189,34 +196,19 @@ final class Gate extends Latch {
     return dropped;
   }
 
-  private boolean fits(Claim claim) {
-    return open || admitsOne || placed < (spares && typical.isFarWorseThan(claim) ? most() : limit);
+  private boolean fits(Claim claim, long now) {
+    if (open || admitsOne) {
+      return true;
+    }
+    return favour.isFor(claim)
+        ? placed < (spares ? most() : limit)
+        : placed < limit && favour.hasRoomForRest(now);
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // It is written only under the lock.
   private void refuse(Claim claim) {
     claim.answer = Claim.Answer.REFUSED;
-    typical.add(claim);
+    favour.refused(claim);
     refused++;
-  }
-
-  /** The typical call among those that were lately turned away. */
-  private static final class Refused {
-    private static final double FAR = Math.log(2);
-    private static final double WEIGHT_OF_ONE = 0.1;
-
-    private double priority = Double.NaN;
-    private double logWeight;
-
-    void add(Claim claim) {
-      double part = Double.isNaN(priority) ? 1 : WEIGHT_OF_ONE;
-      priority = part == 1 ? claim.priority : priority + part * (claim.priority - priority);
-      logWeight += part * (Math.log1p(claim.weight) - logWeight);
-    }
-
-    boolean isFarWorseThan(Claim claim) {
-      double better = priority - claim.priority;
-      return better > 0.5 || (better > -0.5 && logWeight - Math.log1p(claim.weight) > FAR);
-    }
   }
 }

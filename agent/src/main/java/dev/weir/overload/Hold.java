@@ -21,6 +21,7 @@ final class Hold {
   final ServerThreads threads = new ServerThreads();
   private final List<Load> strained;
   private final Bystanders bystanders = new Bystanders();
+  private final Costs costs;
   private final Limit limit;
   private final Tickets tickets;
   private long progressAt;
@@ -29,7 +30,8 @@ final class Hold {
 
   Hold(List<Load> strained, Tickets tickets, Clock clock, long now) {
     this.gate = new Gate(tickets, clock);
-    this.limit = new Limit(strained, now);
+    this.costs = new Costs(strained);
+    this.limit = new Limit(costs, now);
     this.strained = strained;
     this.tickets = tickets;
     this.progressAt = now;
@@ -55,7 +57,11 @@ final class Hold {
 
   /** What a call takes on average with no queue, in milliseconds. */
   double meanCost() {
-    return limit.meanCost();
+    return costs.mean();
+  }
+
+  boolean sawQueue() {
+    return limit.sawQueue();
   }
 
   void started(Ticket ticket, long now) {
@@ -83,6 +89,9 @@ final class Hold {
     int left = threads.leftBy(otherThreads);
     boolean refuses = gate.refused() > refusedBefore;
     refusedBefore = gate.refused();
+    if (isDraining()) {
+      bystanders.followDrain();
+    }
     Round round = limit.round();
     round.noteInFlight(gate.placed());
     if (round.isDone(now)) {

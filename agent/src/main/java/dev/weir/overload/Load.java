@@ -106,7 +106,7 @@ final class Load {
   boolean queues() {
     boolean behind = arriving > 1.5 * finishing;
     return pace.doublings(inFlight) >= (behind ? 1 : 2)
-        || (behind && isFlooded() && pace.hasSlowed());
+        || (behind && pace.hasSlowed() && (isFlooded() || pace.isOutrunBy(inFlight, meanAge)));
   }
 
   /** Whether far more calls come than usually do. */
@@ -121,6 +121,11 @@ final class Load {
 
   double onThreads() {
     return latelyOnThreads;
+  }
+
+  /** Whether it is slower than chance could make it. */
+  boolean isFarSlower() {
+    return isSlow() && present() > 2 * pace.usual();
   }
 
   /** How many more of the server's threads than usual it has lately kept. */

@@ -143,6 +143,11 @@ final class Pace {
     return !Double.isNaN(firstLevel);
   }
 
+  /** Whether the calls in flight show a queue, where too few of them end to make a group. */
+  boolean isOutrunBy(int inFlight, double meanAge) {
+    return inFlight > GROWN * 2 * inFlightAtLevel && meanAge > GROWN * 2 * level;
+  }
+
   /** What its calls took when it had just slowed, before a long queue could form. */
   double firstLevel() {
     return firstLevel;

@@ -28,6 +28,7 @@ final class ServerQueue {
   private long askedAt;
   private long busyAt;
   private long sentAt;
+  private long longAt;
 
   /** The latest probe that has run. */
   private @Nullable Probe returned;
@@ -37,6 +38,7 @@ final class ServerQueue {
 
   ServerQueue(Clock clock) {
     this.clock = clock;
+    this.longAt = clock.nanos();
   }
 
   boolean wantsWorkers() {
@@ -67,6 +69,7 @@ final class ServerQueue {
       Probe first = probes.remove();
       returned = first.ran ? first : returned;
     }
+    longAt = isShort(now) ? longAt : now;
     Executor executor = workers;
     boolean stuck = oldestWait(now) > STUCK_MILLIS;
     if (executor != null && busy && (!stuck || Millis.between(sentAt, now) > STUCK_MILLIS)) {
@@ -82,6 +85,11 @@ final class ServerQueue {
     probes.add(probe);
     sentAt = now;
     executor.execute(probe);
+  }
+
+  /** Whether it has been short for a while, and not just between two waves. */
+  boolean staysShort(long now) {
+    return Millis.between(longAt, now) > STUCK_MILLIS;
   }
 
   /** Whether requests get a thread at once, as far as can be told. */

@@ -14,7 +14,7 @@ final class Strain {
   /** How much of the unusual work in flight must be held back, when threads have run out. */
   private static final double MOST = 0.7;
 
-  private static final int FEW_THREADS = 4;
+  private static final int FEW = 4;
 
   private Strain() {}
 
@@ -61,14 +61,20 @@ final class Strain {
     return chosen;
   }
 
-  /** The endpoints that are not yet held back, though they take much of a server's threads. */
-  static List<Load> ofHogging(List<Load> loads, int threads) {
+  /**
+   * During an incident, the endpoints that are not held back but should be: they take much of the
+   * server's threads, or are slow with many calls in flight while those that are held still queue.
+   */
+  static List<Load> missedBy(Hold hold, List<Load> loads) {
+    int threads = hold.threads.count();
+    double manyThreads = threads == 0 ? Double.MAX_VALUE : Math.max(FEW, (1 - MOST) * threads);
+    double manyCalls = hold.sawQueue() ? Math.max(FEW, hold.gate.limit() / 3.0) : Double.MAX_VALUE;
     return loads.stream()
+        .filter(load -> !load.strained)
         .filter(
             load ->
-                !load.strained
-                    && threads > 0
-                    && load.extraThreads() > Math.max(FEW_THREADS, (1 - MOST) * threads))
+                load.extraThreads() > manyThreads
+                    || (load.inFlight > manyCalls && load.isFarSlower()))
         .collect(Collectors.toCollection(ArrayList::new));
   }
 

@@ -33,6 +33,9 @@ public final class Ticket {
 
   volatile boolean leftThread;
 
+  /** Whether the gate has admitted it as one that is not favoured. */
+  boolean ofTheRest;
+
   private final boolean needsCaller;
   private final Clock clock;
   private volatile @Nullable Holder holder;

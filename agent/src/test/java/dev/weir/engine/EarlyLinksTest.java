@@ -2,6 +2,7 @@ package dev.weir.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.overload.Ticket;
 import dev.weir.store.LocalFirstStore;
 import dev.weir.store.remote.SharedStore;
 import java.io.IOException;
@@ -27,6 +28,7 @@ class EarlyLinksTest {
         Verdicts.class,
         Check.class,
         Decision.class,
+        Ticket.class,
         LocalFirstStore.class,
         SharedStore.class
       })

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** A request made of plain values. */
-public final class FakeCall extends Call {
+public class FakeCall extends Call {
   private final Map<String, String> values = new HashMap<>();
   private final String verb;
   private final String path;

@@ -61,11 +61,10 @@ final class Shop {
             new Page("checkout", database, usual / 2, CRITICAL, inFilter), 0.1 * use * connections);
     onDatabase =
         List.of(
-            reports,
             checkouts,
             busying(
-                new Page("item", database, usual / 5, ORDINARY, inFilter),
-                0.4 * use * connections));
+                new Page("item", database, usual / 5, ORDINARY, inFilter), 0.4 * use * connections),
+            reports);
     Pool processor = new Pool(Integer.MAX_VALUE, app.events);
     partnerCalls =
         busying(
@@ -80,6 +79,27 @@ final class Shop {
   /** Customers' traffic that keeps this many calls in flight. */
   Traffic busying(Page page, double inFlight) {
     return app.send(page, inFlight * 1000 / page.millis(), anyCustomer);
+  }
+
+  /** Long polls, of which this part is answered at once and the rest within 20 s. */
+  void poll(double atOnce) {
+    Page page = new Page("poll-" + atOnce, partner, 10_000 * (1 - atOnce), ORDINARY, false);
+    busying(page, Math.min(app.threads.size / 15.0, 70))
+        .taking(() -> app.random.nextDouble() < atOnce ? 3 : app.random.nextDouble(20_000));
+  }
+
+  /**
+   * The share of calls that are served if the database takes the critical ones, then the cheapest.
+   */
+  double bestPossible() {
+    double room = database.size * 1000 / database.slowdown;
+    double lost = 0;
+    for (Traffic traffic : onDatabase) {
+      double served = Math.min(traffic.perSecond, room / traffic.page.millis());
+      room -= served * traffic.page.millis();
+      lost += traffic.perSecond - served;
+    }
+    return 1 - lost / customers.stream().mapToDouble(traffic -> traffic.perSecond).sum();
   }
 
   /** Reports at this many times what the database can do. */

@@ -1,0 +1,147 @@
+package dev.weir.overload;
+
+import static dev.weir.overload.SimulatedApp.LOW;
+import static dev.weir.overload.SimulatedApp.ORDINARY;
+import static dev.weir.overload.SimulatedApp.shareServed;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.overload.SimulatedApp.Page;
+import dev.weir.overload.SimulatedApp.Traffic;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+/**
+ * One app whose database does 100 reports a second, and what each kind of incident leaves behind.
+ */
+class IncidentTest {
+  private final SimulatedApp app = new SimulatedApp(new Random(1), 200);
+  private final Pool database = new Pool(10, app.events);
+  private final Page report = new Page("report", database, 100, ORDINARY, false);
+  private final Traffic customers = app.send(report, 30, app.anyOf("customer-", 300));
+
+  @Test
+  void anIncidentIsLoggedAndKept() {
+    Traffic script = flood(400, () -> "script");
+    OverloadStatus during = app.overload.status();
+    script.perSecond = 0;
+    app.events.run(5_000);
+    OverloadStatus after = app.overload.status();
+
+    assertThat(during.active).isTrue();
+    assertThat(during.limit).isBetween(10, 25);
+    assertThat(during.strained)
+        .singleElement()
+        .satisfies(each -> assertThat(each.usualMillis).isBetween(100.0, 102.0));
+    assertThat(during.heaviest.get(0).share).isBetween(0.5, 0.8);
+    assertThat(after.active).isFalse();
+    assertThat(after.limit).isNull();
+    assertThat(after.strained).isEmpty();
+    assertThat(after.incidents).hasSize(1);
+    assertThat(after.incidents.get(0).turnedAway).isEqualTo(after.turnedAway).isGreaterThan(2_000);
+    assertThat(after.incidents.get(0).heaviest.get(0).key).isEqualTo("script");
+    assertThat(app.log()).hasSize(2);
+    assertThat(app.log().get(0))
+        .contains("WARN overload: an incident has started on report (", "usually 100 ms");
+    assertThat(app.log().get(1))
+        .contains(after.turnedAway + " calls were turned away; heaviest callers: script");
+  }
+
+  @Test
+  void shadowNamesTheScriptAndHoldsNothingBack() {
+    app.shadow = true;
+    Traffic script = flood(400, () -> "script");
+    OverloadStatus during = app.overload.status();
+    script.perSecond = 0;
+    app.events.run(90_000);
+
+    assertThat(during.incidents).singleElement().matches(incident -> incident.shadow);
+    assertThat(during.heaviest.get(0).key).isEqualTo("script");
+    assertThat(during.limit).isNull();
+    assertThat(app.overload.status().turnedAway).isZero();
+    assertThat(app.overload.status().active).isFalse();
+    assertThat(app.overload.status().incidentCount).isOne();
+  }
+
+  @Test
+  void switchingFromShadowToEnforceSavesTheApp() {
+    app.shadow = true;
+    flood(400, () -> "script");
+    app.shadow = false;
+    app.events.run(6_000);
+    app.score(10_000);
+
+    assertThat(shareServed(List.of(customers))).isGreaterThan(0.99);
+  }
+
+  @Test
+  void switchingOffEndsTheIncidentAtOnce() {
+    flood(400, () -> "script");
+    app.on = false;
+    app.events.run(100);
+    long turnedAway = app.overload.status().turnedAway;
+    app.events.run(1_000);
+
+    assertThat(app.overload.status().turnedAway).isEqualTo(turnedAway);
+    assertThat(app.overload.status().active).isFalse();
+    assertThat(app.overload.status().inFlight).isNull();
+  }
+
+  @Test
+  void lowCallsAreTurnedAwayBeforeAScript() {
+    Traffic low =
+        app.send(new Page("feed", database, 50, LOW, false), 40, app.anyOf("customer-", 300));
+    Traffic script = flood(400, () -> "script");
+    app.score(10_000);
+
+    assertThat(shareServed(List.of(customers))).isGreaterThan(0.98);
+    assertThat(low.served).isLessThan(script.served / 4);
+  }
+
+  @Test
+  void twoBottlenecksAtOnceBothServeTheirCustomers() {
+    Page stock = new Page("stock", new Pool(4, app.events), 20, ORDINARY, false);
+    Traffic others = app.send(stock, 50, app.anyOf("customer-", 300));
+    flood(400, () -> "script");
+    app.send(stock, 800, () -> "another script");
+    app.events.run(3_000);
+    app.score(10_000);
+
+    assertThat(shareServed(List.of(customers, others))).isGreaterThan(0.97);
+  }
+
+  @Test
+  void aDatabaseThatSlowsDuringAnIncidentIsKeptBusy() {
+    flood(400, () -> "script");
+    database.slowdown = 3;
+    app.events.run(8_000);
+    app.score(20_000);
+
+    assertThat(shareServed(List.of(customers))).isGreaterThan(0.85);
+  }
+
+  @Test
+  void callsThatNeverEndDoNotShutTheGateForGood() {
+    app.events.run(8_000);
+    Pool partner = new Pool(Integer.MAX_VALUE, app.events);
+    Traffic quotes =
+        app.send(
+            new Page("quote", partner, 100, ORDINARY, false), 100, app.anyOf("customer-", 300));
+    app.events.run(8_000);
+    partner.slowdown = 1e6;
+    app.events.run(1_500);
+    partner.slowdown = 1;
+    app.events.run(10_000);
+    app.score(5_000);
+
+    assertThat(shareServed(List.of(customers, quotes))).isGreaterThan(0.99);
+  }
+
+  private Traffic flood(double perSecond, Supplier<String> callers) {
+    app.events.run(8_000);
+    Traffic flood = app.send(report, perSecond, callers);
+    app.events.run(10_000);
+    return flood;
+  }
+}
