@@ -19,6 +19,8 @@ export function Endpoints({status}) {
   const endpoints = useAnswer("endpoints");
   /** @type {Answer<Rule[]>} */
   const {value: rules = []} = useAnswer("rules");
+  /** @type {Answer<import("./overload.js").FleetOverload>} */
+  const overload = useAnswer("overload");
   const [filter, setFilter] = useState("");
   const words = filter.trim().toLowerCase();
   const [unfolded, setUnfolded] = useState(false);
@@ -75,6 +77,11 @@ export function Endpoints({status}) {
     countsPeriod(status),
     status.nodes.some((node) => node.first_release) &&
       note("Calls may be missing: a JVM on Weir 1.0 counts them here only if it has a console."),
+    overload.value?.mode === "enforce" &&
+      note(
+        "Unprotected means that no rule limits every caller. " +
+          "Overload protection still guards such an endpoint, unless it is exempt.",
+      ),
     card(
       "Inventory",
       status.counts_since && endpoints.value && tally(endpoints.value),

@@ -97,5 +97,6 @@ export function limitOf(rule) {
     rate && `${rate} ${scope}`,
     rule.concurrency && `${rule.concurrency} at once per JVM`,
   ];
-  return parts.filter(Boolean).join(", ") || "unlimited";
+  const none = rule.overrides?.length ? "unlimited, but for listed callers" : "unlimited";
+  return parts.filter(Boolean).join(", ") || none;
 }

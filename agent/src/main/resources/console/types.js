@@ -11,6 +11,7 @@
  * @typedef {{id: string, source: string, layers: string[], field: string, uri?: Texts,
  *   name?: Texts, method?: Texts, limit: Texts, by: Texts, mode: string, scope: string,
  *   concurrency?: number, details: string[], until?: string, removal?: string,
+ *   overrides?: object[],
  *   counts: {allowed: number, rejected: number, shadow: number, failed_open: number}}} Rule
  * @typedef {{name: string, verbs: string[], uris: string[], rules: string[], protected: boolean,
  *   fragment: boolean, calls: number, mean_ms: number, p99_ms: number, share: number}} Endpoint

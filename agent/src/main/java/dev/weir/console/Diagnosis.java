@@ -63,7 +63,11 @@ final class Diagnosis {
     return each(banners, Banner::json);
   }
 
+  /** An overload comes first, as it alone has no banner on every page. */
   Json state() {
+    if (live.stream().anyMatch(NodeReport::overloaded)) {
+      return Banner.badge("Overloaded", "bad");
+    }
     if (!banners.isEmpty()) {
       return banners.get(0).badge();
     }
@@ -244,6 +248,9 @@ final class Diagnosis {
     }
     if (state != Presence.RUNNING) {
       return Banner.badge(state == Presence.STOPPED ? "Stopped" : "Unknown", "");
+    }
+    if (node.overloaded()) {
+      return Banner.badge("Overloaded", "bad");
     }
     if (node.switchedOff()) {
       return Banner.badge("Off", "warn");

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** One of the busiest keys, and its calls. */
 public final class BusyKey {
@@ -37,7 +38,7 @@ public final class BusyKey {
 
   /** The ids of the rules whose callers all share a quota. Each is counted as a key. */
   public static Set<String> sharedUnder(Snapshot rules) {
-    return rules.rules().stream()
+    return Stream.concat(rules.rules().stream(), Stream.of(rules.overload.rule))
         .filter(rule -> rule.keyParts().isEmpty())
         .map(Rule::id)
         .collect(toSet());

@@ -167,4 +167,9 @@ public final class NodeReport {
   public @Nullable OverloadReport overload() {
     return overload;
   }
+
+  /** Whether it had an incident going on, in shadow too. */
+  public boolean overloaded() {
+    return overload != null && overload.active;
+  }
 }

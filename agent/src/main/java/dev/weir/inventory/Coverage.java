@@ -47,13 +47,13 @@ public final class Coverage {
     return new ArrayList<>(ruleIds);
   }
 
-  /** Whether every way to call it meets a rule that can reject. */
+  /** Whether every way to call it meets a rule that can reject a caller whom it does not list. */
   public boolean limited() {
     return limited;
   }
 
   private static boolean canReject(Rule rule) {
-    return !rule.shadow && (rule.counts() || rule.concurrency > 0);
+    return !rule.shadow && (!rule.rates.isEmpty() || rule.concurrency > 0);
   }
 
   private static List<Rule> applied(Snapshot rules, TrialRequest request) {

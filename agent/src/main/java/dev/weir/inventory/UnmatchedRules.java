@@ -4,18 +4,20 @@ import dev.weir.base.Health;
 import dev.weir.base.Words;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
-import dev.weir.rule.pattern.Target;
+import dev.weir.rule.pattern.NamePattern;
 import dev.weir.rule.pattern.TargetPattern;
 import dev.weir.rule.pattern.UriPattern;
 import dev.weir.rule.snapshot.Snapshot;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Warns of rules that match no known endpoint or application, and so limit nothing. */
+/** Warns of patterns that match no known endpoint or application, and so do nothing. */
 public final class UnmatchedRules {
   /** A container starts its applications one after another. */
   private static final long SETTLE_MILLIS = 3_000;
@@ -56,39 +58,52 @@ public final class UnmatchedRules {
   private Map<String, String> warnings(Snapshot rules) {
     Map<String, String> warnings = new HashMap<>();
     Set<String> matching = rules.patternsMatching(names);
+    patternsByOwner(rules)
+        .forEach(
+            (owner, patterns) -> {
+              for (TargetPattern pattern : patterns) {
+                if (warnings.size() < MAX_WARNINGS && isUnmatched(pattern, matching)) {
+                  warnings.put("unmatched " + owner + " " + pattern, owner + ": " + cause(pattern));
+                }
+              }
+            });
+    return warnings;
+  }
+
+  /** The patterns in force, under the words with which a warning names their place. */
+  private static Map<String, List<? extends TargetPattern>> patternsByOwner(Snapshot rules) {
+    Map<String, List<? extends TargetPattern>> byOwner = new LinkedHashMap<>();
     for (Rule rule : rules.rules()) {
-      Target target = rule.spec.target;
-      for (TargetPattern pattern : target.patterns) {
-        if (warnings.size() == MAX_WARNINGS || rule.mode() == Mode.OFF) {
-          break;
-        }
-        String id = "unmatched " + rule.id() + " " + pattern;
-        if (target.kind == Target.Kind.NAME && !matching.contains(pattern.canonical())) {
-          warnings.put(id, warning(rule, pattern.text));
-        } else if (pattern instanceof UriPattern && isOutside((UriPattern) pattern)) {
-          warnings.put(
-              id,
-              "rule "
-                  + rule.id()
-                  + ": no known application serves "
-                  + pattern
-                  + "; a pattern includes the context path, such as "
-                  + contextPaths.iterator().next());
-        }
+      if (rule.mode() != Mode.OFF) {
+        byOwner.put("rule " + rule.id(), rule.spec.target.patterns);
       }
     }
-    return warnings;
+    if (rules.overload.mode != Mode.OFF) {
+      byOwner.put("overload.critical", rules.overload.settings.critical.patterns());
+      byOwner.put("overload.low", rules.overload.settings.low.patterns());
+    }
+    return byOwner;
+  }
+
+  private boolean isUnmatched(TargetPattern pattern, Set<String> matching) {
+    return pattern instanceof UriPattern
+        ? isOutside((UriPattern) pattern)
+        : pattern instanceof NamePattern && !matching.contains(pattern.canonical());
   }
 
   private boolean isOutside(UriPattern pattern) {
     return !contextPaths.isEmpty() && contextPaths.stream().noneMatch(pattern::reaches);
   }
 
-  private String warning(Rule rule, String pattern) {
-    Comparator<String> nearness = Comparator.comparingInt(name -> distance(pattern, name));
-    return "rule "
-        + rule.id()
-        + ": no known endpoint matches the name "
+  private String cause(TargetPattern pattern) {
+    if (pattern instanceof UriPattern) {
+      return "no known application serves "
+          + pattern
+          + "; a pattern includes the context path, such as "
+          + contextPaths.iterator().next();
+    }
+    Comparator<String> nearness = Comparator.comparingInt(name -> distance(pattern.text, name));
+    return "no known endpoint matches the name "
         + pattern
         + "; the nearest is "
         + Collections.min(names, nearness.thenComparing(Comparator.naturalOrder()));

@@ -7,6 +7,7 @@ import dev.weir.inventory.Endpoint;
 import dev.weir.inventory.Inventory;
 import dev.weir.inventory.LocalInventory;
 import dev.weir.rule.Config;
+import dev.weir.rule.OverloadSettings;
 import dev.weir.rule.pattern.Target;
 import java.util.Collections;
 import java.util.List;
@@ -30,15 +31,22 @@ final class InventoryScanner implements Inventory {
   /** Empty where nothing needs it: with no console, no Redis to reach one, and no name to check. */
   static Inventory start(Config config, Core core, Consumer<Runnable> onClose) {
     boolean named = config.rules.stream().anyMatch(rule -> rule.target.kind == Target.Kind.NAME);
-    boolean shown = config.console != null || config.store.redis != null;
-    if (!shown && !named) {
+    // Some endpoints are known only by their calls. A name rule notes those that it meets, but
+    // overload protection does not, so for its names the inventory must see the calls.
+    boolean timed = config.console != null || config.store.redis != null || listsNames(config);
+    if (!timed && !named) {
       return Collections::emptyList;
     }
-    LocalInventory inventory = core.requests.startInventory(shown);
+    LocalInventory inventory = core.requests.startInventory(timed);
     core.integrations.forEach(each -> each.listEndpoints(core, inventory));
     InventoryScanner scanner = new InventoryScanner(inventory, core.health);
     onClose.accept(scanner.thread::stop);
     return scanner;
+  }
+
+  private static boolean listsNames(Config config) {
+    OverloadSettings overload = config.overload;
+    return overload != null && !(overload.critical.names.isEmpty() && overload.low.names.isEmpty());
   }
 
   @Override

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Health;
 import dev.weir.fleet.LocalFleet;
+import dev.weir.fleet.Member;
 import dev.weir.fleet.Roster;
 import dev.weir.fleet.TestNode;
+import dev.weir.overload.OverloadStatus;
 import dev.weir.rule.snapshot.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,5 +36,30 @@ class DiagnosisTest {
     assertThat(new Diagnosis(roster, rules, rules.config.store, health).banners())
         .map(banner -> banner.text("title"))
         .containsExactly("Weir is degraded: " + effect);
+  }
+
+  @Test
+  void theStateIsOverloadedWhileAJvmThatIsHeardHasAnIncident(@TempDir Path folder)
+      throws Exception {
+    TestNode jvm = new TestNode(folder, 0);
+    Member calm = new Member(jvm.reportWith(incidentThatEnded(2L)), true, 0);
+    Member overloaded = new Member(jvm.reportWith(incidentThatEnded(null)), true, 0);
+
+    assertThat(state(jvm, calm)).isEqualTo("Healthy");
+    assertThat(state(jvm, calm, overloaded)).isEqualTo("Overloaded");
+    assertThat(state(jvm, calm, overloaded.outOfSight(5_000))).isNotEqualTo("Overloaded");
+    assertThat(Diagnosis.state(calm).text("label")).isEqualTo("Healthy");
+    assertThat(Diagnosis.state(overloaded).text("label")).isEqualTo("Overloaded");
+  }
+
+  private static OverloadStatus incidentThatEnded(Long ended) {
+    var incident = new OverloadStatus.Incident(1, ended, false, List.of(), List.of(), 9);
+    return new OverloadStatus(null, 3, List.of(), List.of(), List.of(incident), 1, 9);
+  }
+
+  private static String state(TestNode jvm, Member... members) {
+    Roster roster = new Roster(List.of(members), true, true, OptionalLong.of(0), 0);
+    Snapshot rules = jvm.engine.snapshot();
+    return new Diagnosis(roster, rules, rules.config.store, jvm.bed.health).state().text("label");
   }
 }

@@ -4,10 +4,14 @@ import static dev.weir.base.TestBed.START;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.weir.config.RulesFile;
+import dev.weir.rule.snapshot.Snapshot;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +38,17 @@ class RosterTest {
         .containsExactly(tuple(0L, 7L));
     assertThat(at(61, last).total(last).rejected).isEqualTo(7);
     assertThat(at(111, last).topKeys()).isEmpty();
+  }
+
+  @Test
+  void overloadProtectionIsAKeyWhereAllCallersAreOne() throws Exception {
+    assertThat(sharedUnder("overload: {by: global}")).containsExactly("overload");
+    assertThat(sharedUnder("overload: {}")).isEmpty();
+  }
+
+  private Set<String> sharedUnder(String yaml) throws Exception {
+    Path file = Files.writeString(folder.resolve("rules.yaml"), yaml);
+    return BusyKey.sharedUnder(Snapshot.of(RulesFile.load(file)));
   }
 
   @Test

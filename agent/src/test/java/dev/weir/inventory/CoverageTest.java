@@ -18,6 +18,7 @@ class CoverageTest {
       rules:
         - {id: api, uri: /api/**, limit: 9/s}
         - {id: login, uri: POST /login, limit: 9/s}
+        - {id: bob, uri: /open, limit: unlimited, by: user, overrides: [{keys: bob, limit: 1/s}]}
         - {id: stock, name: stock.*, limit: 9/s}
         - {id: annotated.Report.show, method: 'a.Report#show', limit: 9/s}
       """;
@@ -27,6 +28,7 @@ class CoverageTest {
     "stock.Report.show, /api/report, api stock, true",
     "stock.Health.show, /api/health, '', false",
     "shop.Login.service, /login, login, false",
+    "shop.Open.service, /open, bob, false",
     "annotated.Report.show, /report, annotated.Report.show, true"
   })
   void anEndpointIsLimitedIfEveryWayToItMeetsARule(

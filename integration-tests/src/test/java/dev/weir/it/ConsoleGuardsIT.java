@@ -57,6 +57,7 @@ class ConsoleGuardsIT {
     "GET, /api/status, 200",
     "GET, /api/stats, 200",
     "GET, /api/overview, 200",
+    "GET, /api/overload, 200",
     "GET, /api/rules, 200",
     "GET, /api/settings, 200",
     "GET, /api/endpoints, 200",

@@ -91,6 +91,17 @@ class InventoryIT {
     }
   }
 
+  @Test
+  void aMisspeltCriticalNameIsWarnedOfWithNoConsole() throws IOException {
+    String typo = "overload: {critical: [stock.Reprot*, stock.Audit*]}";
+    try (App app = new Launch(Stacks.TOMCAT_8).rules(typo).start()) {
+      app.log()
+          .await("WARN", "overload.critical: no known endpoint matches the name stock.Reprot*");
+
+      assertThat(app.log().lines("WARN")).hasSize(1);
+    }
+  }
+
   @ParameterizedTest
   @MethodSource("runningStacks")
   void anAttachListsThemWithNoRequest(Program stack) throws IOException {

@@ -20,6 +20,7 @@ import dev.weir.it.harness.War;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -59,6 +60,11 @@ class OverloadPageIT {
         }
         assertThat(app.send(REPORT).header("X-RateLimit-Limit")).isEqualTo("0");
         eventually(() -> assertThat(app.statuses(get("/report").as("ann"))).containsOnly(200));
+
+        page.open("Endpoints");
+        assertThat(page.rows("Inventory", "ReportServlet").first())
+            .containsText(Pattern.compile("Unprotected.*unlimited, but for listed callers"));
+        assertThat(page.tab().getByText("Overload protection still guards")).isVisible();
 
         page.tab().evaluate("location.hash = '#blocked?rule=overload'");
         assertThat(page.rows("Rejections", SCRIPT).first()).containsText("the app had no room");
@@ -100,6 +106,7 @@ class OverloadPageIT {
     page.tab().getByText("See what is strained").click();
     assertThat(page.card("Strained endpoints")).containsText("ReportServlet");
     assertThat(state(page)).containsText("The app is overloaded");
+    assertThat(page.tab().locator("#state")).hasText("Overloaded");
     assertThat(page.card("Incidents")).containsText("Going on");
     page.tab().setViewportSize(360, 640);
     assertThat(page.tab().evaluate("document.documentElement.scrollWidth")).isEqualTo(360);

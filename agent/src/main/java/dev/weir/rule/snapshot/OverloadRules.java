@@ -42,7 +42,7 @@ public final class OverloadRules {
   public final Rule rule;
 
   final Index critical;
-  private final Index low;
+  final Index low;
 
   OverloadRules(Config config, @Nullable Mode dynamicMode, boolean enabled) {
     this.settings = config.overload == null ? OverloadSettings.DEFAULT : config.overload;

@@ -25,8 +25,9 @@ final class OverloadWarnings {
     OverloadSettings settings = overload.settings;
     if (rules.rule(OverloadRules.ID).isPresent()) {
       warnings.add(
-          "rule overload: the block log and the metrics give that name to overload protection too;"
-              + " give the rule another id");
+          "rule overload: overload protection has that name too, so the calls that it turns away"
+              + " count as this rule's in the console, the metrics and the block log; give the rule"
+              + " another id");
     }
     if (overload.rule.response.showsLimit()) {
       warnings.add(

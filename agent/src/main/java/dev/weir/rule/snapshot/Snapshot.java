@@ -195,6 +195,8 @@ public final class Snapshot {
     for (String endpoint : endpoints) {
       matches.forgetRoutes();
       names.search("", endpoint, matches);
+      overload.critical.names.search("", endpoint, matches);
+      overload.low.names.search("", endpoint, matches);
       for (int i = 0; i < matches.routeCount(); i++) {
         patterns.add(matches.route(i).pattern.canonical());
       }
