@@ -1,7 +1,7 @@
 package dev.weir.edit;
 
-import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
+import dev.weir.base.Gsons;
 import java.util.Collections;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public final class Intent {
   public static Intent parse(String json) {
     Intent intent;
     try {
-      intent = new Gson().fromJson(json, Intent.class);
+      intent = Gsons.builder().create().fromJson(json, Intent.class);
     } catch (JsonParseException e) {
       throw new IllegalArgumentException("the body is not an edit; " + SHAPE, e);
     }

@@ -1,9 +1,9 @@
 package dev.weir.fleet;
 
 import com.google.gson.Gson;
-import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import dev.weir.base.Gsons;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** The JSON in which reports and changes are kept. It does not trust what it reads. */
 public final class FleetJson {
-  private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
+  private static final Gson GSON = Gsons.builder().disableHtmlEscaping().create();
 
   private FleetJson() {}
 

@@ -1,10 +1,10 @@
 package dev.weir.replay;
 
 import com.google.gson.Gson;
-import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.weir.base.Durations;
+import dev.weir.base.Gsons;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -12,7 +12,7 @@ import java.util.Objects;
 /** A replay's result, for a script. Built by hand, so that renaming a field renames no member. */
 final class ResultJson {
   private static final Gson GSON =
-      new GsonBuilder().setPrettyPrinting().serializeNulls().disableHtmlEscaping().create();
+      Gsons.builder().setPrettyPrinting().serializeNulls().disableHtmlEscaping().create();
 
   private ResultJson() {}
 

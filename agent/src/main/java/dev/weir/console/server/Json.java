@@ -1,11 +1,11 @@
 package dev.weir.console.server;
 
 import com.google.gson.Gson;
-import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
 import com.google.gson.TypeAdapter;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
+import dev.weir.base.Gsons;
 import java.io.Writer;
 import java.time.Instant;
 import java.util.Collection;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** An object of the API, built by hand so that renaming a Java field never renames a member. */
 public final class Json {
   private static final Gson GSON =
-      new GsonBuilder()
+      Gsons.builder()
           .serializeNulls()
           .registerTypeAdapter(Json.class, new Members().nullSafe())
           .create();
