@@ -142,10 +142,10 @@ public final class Decision {
   }
 
   /** Rejects a call for which an overloaded app has no room. */
-  void turnAway(Rule by, String underKey, int inFlight, long retryMillis) {
+  void turnAway(Rule by, String underKey, int callsAtOnce, long retryMillis) {
     // So that a permit which the shortcut took is refunded too.
     startCheckpoint();
-    report(by, underKey, inFlight, retryMillis);
+    report(by, underKey, callsAtOnce, retryMillis);
   }
 
   /** Notes a call's first permit, which a {@link Shortcut} took. */

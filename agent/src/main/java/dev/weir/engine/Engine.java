@@ -66,6 +66,7 @@ public final class Engine {
   public synchronized void reviewRules() {
     places.sweep();
     admission.sweep();
+    overloadCheck.review();
     tally.review(snapshot, clock.millis());
   }
 

@@ -56,6 +56,13 @@ final class OverloadCheck {
     }
   }
 
+  /** Call it on another thread than {@link #tick}. */
+  void review() {
+    if (overload.hasStalled()) {
+      health.callFailed(UNPROTECTED + ", as its thread has stalled", null);
+    }
+  }
+
   /** Ends the request's time in the filters. What Weir does next is not the app's time. */
   void leaveFilters(Call call) {
     try {
@@ -91,9 +98,9 @@ final class OverloadCheck {
       }
       if (atEntry && overload.wantsWorkers()) {
         Executor workers = call.workers();
-        overload.workers(workers == null ? null : new Aside(workers));
+        overload.workers(workers == null ? null : new UnblockingExecutor(workers));
       }
-      Ticket ticket = overload.arrive(name, atEntry, call);
+      Ticket ticket = overload.arrive(name, atEntry, call, call.ticket);
       call.ticket = ticket;
       return ticket == null || !ticket.needsCaller() || claim(ticket, call, stage, rules, resume);
     } catch (Throwable e) {
@@ -155,12 +162,12 @@ final class OverloadCheck {
   /**
    * Hands tasks over on a thread of its own, as a server's executor may block or throw when full.
    */
-  private static final class Aside implements Executor {
+  private static final class UnblockingExecutor implements Executor {
     private static final Executor THREAD = Threads.pool("overload-probe", 1);
 
     private final Executor workers;
 
-    Aside(Executor workers) {
+    UnblockingExecutor(Executor workers) {
       this.workers = workers;
     }
 

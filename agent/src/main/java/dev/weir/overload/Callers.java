@@ -61,9 +61,19 @@ final class Callers {
         caller -> caller.lately, byId.values().stream().mapToDouble(each -> each.lately).sum());
   }
 
-  /** Those who have used most since the callers were last cleared. */
+  /** Those who have used most in the present incident. */
   List<Heavy> heaviestInAll() {
     return heaviest(caller -> caller.inAll, total);
+  }
+
+  /** From here on, what came long before counts for nothing. */
+  void startIncident() {
+    total = 0;
+    for (Caller caller : byId.values()) {
+      caller.inAll = caller.lately;
+      caller.turnedAway.set(0);
+      total += caller.inAll;
+    }
   }
 
   void clear() {

@@ -76,7 +76,9 @@ final class Controller {
     }
     observe();
     if (isActive() && shadow == (hold != null)) {
-      endIncident();
+      List<Load> still = new ArrayList<>(strained);
+      closeIncident("goes on in another mode");
+      strain(still, shadow);
     }
     if (warming && excusedMillis > 0) {
       excusedMillis -= Math.min(passed, PAUSE_MILLIS);
@@ -149,7 +151,7 @@ final class Controller {
 
   private void ended(Ticket ticket) {
     if (hold != null && loads.of(ticket).strained) {
-      hold.finished(now);
+      hold.finished(ticket, now);
     }
     Gate gate = ticket.placedAt;
     if (gate != null) {
@@ -167,7 +169,10 @@ final class Controller {
 
   /** Charges the caller for the time that the call has taken since the last tick. */
   private void charge(Ticket ticket, double millis) {
-    if (ticket.caller != null && (!isActive() || loads.of(ticket).strained)) {
+    Load heldAtEntry = ticket.loadAtEntry;
+    boolean counts =
+        !isActive() || loads.of(ticket).strained || (heldAtEntry != null && heldAtEntry.strained);
+    if (ticket.caller != null && counts) {
       double before = Math.max(0, Millis.between(ticket.startedAt, now) - passed);
       callers.charge(ticket.caller, Math.max(0, millis - before));
     }
@@ -203,6 +208,7 @@ final class Controller {
     if (starts) {
       hold = shadow ? null : new Hold(strained, tickets, clock, now);
 
+      callers.startIncident();
       incidents.start(strained, callers.heaviestNow(), shadow);
     }
     if (hold != null) {
@@ -223,30 +229,34 @@ final class Controller {
     if (troubled && busy) {
       troubledAt = now;
     } else if (Millis.between(troubledAt, now) > quiet) {
-      endIncident();
+      endIncident("has ended");
     }
   }
 
   private static boolean isStillQueueing(Load load) {
-    return load.inFlight > 0 && load.queues();
+    return load.inFlight > 0 && (load.queues() || Strain.hasLongQueue(load));
   }
 
   boolean isActive() {
     return !strained.isEmpty();
   }
 
-  /** Lets every call through, and records the incident if there is one. */
-  void endIncident() {
+  /** Lets every call through. {@code how} words the end of the incident, if there is one. */
+  void endIncident(String how) {
+    List<Load> were = new ArrayList<>(strained);
+    closeIncident(how);
+    were.forEach(Load::letGo);
+  }
+
+  private void closeIncident(String how) {
     Gate gate = gate();
     hold = null;
+    if (isActive()) {
+      strained.clear();
+      incidents.end(how, callers.heaviestInAll(), gate == null ? 0 : gate.refused());
+    }
     if (gate != null) {
       gate.open();
-    }
-    if (isActive()) {
-      strained.forEach(Load::letGo);
-      strained.clear();
-      incidents.end(callers.heaviestInAll(), gate == null ? 0 : gate.refused());
-      callers.clear();
     }
   }
 

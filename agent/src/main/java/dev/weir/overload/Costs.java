@@ -12,6 +12,9 @@ final class Costs {
   /** What the other endpoints say of an endpoint's cost weighs as much as one call of its own. */
   private static final int PRIOR_CALLS = 1;
 
+  /** A filter only waits, for something that the rest of the request may keep for long. */
+  private static final double LEAST_AT_ENTRY = 50;
+
   private final List<Load> loads;
 
   /** {@code loads} are the strained endpoints, which may change. */
@@ -25,7 +28,7 @@ final class Costs {
     int unknown = 0;
     for (Load load : joined) {
       boolean known = load.pace.knowsUsual();
-      load.cost = known ? load.pace.usual() * slowdown : load.present();
+      set(load, known ? load.pace.usual() * slowdown : load.present());
       unknown += known ? 0 : load.inFlight;
     }
     return 2 * unknown <= inFlight();
@@ -59,8 +62,12 @@ final class Costs {
       double cost =
           (took.getSum() + PRIOR_CALLS * load.cost * change) / (took.getCount() + PRIOR_CALLS);
       boolean byChance = cost < load.pace.usual() && !load.pace.isFarQuicker(cost);
-      load.cost = byChance ? load.pace.usual() : cost;
+      set(load, byChance ? load.pace.usual() : cost);
     }
+  }
+
+  private static void set(Load load, double cost) {
+    load.cost = load.atEntry ? Math.max(LEAST_AT_ENTRY, cost) : cost;
   }
 
   static double of(Ticket call) {

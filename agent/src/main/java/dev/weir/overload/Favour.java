@@ -20,10 +20,10 @@ final class Favour {
   private double logWeight;
   private double cost;
 
-  /** The calls in flight that are not favoured. */
-  int rest;
+  /** How many such calls are in flight. */
+  int unfavoured;
 
-  private double mostOfRest = Double.POSITIVE_INFINITY;
+  private double mostUnfavoured = Double.POSITIVE_INFINITY;
   private long cutAt;
   private long changedAt;
 
@@ -43,19 +43,19 @@ final class Favour {
     return better > 0.5 || (better > -0.5 && logWeight - Math.log1p(claim.weight) > FAR);
   }
 
-  boolean hasRoomForRest(long now) {
-    if (rest >= mostOfRest && isSettled(changedAt, now)) {
-      mostOfRest += 1 + mostOfRest / 8;
+  boolean hasRoomForUnfavoured(long now) {
+    if (unfavoured >= mostUnfavoured && isSettled(changedAt, now)) {
+      mostUnfavoured += 1 + mostUnfavoured / 8;
       changedAt = now;
     }
-    return rest < mostOfRest;
+    return unfavoured < mostUnfavoured;
   }
 
   /** Notes that a favoured call has found few places left. */
   void crowded(long now) {
     changedAt = now;
     if (isSettled(cutAt, now)) {
-      mostOfRest = Math.max(1, Math.floor(CUT * Math.min(mostOfRest, rest)));
+      mostUnfavoured = Math.max(1, Math.floor(CUT * Math.min(mostUnfavoured, unfavoured)));
       cutAt = now;
     }
   }

@@ -148,16 +148,21 @@ final class Gate extends Latch {
       if (2 * placed >= limit + most() && favour.isFor(claim)) {
         favour.crowded(clock.nanos());
       }
-    } else if (step == Step.GIVE_UP && waiting.remove(claim)) {
-      refuse(requireNonNull(claim));
+    } else if (step == Step.GIVE_UP && !requireNonNull(claim).isAnswered()) {
+      // One that an Error has dropped from the list was about to be admitted.
+      if (waiting.remove(claim)) {
+        refuse(claim);
+      } else {
+        claim.answer = Claim.Answer.ADMITTED;
+      }
     } else if (step == Step.PLACE && ticket.placedAt != this) {
       ticket.placedAt = this;
       placed++;
-      favour.rest += ticket.ofTheRest ? 1 : 0;
+      favour.unfavoured += ticket.unfavoured ? 1 : 0;
     } else if (step == Step.LEAVE && ticket.placedAt == this) {
       ticket.placedAt = null;
       placed--;
-      favour.rest -= ticket.ofTheRest ? 1 : 0;
+      favour.unfavoured -= ticket.unfavoured ? 1 : 0;
     }
     return null;
   }
@@ -176,12 +181,13 @@ final class Gate extends Latch {
       late = claim.isLate(now) ? claim : late;
     }
     if (fits(best, now)) {
-      best.ticket.ofTheRest = !favour.isFor(best);
-      tickets.start(best.ticket, now);
-      best.answer = Claim.Answer.ADMITTED;
-      admitsOne = false;
+      // The answer comes last, since its call may then end at once.
       waiting.remove(best);
+      admitsOne = false;
+      best.ticket.unfavoured = !favour.isFor(best);
+      tickets.start(best.ticket, now);
       change(Step.PLACE, null, best.ticket);
+      best.answer = Claim.Answer.ADMITTED;
       return best;
     }
     int mayWait = Math.max(FEWEST_WAITING, Math.min(limit, MOST_WAITING));
@@ -202,7 +208,7 @@ final class Gate extends Latch {
     }
     return favour.isFor(claim)
         ? placed < (spares ? most() : limit)
-        : placed < limit && favour.hasRoomForRest(now);
+        : placed < limit && favour.hasRoomForUnfavoured(now);
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // It is written only under the lock.

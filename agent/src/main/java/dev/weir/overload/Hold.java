@@ -25,6 +25,10 @@ final class Hold {
   private final Limit limit;
   private final Tickets tickets;
   private long progressAt;
+
+  /** Among the calls that have finished in this tick. Negative if none has. */
+  private double slowestFinished = -1;
+
   private long heldBackBefore;
   private long refusedBefore;
 
@@ -71,8 +75,11 @@ final class Hold {
     }
   }
 
-  void finished(long now) {
+  void finished(Ticket ticket, long now) {
     progressAt = now;
+    if (ticket.isTimed()) {
+      slowestFinished = Math.max(slowestFinished, ticket.millis(now));
+    }
   }
 
   /** The JVM has stood still, so the present round's times mean nothing. */
@@ -92,10 +99,11 @@ final class Hold {
     if (isDraining()) {
       bystanders.followDrain();
     }
+    freePassed(now);
     Round round = limit.round();
     round.noteInFlight(gate.placed());
     if (round.isDone(now)) {
-      freePassed(round, now);
+
       limit.steer(now, gate.heldBack() > heldBackBefore, Gate.mostWithin(left));
       heldBackBefore = gate.heldBack();
       if (threadsFree) {
@@ -119,11 +127,18 @@ final class Hold {
   /**
    * Takes back the places of streams and of calls that hang, which would shut the gate for good.
    */
-  private void freePassed(Round round, long now) {
-    double slowest = round.calls().stream().mapToDouble(call -> call.millis(now)).max().orElse(0);
+  private void freePassed(long now) {
+    if (slowestFinished < 0) {
+      return;
+    }
+    double tooOld = PASSED * Math.max(slowestFinished, costs.longest()) + Durations.SECOND;
+    slowestFinished = -1;
     for (Ticket ticket : tickets.open()) {
-      if (ticket.placedAt == gate && ticket.millis(now) > PASSED * slowest + Durations.SECOND) {
+      if (ticket.placedAt == gate && ticket.millis(now) > tooOld) {
         gate.leave(ticket);
+        if (ticket.round == limit.round()) {
+          limit.restart(now);
+        }
       }
     }
   }

@@ -22,6 +22,9 @@ final class Incidents {
   private static final int SHOWN = 10;
   private static final int LOGGED = 3;
 
+  /** A log line names callers only if the heaviest has this share. */
+  private static final double STANDS_OUT = 0.2;
+
   private final Log log;
   private final Clock clock;
   private final Deque<Incident> past = new ArrayDeque<>();
@@ -59,7 +62,7 @@ final class Incidents {
     }
   }
 
-  void end(List<Heavy> heaviest, long turnedAway) {
+  void end(String how, List<Heavy> heaviest, long turnedAway) {
     Incident over = soFar(clock.millis(), heaviest, turnedAway);
     past.addFirst(over);
     if (past.size() > KEPT) {
@@ -68,7 +71,9 @@ final class Incidents {
     worst.clear();
     long seconds = Durations.secondsRoundedUp(Math.max(0, clock.millis() - startedAt));
     log.info(
-        "overload: the incident has ended after "
+        "overload: the incident "
+            + how
+            + " after "
             + seconds
             + " s, on "
             + describe(over.endpoints)
@@ -129,7 +134,7 @@ final class Incidents {
   }
 
   private static String name(List<Heavy> heaviest) {
-    return heaviest.isEmpty()
+    return heaviest.isEmpty() || heaviest.get(0).share < STANDS_OUT
         ? ""
         : heaviest.stream()
             .limit(LOGGED)

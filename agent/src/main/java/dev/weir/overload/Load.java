@@ -13,6 +13,9 @@ final class Load {
 
   private static final double SLOWEST_RATE_MILLIS = 4_000;
 
+  private static final double BUSIER = 1.75;
+  private static final double SATURATED = 5;
+
   final String name;
   final boolean atEntry;
   final Pace pace = new Pace();
@@ -43,7 +46,7 @@ final class Load {
   private double meanAge;
   private int overdue;
   private long lastBusyAt;
-  private Seen tick = new Seen();
+  private Seen seen = new Seen();
 
   Load(String name, boolean atEntry) {
     this.name = name;
@@ -51,42 +54,45 @@ final class Load {
   }
 
   void started() {
-    tick.started++;
+    seen.started++;
   }
 
   void running(double age, boolean onThread) {
-    tick.running++;
-    tick.onThreads += onThread ? 1 : 0;
-    tick.ages += age;
-    tick.overdue += pace.isSlow(age) ? 1 : 0;
+    seen.running++;
+    seen.onThreads += onThread ? 1 : 0;
+    seen.ages += age;
+    seen.overdue += pace.isSlow(age) ? 1 : 0;
   }
 
   void finished(double millis) {
-    tick.finished++;
-    pace.add(millis);
+    seen.finished++;
+    pace.add(millis, meanAge);
   }
 
   /** Takes in one tick's calls. {@code calm} says that nothing else is known to be wrong. */
   void review(long now, double passed, boolean calm) {
-    inFlight = tick.running;
-    overdue = tick.overdue;
-    meanAge = inFlight == 0 ? 0 : tick.ages / inFlight;
-    arriving = rate(arriving, tick.started, passed);
-    finishing = rate(finishing, tick.finished, passed);
-    latelyOnThreads = Millis.smooth(latelyOnThreads, tick.onThreads, passed, LATELY_MILLIS);
+    inFlight = seen.running;
+    overdue = seen.overdue;
+    meanAge = inFlight == 0 ? 0 : seen.ages / inFlight;
+    arriving = rate(arriving, seen.started, passed);
+    finishing = rate(finishing, seen.finished, passed);
+    latelyOnThreads = Millis.smooth(latelyOnThreads, seen.onThreads, passed, LATELY_MILLIS);
     boolean learns = calm && !strained;
     pace.review(now, inFlight, learns);
     if (learns && !pace.hasSlowed()) {
       double memory = Math.min(learntFor, USUALLY_MILLIS);
-      usuallyArriving = Millis.smooth(usuallyArriving, tick.started / passed, passed, memory);
+      usuallyArriving = Millis.smooth(usuallyArriving, seen.started / passed, passed, memory);
       usuallyInFlight = Millis.smooth(usuallyInFlight, inFlight, passed, memory);
-      usuallyOnThreads = Millis.smooth(usuallyOnThreads, tick.onThreads, passed, memory);
+      usuallyOnThreads = Millis.smooth(usuallyOnThreads, seen.onThreads, passed, memory);
       learntFor += passed;
     }
+    if (!strained && pace.hasSlowed() && idleMillis(now) > USUALLY_MILLIS) {
+      pace.forgetLevel();
+    }
     watched = strained || pace.hasSlowed();
-    if (tick.started + tick.running + tick.finished > 0) {
+    if (seen.started + seen.running + seen.finished > 0) {
       lastBusyAt = now;
-      tick = new Seen();
+      seen = new Seen();
     }
   }
 
@@ -105,8 +111,16 @@ final class Load {
    */
   boolean queues() {
     boolean behind = arriving > 1.5 * finishing;
-    return pace.doublings(inFlight) >= (behind ? 1 : 2)
-        || (behind && pace.hasSlowed() && (isFlooded() || pace.isOutrunBy(inFlight, meanAge)));
+    boolean growing =
+        pace.doublings(inFlight) >= (behind ? 1 : 2)
+            || (behind && pace.isOutrunBy(inFlight, meanAge));
+    // A script with a fixed number of connections makes a long queue that does not grow.
+    boolean saturated =
+        finishing > BUSIER * usuallyArriving
+            && pace.latest() > SATURATED * pace.usual() + Pace.HARMLESS_MILLIS;
+    return pace.hasSlowed()
+        && pace.endsInOrder()
+        && (growing || saturated || (behind && isFlooded()));
   }
 
   /** Whether far more calls come than usually do. */
@@ -116,7 +130,8 @@ final class Load {
 
   /** Whether its calls are slower than usual, by those that have ended or by those in flight. */
   boolean isSlow() {
-    return pace.endsSlowly() || (2 * overdue > inFlight && overdue > 2 * usuallyInFlight);
+    return (pace.endsSlowly() && inFlight + finishing * USUALLY_MILLIS > 1)
+        || (2 * overdue > inFlight && overdue > 2 * usuallyInFlight);
   }
 
   double onThreads() {

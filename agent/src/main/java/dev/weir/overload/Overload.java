@@ -28,6 +28,8 @@ public final class Overload {
   /** In a call's weight, its own cost counts this many times, beside what its caller has used. */
   private static final double COST_WEIGHT = 3;
 
+  private static final long STALLED_NANOS = TimeUnit.SECONDS.toNanos(20);
+
   private final Clock clock;
   private final Incidents incidents;
   private final LongAdder turnedAway = new LongAdder();
@@ -67,7 +69,7 @@ public final class Overload {
     Controller running = controller;
     controller = null;
     if (running != null) {
-      running.endIncident();
+      running.endIncident("is no longer watched");
     }
   }
 
@@ -75,7 +77,8 @@ public final class Overload {
    * A ticket for a call that is about to enter the filters with this path, or to run this endpoint.
    * It has started, unless it {@link Ticket#needsCaller}. Null if calls are not being watched.
    */
-  public @Nullable Ticket arrive(String name, boolean atEntry, Holder call) {
+  public @Nullable Ticket arrive(
+      String name, boolean atEntry, Holder call, @Nullable Ticket atItsEntry) {
     Controller running = controller;
     long now = running == null ? 0 : clock.nanos();
     if (running == null || now - tickedAt > STALE_NANOS) {
@@ -84,6 +87,11 @@ public final class Overload {
     Load load = running.loads.find(name, atEntry);
     Ticket ticket = new Ticket(name, atEntry, load, call, clock);
     if (!ticket.needsCaller()) {
+      if (atItsEntry != null && atItsEntry.caller != null) {
+        // A filter may keep what it has queued for until the request ends.
+        ticket.caller = atItsEntry.caller;
+        ticket.loadAtEntry = atItsEntry.load;
+      }
       running.tickets.start(ticket, now);
     }
     return ticket;
@@ -117,6 +125,11 @@ public final class Overload {
     if (running != null) {
       running.callers.turnedAway(requireNonNull(claim.ticket.caller));
     }
+  }
+
+  /** Whether it should be watching, but its ticks have stopped. A pause of the JVM is shorter. */
+  public boolean hasStalled() {
+    return controller != null && clock.nanos() - tickedAt > STALLED_NANOS;
   }
 
   /** Whether the next request should tell {@link #workers} what runs it. */

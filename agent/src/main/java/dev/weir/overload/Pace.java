@@ -14,9 +14,12 @@ final class Pace {
   private static final double SLACK_MILLIS = 20;
 
   /** A delay below this hurts nobody, however it grows. */
-  private static final double HARMLESS_MILLIS = 100;
+  static final double HARMLESS_MILLIS = 100;
 
-  private static final double GROWN = 1.5;
+  /** Between calls that end in order and calls that end at random. */
+private static final double UNDECIDED = 0.65;
+
+private static final double GROWN = 1.5;
   private static final double STILL_GROWING = 1.2;
   private static final double MEMORY_MILLIS = 30_000;
   private static final double FASTEST_LEARNING = 0.1;
@@ -28,6 +31,9 @@ final class Pace {
   private long learntAt;
   private double latest;
   private int slowInARow;
+
+  /** The part of the calls that ended older than most of those in flight. */
+  private double inOrder;
 
   /** The latency at which it was first slow, or NaN if it is not slow now. */
   private double firstLevel = Double.NaN;
@@ -42,7 +48,9 @@ final class Pace {
   private int slowCalls;
   private int doubledCalls;
 
-  void add(double millis) {
+  /** {@code meanAge} is that of the calls still in flight. */
+  void add(double millis, double meanAge) {
+    inOrder += ((millis > meanAge ? 1 : 0) - inOrder) / (2 * GROUP);
     calls++;
     total += millis;
     slowInARow = isSlow(millis) ? slowInARow + 1 : 0;
@@ -70,7 +78,8 @@ final class Pace {
   private void followLevel(long now, int inFlight, boolean learns) {
     if (!hasSlowed()) {
       firstLevel = latest;
-      setLevel(now, inFlight);
+      inOrder = UNDECIDED;
+setLevel(now, inFlight);
     } else if (doubledCalls >= NEARLY_ALL * calls && inFlight > GROWN * inFlightAtLevel) {
       doublings++;
       setLevel(now, inFlight);
@@ -136,6 +145,13 @@ final class Pace {
   /** Whether its last few calls were all slow. */
   boolean endsSlowly() {
     return slowInARow >= GROUP / 2;
+  }
+
+  /**
+   * Whether the oldest calls end first, as in a queue. Long polls and downloads end in any order.
+   */
+  boolean endsInOrder() {
+    return inOrder > NEARLY_ALL;
   }
 
   /** Whether a whole group has been slow, and none has been usual since. */

@@ -39,6 +39,8 @@ final class ServerQueue {
   ServerQueue(Clock clock) {
     this.clock = clock;
     this.longAt = clock.nanos();
+    this.askedAt = longAt;
+    this.busyAt = longAt;
   }
 
   boolean wantsWorkers() {

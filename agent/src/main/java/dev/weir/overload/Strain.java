@@ -78,6 +78,10 @@ final class Strain {
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
+  static boolean hasLongQueue(Load load) {
+    return load.inFlight >= LONG_QUEUE && load.isFarSlower();
+  }
+
   /** What the calls that are finishing usually take, in milliseconds. */
   static double usualOf(List<Load> loads) {
     double calls = 0;

@@ -20,6 +20,9 @@ public final class Ticket {
   /** Null unless the endpoint is watched. */
   @Nullable String caller;
 
+  /** Set on a handler's ticket, if the call's caller was read at entry. */
+  @Nullable Load loadAtEntry;
+
   long startedAt;
 
   /** The ticket that started before it, until the controller has collected both. */
@@ -34,7 +37,7 @@ public final class Ticket {
   volatile boolean leftThread;
 
   /** Whether the gate has admitted it as one that is not favoured. */
-  boolean ofTheRest;
+  boolean unfavoured;
 
   private final boolean needsCaller;
   private final Clock clock;
@@ -64,15 +67,17 @@ public final class Ticket {
   /** Ends it, on any thread. Only the first call counts. */
   public void end() {
     if (holder != null) {
-      endedAt = clock.nanos();
       timed = true;
       drop();
     }
   }
 
-  /** Ends it with no time, as the app has not done the call's work. */
+  /** Ends it without teaching its endpoint's latency, as the app has not done the call's work. */
   public void drop() {
-    holder = null;
+    if (holder != null) {
+      endedAt = clock.nanos();
+      holder = null;
+    }
     Gate gate = placedAt;
     if (gate != null) {
       gate.leave(this);
@@ -92,6 +97,6 @@ public final class Ticket {
 
   /** The milliseconds that it took, or has taken so far. */
   double millis(long now) {
-    return Millis.between(startedAt, isTimed() ? endedAt : now);
+    return Millis.between(startedAt, holder == null ? endedAt : now);
   }
 }

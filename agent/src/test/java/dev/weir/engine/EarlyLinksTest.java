@@ -2,6 +2,8 @@ package dev.weir.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.overload.Claim;
+import dev.weir.overload.Overload;
 import dev.weir.overload.Ticket;
 import dev.weir.store.LocalFirstStore;
 import dev.weir.store.remote.SharedStore;
@@ -29,6 +31,8 @@ class EarlyLinksTest {
         Check.class,
         Decision.class,
         Ticket.class,
+        Claim.class,
+        Overload.class,
         LocalFirstStore.class,
         SharedStore.class
       })

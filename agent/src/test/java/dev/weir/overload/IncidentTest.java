@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * One app whose database does 100 reports a second, and what each kind of incident leaves behind.
@@ -136,6 +138,76 @@ class IncidentTest {
     app.score(5_000);
 
     assertThat(shareServed(List.of(customers, quotes))).isGreaterThan(0.99);
+  }
+
+  @Test
+  void callsThatHangDuringAnIncidentDoNotOutlastItsCause() {
+    Pool anyNumber = new Pool(Integer.MAX_VALUE, app.events);
+    Traffic script = flood(400, () -> "script");
+    script.perSecond = 0;
+    customers.perSecond = 0;
+    Traffic afterFailover =
+        app.send(
+            new Page("report", anyNumber, 100, ORDINARY, false), 30, app.anyOf("customer-", 300));
+    anyNumber.slowdown = 1e6;
+    app.events.run(4_000);
+    anyNumber.slowdown = 1;
+    app.events.run(5_000);
+    app.score(20_000);
+
+    assertThat(shareServed(List.of(afterFailover))).isGreaterThan(0.99);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aScriptWithFewerConnectionsThanThreadsIsHeldBack(boolean inShadowFirst) {
+    app.shadow = inShadowFirst;
+    app.patienceMillis = 1_000;
+    app.events.run(8_000);
+    app.send(report, 0, () -> "script").keepAsking(120);
+    app.events.run(10_000);
+    assertThat(app.overload.status().active).isTrue();
+    app.shadow = false;
+    app.events.run(5_000);
+    app.score(10_000);
+
+    assertThat(shareServed(List.of(customers))).isGreaterThan(0.98);
+  }
+
+  @Test
+  void longPollsThatFallQuietAreNoQueue() {
+    for (int seed = 0; seed < 10; seed++) {
+      SimulatedApp polled = new SimulatedApp(new Random(seed * 7_919L), Integer.MAX_VALUE);
+      Page events =
+          new Page("events", new Pool(Integer.MAX_VALUE, polled.events), 1, ORDINARY, false);
+      polled
+          .send(events, 10, polled.anyOf("customer-", 3_000))
+          .taking(
+              () ->
+                  polled.random.nextExponential() * (polled.events.now() < 60_000 ? 200 : 20_000));
+      polled.events.run(400_000);
+
+      assertThat(polled.log()).as("seed %d", seed).isEmpty();
+    }
+  }
+
+  @Test
+  void anIncidentBlamesNothingThatWasSlowLongBefore() {
+    Pool partner = new Pool(Integer.MAX_VALUE, app.events);
+    Traffic earlier =
+        app.send(new Page("export", partner, 100, ORDINARY, false), 20, () -> "innocent");
+    app.events.run(8_000);
+    partner.slowdown = 4;
+    app.events.run(20_000);
+    earlier.perSecond = 0;
+    app.events.run(600_000);
+    flood(400, () -> "script");
+
+    assertThat(app.overload.status().strained)
+        .extracting(each -> each.name)
+        .containsExactly("report");
+    assertThat(app.overload.status().incidents.get(0).heaviest)
+        .noneMatch(each -> each.key.equals("innocent"));
   }
 
   private Traffic flood(double perSecond, Supplier<String> callers) {

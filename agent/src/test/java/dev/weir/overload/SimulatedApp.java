@@ -28,6 +28,7 @@ final class SimulatedApp {
     long served;
     private final Supplier<String> callers;
     private DoubleSupplier millis;
+    private boolean asksAgain;
 
     private Traffic(Page page, double perSecond, Supplier<String> callers) {
       this.page = page;
@@ -35,6 +36,14 @@ final class SimulatedApp {
       this.callers = callers;
       this.millis = () -> page.millis * Math.exp(spread * (random.nextGaussian() - spread / 2));
       plan(events.now());
+    }
+
+    /** Keeps this many calls in flight, as a script with that many connections does. */
+    void keepAsking(int connections) {
+      asksAgain = true;
+      for (int i = 0; i < connections; i++) {
+        new Request(this, events.now()).arrive();
+      }
     }
 
     void taking(DoubleSupplier time) {
@@ -154,7 +163,7 @@ final class SimulatedApp {
           };
       Runnable work =
           page.inFilter == atEntry ? () -> page.pool.use(traffic.millis.getAsDouble(), done) : done;
-      ticket = overload.arrive((atEntry ? "/" : "") + page.name, atEntry, this);
+      ticket = overload.arrive((atEntry ? "/" : "") + page.name, atEntry, this, ticket);
       Claim claim =
           ticket != null && ticket.needsCaller()
               ? overload.claim(ticket, caller, true, page.priority, 250)
@@ -184,6 +193,9 @@ final class SimulatedApp {
 
     private void finish(boolean ok) {
       over = true;
+      if (traffic.asksAgain) {
+        events.in(ok ? 0 : 20, () -> traffic.keepAsking(1));
+      }
       threads.giveBack();
       traffic.served += scored && ok && events.now() - sentAt <= patienceMillis ? 1 : 0;
     }
