@@ -121,6 +121,11 @@ public final class Engine {
     overloadCheck.tick(snapshot.overload.mode);
   }
 
+  /** Says that the app was running before Weir was. */
+  public void noteAttached() {
+    overloadCheck.overload.noteAttached();
+  }
+
   /** Lets every call through that is held back. */
   public void stopOverload() {
     overloadCheck.overload.stop();

@@ -45,7 +45,7 @@ public final class Claim implements Waiter.Turn {
     return answer == Answer.REFUSED;
   }
 
-  /** The calls that the gate lets be in flight. */
+  /** The gate's limit on calls in flight. */
   public int limit() {
     return gate.limit();
   }

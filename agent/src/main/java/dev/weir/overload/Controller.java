@@ -16,6 +16,9 @@ final class Controller {
   /** Nothing is held back this soon after the first call, as an app that starts is slow anyway. */
   private static final double WARM_UP_MILLIS = 4_000;
 
+  /** In an app that has long been running, it takes this long to see what is in flight. */
+  private static final double FIRST_LOOK_MILLIS = 2_000;
+
   /** A tick that comes this late means that the JVM has stood still. */
   private static final double PAUSE_MILLIS = 400;
 
@@ -47,12 +50,13 @@ final class Controller {
   private double otherThreads;
 
   /** How much longer a backlog is put down to a start or a pause. */
-  private double excusedMillis = WARM_UP_MILLIS;
+  private double excusedMillis;
 
   private long pausedAt;
   private long troubledAt;
 
-  Controller(Incidents incidents, Clock clock) {
+  Controller(Incidents incidents, boolean warm, Clock clock) {
+    this.excusedMillis = warm ? FIRST_LOOK_MILLIS : WARM_UP_MILLIS;
     this.incidents = incidents;
     this.clock = clock;
     this.tickets = new Tickets(clock);

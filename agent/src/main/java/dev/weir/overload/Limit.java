@@ -50,7 +50,7 @@ final class Limit {
 
   Limit(Costs costs, long now) {
     this.costs = costs;
-    this.round = new Round(now, 0);
+    this.round = new Round(now, 0, true);
   }
 
   int value() {
@@ -104,7 +104,7 @@ final class Limit {
   }
 
   void restart(long now) {
-    round = new Round(now, costs.mean());
+    round = new Round(now, costs.mean(), halved || !sawQueue || rounds == 0);
   }
 
   private void raise(Reading reading, boolean reached, long now) {
@@ -171,8 +171,9 @@ final class Limit {
     rounds = 0;
   }
 
-  private static double target(double cost) {
-    return TARGET * cost + SLACK_MILLIS;
+  /** Behind a long call, the short ones wait by chance, so some of its time is allowed too. */
+  private double target(double cost) {
+    return TARGET * cost + SLACK_MILLIS + costs.longest() / 10;
   }
 
   private static double bounded(double limit) {

@@ -3,6 +3,7 @@ package dev.weir.overload;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.base.Clock;
+import dev.weir.base.Durations;
 import dev.weir.base.Log;
 import dev.weir.limit.Holder;
 import java.util.Collections;
@@ -26,7 +27,7 @@ public final class Overload {
   private static final long STALE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   /** In a call's weight, its own cost counts this many times, beside what its caller has used. */
-  private static final double COST_WEIGHT = 3;
+  private static final double COST_WEIGHT = 6;
 
   private static final long STALLED_NANOS = TimeUnit.SECONDS.toNanos(20);
 
@@ -38,9 +39,12 @@ public final class Overload {
   private volatile @Nullable Controller controller;
 
   private volatile long tickedAt;
+  private final long madeAt;
+  private boolean attached;
 
   public Overload(Clock clock, Log log) {
     this.clock = clock;
+    this.madeAt = clock.nanos();
     this.incidents = new Incidents(log, clock);
   }
 
@@ -53,7 +57,8 @@ public final class Overload {
       stop();
       return;
     }
-    Controller running = controller != null ? controller : new Controller(incidents, clock);
+    Controller running =
+        controller != null ? controller : new Controller(incidents, isWarm(), clock);
     try {
       running.tick(shadow);
     } catch (RuntimeException | Error e) {
@@ -62,6 +67,15 @@ public final class Overload {
     }
     tickedAt = clock.nanos();
     controller = running;
+  }
+
+  /** Says that the app was running before Weir was, and so needs no time to warm up. */
+  public synchronized void noteAttached() {
+    attached = true;
+  }
+
+  private boolean isWarm() {
+    return attached || Millis.between(madeAt, clock.nanos()) > Durations.MINUTE;
   }
 
   /** Lets every call through, until a tick switches it on again. */

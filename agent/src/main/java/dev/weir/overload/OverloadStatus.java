@@ -81,7 +81,7 @@ public final class OverloadStatus {
   /** Whether an incident is going on. */
   public final boolean active;
 
-  /** The most calls that the strained endpoints may have in flight. Null while none is held. */
+  /** The limit on the strained endpoints' calls in flight. Null while none is held. */
   public final @Nullable Integer limit;
 
   /** The requests in flight on all endpoints. Null while Weir does not watch them. */

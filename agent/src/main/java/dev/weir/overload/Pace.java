@@ -17,9 +17,9 @@ final class Pace {
   static final double HARMLESS_MILLIS = 100;
 
   /** Between calls that end in order and calls that end at random. */
-private static final double UNDECIDED = 0.65;
+  private static final double UNDECIDED = 0.65;
 
-private static final double GROWN = 1.5;
+  private static final double GROWN = 1.5;
   private static final double STILL_GROWING = 1.2;
   private static final double MEMORY_MILLIS = 30_000;
   private static final double FASTEST_LEARNING = 0.1;
@@ -79,7 +79,7 @@ private static final double GROWN = 1.5;
     if (!hasSlowed()) {
       firstLevel = latest;
       inOrder = UNDECIDED;
-setLevel(now, inFlight);
+      setLevel(now, inFlight);
     } else if (doubledCalls >= NEARLY_ALL * calls && inFlight > GROWN * inFlightAtLevel) {
       doublings++;
       setLevel(now, inFlight);

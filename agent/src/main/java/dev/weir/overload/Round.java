@@ -7,10 +7,10 @@ import java.util.function.ToDoubleFunction;
 
 /** The calls that were admitted under one value of the limit, by which that value is judged. */
 final class Round {
-  private static final int ENOUGH = 24;
+  private static final int ENOUGH = 48;
   private static final int FEW = 10;
   private static final double SHORTEST_MILLIS = 150;
-  private static final double LONG_MILLIS = 500;
+  private static final double LONG_MILLIS = 1_000;
   private static final double LEAST_MILLIS = 0.01;
 
   /** The rest count by their ages, so that one stuck call does not stop the controller. */
@@ -18,15 +18,20 @@ final class Round {
 
   private final long openedAt;
   private final List<Ticket> calls = new ArrayList<>();
+  private final int enough;
   private final double longMillis;
   private final IntSummaryStatistics inFlight = new IntSummaryStatistics();
   private boolean closed;
   private int ended;
 
-  /** {@code cost} is what a call takes on average, in milliseconds. */
-  Round(long openedAt, double cost) {
+  /**
+   * {@code cost} is what a call takes on average, in milliseconds. A round is hurried while the
+   * limit may be far too low.
+   */
+  Round(long openedAt, double cost, boolean hurried) {
+    this.enough = hurried ? ENOUGH / 2 : ENOUGH;
     this.openedAt = openedAt;
-    this.longMillis = Math.max(LONG_MILLIS, 2 * cost);
+    this.longMillis = Math.max(hurried ? LONG_MILLIS / 2 : LONG_MILLIS, 2 * cost);
   }
 
   void add(Ticket ticket) {
@@ -55,7 +60,7 @@ final class Round {
     double age = Millis.between(openedAt, now);
     closed |=
         age >= SHORTEST_MILLIS
-            && calls.size() >= (age < longMillis ? ENOUGH : age < 3 * longMillis ? FEW : 1);
+            && calls.size() >= (age < longMillis ? enough : age < 3 * longMillis ? FEW : 1);
     return closed && ended >= (int) Math.max(1, MOST * calls.size());
   }
 

@@ -35,6 +35,7 @@ public final class Agent {
 
   private final Path file;
   private final File jar;
+  private final boolean attached;
   private final Health health;
   private final Integrations integrations;
   private final Weaver weaver;
@@ -49,7 +50,14 @@ public final class Agent {
   private volatile @Nullable LiveRules running;
   private volatile Runnable endRefusedFileReport = () -> {};
 
-  private Agent(Path file, File jar, Health health, Integrations integrations, Weaver weaver) {
+  private Agent(
+      Path file,
+      File jar,
+      Health health,
+      Integrations integrations,
+      Weaver weaver,
+      boolean attached) {
+    this.attached = attached;
     this.integrations = integrations;
     this.file = file;
     this.jar = jar;
@@ -60,7 +68,8 @@ public final class Agent {
   }
 
   /** Starts Weir on a rules file, valid or not. Returns null if one already runs in this JVM. */
-  static @Nullable Agent start(Path file, File jar, Instrumentation instrumentation, Log log)
+  static @Nullable Agent start(
+      Path file, File jar, Instrumentation instrumentation, Log log, boolean attached)
       throws IOException, ReflectiveOperationException {
     Health health = new Health(log, Clock.SYSTEM);
     Integrations integrations = new Integrations(health);
@@ -68,7 +77,7 @@ public final class Agent {
     if (weaver == null) {
       return null;
     }
-    Agent agent = new Agent(file, jar, health, integrations, weaver);
+    Agent agent = new Agent(file, jar, health, integrations, weaver, attached);
     try {
       agent.watch();
     } catch (RuntimeException | Error e) {
@@ -155,6 +164,9 @@ public final class Agent {
     Engine engine = rules.engine;
     Core core = integrations.start(weaver, rules, housekeeping);
     housekeeping.every(REVIEW_MILLIS, "rule review", engine::reviewRules);
+    if (attached) {
+      engine.noteAttached();
+    }
     OverloadWatch overload = new OverloadWatch(engine, health);
     closers.add(overload::stop);
     rules.book.onChange(overload::follow);

@@ -70,6 +70,7 @@ class RandomDaysTest {
         shop.runCalm();
         shop.flood(4, () -> "script");
         shop.run(5, 30);
+        shop.app.overload.noteAttached();
         shop.app.on = true;
         shop.run(15, 200);
         shop.score();

@@ -19,7 +19,6 @@ import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,14 +59,15 @@ class ErrorsIT {
     assertEveryStepHolds(faulty.under(launch.rules(on(store, rules))).awaitExit(), 18);
   }
 
-  @Test
-  void aRequestsLimitsOutliveAnErrorAtEachStep() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"", "overload: {}"})
+  void aRequestsLimitsOutliveAnErrorAtEachStep(String overload) throws IOException {
     String rules =
         """
         rules:
           - {uri: /**, by: 'query:key', limit: 3/365d, concurrency: 1, count-when: {status: 200}}
         """;
-    Launch launch = new Launch(new FailingRequests()).rules(rules);
+    Launch launch = new Launch(new FailingRequests()).rules(rules + overload);
 
     assertEveryStepHolds(faulty.under(launch).awaitExit(), 18);
   }
