@@ -128,7 +128,7 @@ final class Controller {
       watching |= load.watched;
       longest = Math.max(longest, load.strained && load.inFlight > 0 ? load.cost : 0);
     }
-    loads.review(now);
+    loads.review(now, calm && !isActive());
     if (watching) {
       callers.fade(passed, Math.max(SHORTEST_MEMORY_MILLIS, MEMORY_IN_CALLS * longest));
     } else {
@@ -138,7 +138,7 @@ final class Controller {
 
   private void started(Ticket ticket) {
     busy = true;
-    loads.of(ticket).started();
+    loads.of(ticket).started(ticket.calls);
     if (hold != null) {
       hold.started(ticket, now);
     }
@@ -146,10 +146,10 @@ final class Controller {
 
   private void running(Ticket ticket) {
     busy = true;
-    inFlight++;
+    inFlight += ticket.calls;
     double age = Math.max(0, ticket.millis(now));
-    loads.of(ticket).running(age, !ticket.leftThread);
-    onThreads += ticket.leftThread ? 0 : 1;
+    loads.of(ticket).running(ticket.calls, age, !ticket.leftThread);
+    onThreads += ticket.leftThread ? 0 : ticket.calls;
     charge(ticket, age);
   }
 
@@ -166,7 +166,7 @@ final class Controller {
     }
     // A call that has lived through a pause says nothing of its endpoint.
     if (ticket.isTimed() && ticket.startedAt - pausedAt >= 0) {
-      loads.of(ticket).finished(ticket.millis(now));
+      loads.of(ticket).finished(ticket.calls, ticket.millis(now));
       charge(ticket, ticket.millis(now));
     }
   }

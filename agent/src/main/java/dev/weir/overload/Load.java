@@ -13,6 +13,7 @@ final class Load {
 
   private static final double SLOWEST_RATE_MILLIS = 4_000;
 
+  private static final double QUICK_MILLIS = 0.5;
   private static final double BUSIER = 1.75;
   private static final double SATURATED = 5;
 
@@ -28,6 +29,9 @@ final class Load {
 
   /** During an incident: the milliseconds that one of its calls takes when nothing queues. */
   volatile double cost;
+
+  /** One in this many of its calls gets a ticket. */
+  volatile int oneIn = 1;
 
   /** Whether it is a part of the present incident. */
   boolean strained;
@@ -53,19 +57,19 @@ final class Load {
     this.atEntry = atEntry;
   }
 
-  void started() {
-    seen.started++;
+  void started(int calls) {
+    seen.started += calls;
   }
 
-  void running(double age, boolean onThread) {
-    seen.running++;
-    seen.onThreads += onThread ? 1 : 0;
-    seen.ages += age;
-    seen.overdue += pace.isSlow(age) ? 1 : 0;
+  void running(int calls, double age, boolean onThread) {
+    seen.running += calls;
+    seen.onThreads += onThread ? calls : 0;
+    seen.ages += calls * age;
+    seen.overdue += pace.isSlow(age) ? calls : 0;
   }
 
-  void finished(double millis) {
-    seen.finished++;
+  void finished(int calls, double millis) {
+    seen.finished += calls;
     pace.add(millis, meanAge);
   }
 
@@ -121,6 +125,11 @@ final class Load {
     return pace.hasSlowed()
         && pace.endsInOrder()
         && (growing || saturated || (behind && isFlooded()));
+  }
+
+  /** The calls that finish in a millisecond, if they take next to no time. Otherwise 0. */
+  double quickCalls() {
+    return watched || overdue > 0 || pace.latest() > QUICK_MILLIS ? 0 : finishing;
   }
 
   /** Whether far more calls come than usually do. */

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Loads {
   private static final int MAX_ENDPOINTS = 10_000;
   private static final int MAX_PATHS = 500;
+  private static final int THINNEST = 16;
   private static final int SEGMENTS = 3;
   private static final int LONGEST_WORD = 32;
   private static final double IDLE_PATH_MILLIS = 10 * Durations.MINUTE;
@@ -27,6 +28,8 @@ final class Loads {
   /** Whether any path is watched. Until one is, a call need not group its own path. */
   private volatile boolean pathsWatched;
 
+  private volatile int pathsOneIn = 1;
+
   /** For a call, on any thread. Null if the load is not known, or is of no matter to the call. */
   @Nullable Load find(String name, boolean atEntry) {
     if (!atEntry) {
@@ -35,6 +38,14 @@ final class Loads {
     return pathsWatched
         ? paths.getOrDefault(group(name), paths.size() < MAX_PATHS ? null : otherPaths)
         : null;
+  }
+
+  /**
+   * One in this many calls gets a ticket. Where thousands come each second and take no time, a
+   * sample says as much, and tickets for all would cost the app a few percent.
+   */
+  int oneIn(@Nullable Load load, boolean atEntry) {
+    return atEntry ? pathsOneIn : load == null ? 1 : load.oneIn;
   }
 
   /** For the controller's thread. */
@@ -53,11 +64,14 @@ final class Loads {
   }
 
   /** Follows which paths are watched, and makes room by forgetting those that nobody asks for. */
-  void review(long now) {
+  void review(long now, boolean calm) {
     boolean watched = false;
+    double quickAtEntry = 0;
     for (Iterator<Load> loads = all.iterator(); loads.hasNext(); ) {
       Load load = loads.next();
       watched |= load.atEntry && load.watched;
+      quickAtEntry += load.atEntry ? load.quickCalls() : 0;
+      load.oneIn = calm ? thinning(load.quickCalls()) : 1;
       if (load.atEntry
           && !load.watched
           && load.idleMillis(now) > IDLE_PATH_MILLIS
@@ -66,6 +80,12 @@ final class Loads {
       }
     }
     pathsWatched = watched;
+    pathsOneIn = calm && !watched ? thinning(quickAtEntry) : 1;
+  }
+
+  /** Leaves at least one call in each millisecond. */
+  private static int thinning(double callsInAMillisecond) {
+    return (int) Math.max(1, Math.min(THINNEST, callsInAMillisecond));
   }
 
   private Load get(Map<String, Load> known, String name, int most, Load others) {

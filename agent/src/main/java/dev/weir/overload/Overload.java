@@ -8,6 +8,7 @@ import dev.weir.base.Log;
 import dev.weir.limit.Holder;
 import java.util.Collections;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -89,17 +90,25 @@ public final class Overload {
 
   /**
    * A ticket for a call that is about to enter the filters with this path, or to run this endpoint.
-   * It has started, unless it {@link Ticket#needsCaller}. Null if calls are not being watched.
+   * It has started, unless it {@link Ticket#needsCaller}. Null if this call is not watched.
    */
   public @Nullable Ticket arrive(
       String name, boolean atEntry, Holder call, @Nullable Ticket atItsEntry) {
     Controller running = controller;
-    long now = running == null ? 0 : clock.nanos();
-    if (running == null || now - tickedAt > STALE_NANOS) {
+    if (running == null) {
       return null;
     }
     Load load = running.loads.find(name, atEntry);
+    int oneIn = running.loads.oneIn(load, atEntry);
+    if (oneIn > 1 && ThreadLocalRandom.current().nextInt(oneIn) != 0) {
+      return null;
+    }
+    long now = clock.nanos();
+    if (now - tickedAt > STALE_NANOS) {
+      return null;
+    }
     Ticket ticket = new Ticket(name, atEntry, load, call, clock);
+    ticket.calls = ticket.needsCaller() ? 1 : oneIn;
     if (!ticket.needsCaller()) {
       if (atItsEntry != null && atItsEntry.caller != null) {
         // A filter may keep what it has queued for until the request ends.

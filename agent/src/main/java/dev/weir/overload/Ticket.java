@@ -23,6 +23,9 @@ public final class Ticket {
   /** Set on a handler's ticket, if the call's caller was read at entry. */
   @Nullable Load loadAtEntry;
 
+  /** How many calls it stands for. More than one where calls are only sampled. */
+  int calls = 1;
+
   long startedAt;
 
   /** The ticket that started before it, until the controller has collected both. */

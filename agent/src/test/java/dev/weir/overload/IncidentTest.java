@@ -210,6 +210,22 @@ class IncidentTest {
         .noneMatch(each -> each.key.equals("innocent"));
   }
 
+  @Test
+  void anEndpointThatIsOnlySampledIsStillProtected() {
+    Pool cache = new Pool(4, app.events);
+    Page lookUp = new Page("look-up", cache, 0.1, ORDINARY, false);
+    app.send(lookUp, 20_000, app.anyOf("customer-", 300));
+    app.events.run(6_000);
+    cache.slowdown = 20;
+    app.events.run(3_000);
+    app.score(2_000);
+
+    assertThat(app.overload.status().strained)
+        .extracting(each -> each.name)
+        .containsExactly("look-up");
+    assertThat(shareServed(List.of(customers))).isGreaterThan(0.99);
+  }
+
   private Traffic flood(double perSecond, Supplier<String> callers) {
     app.events.run(8_000);
     Traffic flood = app.send(report, perSecond, callers);
