@@ -28,13 +28,8 @@ final class Controller {
   private static final double PAUSES_APART_MILLIS = 15_000;
 
   private static final double QUIET_MILLIS = 3_000;
-  private static final double SHORTEST_MEMORY_MILLIS = 2_000;
-  private static final double MEMORY_IN_CALLS = 5;
 
-  final Tickets tickets;
-  final Loads loads = new Loads();
-  final Callers callers = new Callers();
-  final ServerQueue server;
+  final Watch watch;
   private final Incidents incidents;
   private final Clock clock;
   private final List<Load> strained = new ArrayList<>();
@@ -42,27 +37,19 @@ final class Controller {
 
   private long now;
   private double passed;
-  private boolean busy;
   private boolean warming;
-  private boolean seenCalm;
-  private int inFlight;
-  private int onThreads;
-  private double otherThreads;
 
   /** How much longer a backlog is put down to a start or a pause. */
   private double excusedMillis;
 
-  private long pausedAt;
   private long troubledAt;
 
   Controller(Incidents incidents, boolean warm, Clock clock) {
     this.excusedMillis = warm ? FIRST_LOOK_MILLIS : WARM_UP_MILLIS;
     this.incidents = incidents;
     this.clock = clock;
-    this.tickets = new Tickets(clock);
-    this.server = new ServerQueue(clock);
     this.now = clock.nanos();
-    this.pausedAt = now - TimeUnit.MILLISECONDS.toNanos((long) PAUSES_APART_MILLIS);
+    this.watch = new Watch(clock, now - TimeUnit.MILLISECONDS.toNanos((long) PAUSES_APART_MILLIS));
   }
 
   /** Null while nothing is held back. Any thread may ask. */
@@ -78,7 +65,8 @@ final class Controller {
     if (passed > PAUSE_MILLIS) {
       excusePause();
     }
-    observe();
+    watch.tick(now, passed, isActive(), hold);
+    warming |= watch.busy;
     if (isActive() && shadow == (hold != null)) {
       List<Load> still = new ArrayList<>(strained);
       closeIncident("goes on in another mode");
@@ -96,107 +84,34 @@ final class Controller {
   }
 
   private void excusePause() {
-    if (Millis.between(pausedAt, now) >= PAUSES_APART_MILLIS) {
+    if (Millis.between(watch.pausedAt, now) >= PAUSES_APART_MILLIS) {
       double catchUp = Math.min(MAX_CATCH_UP_MILLIS, Durations.SECOND + 1.5 * passed);
       excusedMillis = Math.max(excusedMillis, catchUp);
     }
-    pausedAt = now;
+    watch.pausedAt = now;
     troubledAt = now;
-    server.restart();
+    watch.server.restart();
     if (hold != null) {
       hold.paused(now);
     }
   }
 
-  private void observe() {
-    busy = false;
-    inFlight = 0;
-    onThreads = 0;
-    tickets.collect(this::started);
-    tickets.sort(this::running, this::ended);
-    warming |= busy;
-    server.review(now, busy);
-    boolean calm = server.staysShort(now);
-    seenCalm |= calm && busy && !isActive();
-    boolean watching = false;
-    double longest = 0;
-    otherThreads = 0;
-    for (Load load : loads.all()) {
-      // What is first seen during an incident may be anything but usual.
-      load.review(now, passed, calm && (!isActive() || load.pace.knowsUsual()));
-      otherThreads += load.strained ? 0 : load.onThreads();
-      watching |= load.watched;
-      longest = Math.max(longest, load.strained && load.inFlight > 0 ? load.cost : 0);
-    }
-    loads.review(now, calm && !isActive());
-    if (watching) {
-      callers.fade(passed, Math.max(SHORTEST_MEMORY_MILLIS, MEMORY_IN_CALLS * longest));
-    } else {
-      callers.clear();
-    }
-  }
-
-  private void started(Ticket ticket) {
-    busy = true;
-    loads.of(ticket).started(ticket.calls);
-    if (hold != null) {
-      hold.started(ticket, now);
-    }
-  }
-
-  private void running(Ticket ticket) {
-    busy = true;
-    inFlight += ticket.calls;
-    double age = Math.max(0, ticket.millis(now));
-    loads.of(ticket).running(ticket.calls, age, !ticket.leftThread);
-    onThreads += ticket.leftThread ? 0 : ticket.calls;
-    charge(ticket, age);
-  }
-
-  private void ended(Ticket ticket) {
-    if (hold != null && loads.of(ticket).strained) {
-      hold.finished(ticket, now);
-    }
-    Gate gate = ticket.placedAt;
-    if (gate != null) {
-      gate.leave(ticket);
-    }
-    if (ticket.round != null) {
-      ticket.round.ended();
-    }
-    // A call that has lived through a pause says nothing of its endpoint.
-    if (ticket.isTimed() && ticket.startedAt - pausedAt >= 0) {
-      loads.of(ticket).finished(ticket.calls, ticket.millis(now));
-      charge(ticket, ticket.millis(now));
-    }
-  }
-
-  /** Charges the caller for the time that the call has taken since the last tick. */
-  private void charge(Ticket ticket, double millis) {
-    Load heldAtEntry = ticket.loadAtEntry;
-    boolean counts =
-        !isActive() || loads.of(ticket).strained || (heldAtEntry != null && heldAtEntry.strained);
-    if (ticket.caller != null && counts) {
-      double before = Math.max(0, Millis.between(ticket.startedAt, now) - passed);
-      callers.charge(ticket.caller, Math.max(0, millis - before));
-    }
-  }
-
   private void lookForTrouble(boolean shadow) {
     if (hold != null && hold.isDraining()) {
-      server.restart();
+      watch.server.restart();
     }
-    boolean outOfThreads = server.stands(now, Strain.usualOf(loads.all()));
-    List<Load> more = outOfThreads ? Strain.ofThreads(loads.all()) : Strain.ofQueue(loads.all());
-    if (more.isEmpty() && hold != null && server.isShort(now)) {
-      more = Strain.missedBy(hold, loads.all());
+    boolean outOfThreads = watch.server.stands(now, Strain.usualOf(watch.loads.all()));
+    List<Load> more =
+        outOfThreads ? Strain.ofThreads(watch.loads.all()) : Strain.ofQueue(watch.loads.all());
+    if (more.isEmpty() && hold != null && watch.server.isShort(now)) {
+      more = Strain.missedBy(hold, watch.loads.all());
     }
     if (!more.isEmpty()) {
       strain(more, shadow);
     }
     if (outOfThreads && hold != null) {
-      hold.threads.ranOut(onThreads + hold.gate.waiting(), seenCalm, now);
-      server.restart();
+      hold.threads.ranOut(watch.onThreads + hold.gate.waiting(), watch.seenCalm, now);
+      watch.server.restart();
     }
   }
 
@@ -210,10 +125,10 @@ final class Controller {
     strained.addAll(more);
     troubledAt = now;
     if (starts) {
-      hold = shadow ? null : new Hold(strained, tickets, clock, now);
+      hold = shadow ? null : new Hold(strained, watch.tickets, clock, now);
 
-      callers.startIncident();
-      incidents.start(strained, callers.heaviestNow(), shadow);
+      watch.callers.startIncident();
+      incidents.start(strained, watch.callers.heaviestNow(), shadow);
     }
     if (hold != null) {
       hold.join(more, now);
@@ -225,12 +140,13 @@ final class Controller {
     boolean troubled;
     double quiet = QUIET_MILLIS;
     if (hold != null) {
-      troubled = hold.review(now, otherThreads, server.isShort(now));
+      troubled = hold.review(now, watch.otherThreads, watch.server.isShort(now));
       quiet = Math.max(quiet, 2 * hold.meanCost());
     } else {
-      troubled = !server.isShort(now) || strained.stream().anyMatch(Controller::isStillQueueing);
+      troubled =
+          !watch.server.isShort(now) || strained.stream().anyMatch(Controller::isStillQueueing);
     }
-    if (troubled && busy) {
+    if (troubled && watch.busy) {
       troubledAt = now;
     } else if (Millis.between(troubledAt, now) > quiet) {
       endIncident("has ended");
@@ -257,7 +173,7 @@ final class Controller {
     hold = null;
     if (isActive()) {
       strained.clear();
-      incidents.end(how, callers.heaviestInAll(), gate == null ? 0 : gate.refused());
+      incidents.end(how, watch.callers.heaviestInAll(), gate == null ? 0 : gate.refused());
     }
     if (gate != null) {
       gate.open();
@@ -269,10 +185,10 @@ final class Controller {
     boolean active = isActive();
     return new OverloadStatus(
         gate == null ? null : gate.limit(),
-        inFlight,
+        watch.inFlight,
         Incidents.present(strained),
-        active ? callers.heaviestNow() : Collections.emptyList(),
-        incidents.list(callers.heaviestInAll(), gate == null ? 0 : gate.refused()),
+        active ? watch.callers.heaviestNow() : Collections.emptyList(),
+        incidents.list(watch.callers.heaviestInAll(), gate == null ? 0 : gate.refused()),
         incidents.count(),
         turnedAway);
   }

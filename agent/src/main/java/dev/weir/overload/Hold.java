@@ -117,7 +117,7 @@ final class Hold {
       gate.admitOne();
     }
     if (refuses && limit.value() >= Gate.mostWithin(left) && threadsFree) {
-      threads.doubt(now);
+      threads.growIfDoubtful(now);
     }
     gate.set(limit.value(), !limit.isHalved(), left);
     // Calls can queue inside the app for a while with none refused.

@@ -24,7 +24,7 @@ final class Limit {
   private static final double CHANCE = 1.25;
 
   /** With no usual latency to go by, it starts at this part of the calls in flight. */
-  private static final double BLIND_START = 0.125;
+  private static final double UNKNOWN_START = 0.125;
 
   /** So few calls cannot make a long queue, and a round of still fewer would take long. */
   private static final int FEW = 5;
@@ -37,7 +37,7 @@ final class Limit {
   private final Costs costs;
   private double value = 1;
   private Round round;
-  private boolean blind;
+  private boolean costsUnknown;
   private boolean halved;
   private boolean sawQueue = true;
 
@@ -71,11 +71,11 @@ final class Limit {
 
   /** Starts afresh, since these endpoints have joined. */
   void join(List<Load> joined, long now) {
-    blind = !costs.guess(joined);
+    costsUnknown = !costs.guess(joined);
     checksPassed = 0;
     // By Little's law, the calls in flight are their rate times their latency.
     double atTarget = costs.rate() * target(costs.mean());
-    settleAt(blind ? Math.max(2, BLIND_START * costs.inFlight()) : atTarget, now);
+    settleAt(costsUnknown ? Math.max(2, UNKNOWN_START * costs.inFlight()) : atTarget, now);
     restart(now);
   }
 
@@ -93,7 +93,7 @@ final class Limit {
     sawQueue = reading.took > CHANCE * reading.cost + SLACK_MILLIS;
     if (halved && before != null) {
       judgeHalving(before, reading, now);
-    } else if (reached && (blind || isCheckDue(now))) {
+    } else if (reached && (costsUnknown || isCheckDue(now))) {
       halve(reading);
     } else if (reached && reading.took > target(reading.cost)) {
       cut(before, reading, now);
@@ -150,13 +150,13 @@ final class Limit {
 
   private void judgeHalving(Reading before, Reading reading, long now) {
     double fall = Math.min(1, reading.delay() / before.delay());
-    boolean asExpected = !blind && reading.delay() < CHANCE && reading.delay() > 1 / CHANCE;
+    boolean asExpected = !costsUnknown && reading.delay() < CHANCE && reading.delay() > 1 / CHANCE;
     if (!asExpected && value > FEW && fall < 1 / TARGET) {
       halve(reading);
       return;
     }
     checksPassed = asExpected ? checksPassed + 1 : 0;
-    blind = false;
+    costsUnknown = false;
     costs.measure(round, now);
     // With no queue, this many calls would finish as fast as they did before the halving.
     double busy = before.inFlight * fall;

@@ -98,8 +98,8 @@ public final class Overload {
     if (running == null) {
       return null;
     }
-    Load load = running.loads.find(name, atEntry);
-    int oneIn = running.loads.oneIn(load, atEntry);
+    Load load = running.watch.loads.find(name, atEntry);
+    int oneIn = running.watch.loads.oneIn(load, atEntry);
     if (oneIn > 1 && ThreadLocalRandom.current().nextInt(oneIn) != 0) {
       return null;
     }
@@ -115,7 +115,7 @@ public final class Overload {
         ticket.caller = atItsEntry.caller;
         ticket.loadAtEntry = atItsEntry.load;
       }
-      running.tickets.start(ticket, now);
+      running.watch.tickets.start(ticket, now);
     }
     return ticket;
   }
@@ -132,10 +132,10 @@ public final class Overload {
     ticket.caller = priority == EXEMPT ? null : caller;
     Gate gate = running.gate();
     if (gate == null || !load.held || priority == EXEMPT) {
-      running.tickets.start(ticket);
+      running.watch.tickets.start(ticket);
       return null;
     }
-    double weight = running.callers.use(caller) + COST_WEIGHT * load.cost;
+    double weight = running.watch.callers.use(caller) + COST_WEIGHT * load.cost;
     Claim claim = new Claim(ticket, priority, weight, waitMillis, gate, clock);
     gate.ask(claim);
     return claim;
@@ -146,7 +146,7 @@ public final class Overload {
     turnedAway.increment();
     Controller running = controller;
     if (running != null) {
-      running.callers.turnedAway(requireNonNull(claim.ticket.caller));
+      running.watch.callers.turnedAway(requireNonNull(claim.ticket.caller));
     }
   }
 
@@ -158,14 +158,14 @@ public final class Overload {
   /** Whether the next request should tell {@link #workers} what runs it. */
   public boolean wantsWorkers() {
     Controller running = controller;
-    return running != null && running.server.wantsWorkers();
+    return running != null && running.watch.server.wantsWorkers();
   }
 
   /** Null if it is unknown. It may drop a task, but must neither block nor throw. */
   public void workers(@Nullable Executor executor) {
     Controller running = controller;
     if (running != null) {
-      running.server.workers(executor);
+      running.watch.server.workers(executor);
     }
   }
 

@@ -72,7 +72,10 @@ final class Pace {
         learn(now);
       }
     }
-    forgetGroup();
+    calls = 0;
+    total = 0;
+    slowCalls = 0;
+    doubledCalls = 0;
   }
 
   private void followLevel(long now, int inFlight, boolean learns) {
@@ -110,13 +113,6 @@ final class Pace {
   void forgetLevel() {
     firstLevel = Double.NaN;
     doublings = 0;
-  }
-
-  void forgetGroup() {
-    calls = 0;
-    total = 0;
-    slowCalls = 0;
-    doubledCalls = 0;
   }
 
   boolean knowsUsual() {

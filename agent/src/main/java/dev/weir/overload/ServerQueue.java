@@ -71,7 +71,9 @@ final class ServerQueue {
       Probe first = probes.remove();
       returned = first.ran ? first : returned;
     }
-    longAt = isShort(now) ? longAt : now;
+    // After a quiet spell nothing is known yet, which must not keep a quiet app from being learnt.
+    boolean known = returned != null || oldestWait(now) >= LONG_MILLIS;
+    longAt = known && !isShort(now) ? now : longAt;
     Executor executor = workers;
     boolean stuck = oldestWait(now) > STUCK_MILLIS;
     if (executor != null && busy && (!stuck || Millis.between(sentAt, now) > STUCK_MILLIS)) {

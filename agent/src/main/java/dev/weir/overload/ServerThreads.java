@@ -1,6 +1,5 @@
 package dev.weir.overload;
 
-
 /**
  * How many threads the server has, learnt from the moments at which it ran out of them. The
  * strained endpoints must leave some free, or requests would queue where they cannot be turned
@@ -30,7 +29,7 @@ final class ServerThreads {
   }
 
   /** Call it while the count holds calls back and threads are free. A doubtful count then grows. */
-  void doubt(long now) {
+  void growIfDoubtful(long now) {
     if (Millis.between(changedAt, now) > doubtMillis) {
       count += 1 + count / 8;
       changedAt = now;

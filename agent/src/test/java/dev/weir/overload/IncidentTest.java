@@ -226,6 +226,20 @@ class IncidentTest {
     assertThat(shareServed(List.of(customers))).isGreaterThan(0.99);
   }
 
+  @Test
+  void aQuietAppIsLearntToo() {
+    SimulatedApp quiet = new SimulatedApp(new Random(1), 200);
+    Page page = new Page("report", new Pool(10, quiet.events), 100, ORDINARY, false);
+    quiet.send(page, 0.01, () -> "customer");
+    quiet.events.run(2_000_000);
+    quiet.send(page, 400, () -> "script");
+    quiet.events.run(1_000);
+
+    assertThat(quiet.overload.status().strained)
+        .singleElement()
+        .satisfies(each -> assertThat(each.usualMillis).isBetween(100.0, 110.0));
+  }
+
   private Traffic flood(double perSecond, Supplier<String> callers) {
     app.events.run(8_000);
     Traffic flood = app.send(report, perSecond, callers);
