@@ -16,6 +16,7 @@ final class Load {
   private static final double QUICK_MILLIS = 0.5;
   private static final double BUSIER = 1.75;
   private static final double SATURATED = 5;
+  private static final int FEWEST_STUCK = 5;
 
   final String name;
   final boolean atEntry;
@@ -114,7 +115,7 @@ final class Load {
    * flight, but their latency then stays level, and they finish as fast as they come.
    */
   boolean queues() {
-    boolean behind = arriving > 1.5 * finishing;
+    boolean behind = isBehind();
     boolean growing =
         pace.doublings(inFlight) >= (behind ? 1 : 2)
             || (behind && pace.isOutrunBy(inFlight, meanAge));
@@ -125,6 +126,23 @@ final class Load {
     return pace.hasSlowed()
         && pace.endsInOrder()
         && (growing || saturated || (behind && isFlooded()));
+  }
+
+  /** Whether a flood of its calls is piling up. None of them need be overdue yet. */
+  boolean pilesUp() {
+    return pace.knowsUsual() && isFlooded() && isBehind();
+  }
+
+  /** Whether its calls have all but stopped, though no more come than usual. */
+  boolean isStuck() {
+    return !isFlooded()
+        && isBehind()
+        && overdue >= FEWEST_STUCK
+        && meanAge > SATURATED * pace.usual() + Pace.HARMLESS_MILLIS;
+  }
+
+  private boolean isBehind() {
+    return arriving > 1.5 * finishing;
   }
 
   /** The calls that finish in a millisecond, if they take next to no time. Otherwise 0. */

@@ -28,7 +28,29 @@ final class Strain {
         inFlight += load.queues() || load.isSlow() ? load.inFlight : 0;
       }
     }
-    return queues && inFlight >= LONG_QUEUE ? slow(loads) : Collections.emptyList();
+    if (queues && inFlight >= LONG_QUEUE) {
+      return slow(loads);
+    }
+    return hasSlowFlood(loads) ? pilesAndSlow(loads) : Collections.emptyList();
+  }
+
+  /**
+   * A flood of calls that take seconds lets a long queue in before enough of them have ended to
+   * show it. A quicker endpoint that is stuck behind them shows it sooner.
+   */
+  private static boolean hasSlowFlood(List<Load> loads) {
+    return loads.stream().anyMatch(Strain::isPile)
+        && loads.stream().anyMatch(load -> !load.strained && load.isStuck());
+  }
+
+  private static List<Load> pilesAndSlow(List<Load> loads) {
+    return loads.stream()
+        .filter(load -> isPile(load) || (!load.strained && load.isSlow()))
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  private static boolean isPile(Load load) {
+    return !load.strained && load.inFlight >= LONG_QUEUE && load.pilesUp();
   }
 
   /**

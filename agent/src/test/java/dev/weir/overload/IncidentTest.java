@@ -240,6 +240,21 @@ class IncidentTest {
         .satisfies(each -> assertThat(each.usualMillis).isBetween(100.0, 110.0));
   }
 
+  @Test
+  void aFloodOfSlowCallsIsNoticedByTheQuickOnesThatItHoldsUp() {
+    SimulatedApp slow = new SimulatedApp(new Random(1), 200);
+    Pool pool = new Pool(10, slow.events);
+    Page export = new Page("export", pool, 2_000, ORDINARY, false);
+    slow.send(export, 0.8, slow.anyOf("customer-", 300));
+    slow.send(new Page("product", pool, 100, ORDINARY, false), 5, slow.anyOf("customer-", 300));
+    slow.events.run(60_000);
+    slow.send(export, 20, () -> "script");
+    slow.events.run(4_000);
+
+    assertThat(slow.overload.status().active).isTrue();
+    assertThat(slow.overload.status().strained).hasSize(2);
+  }
+
   private Traffic flood(double perSecond, Supplier<String> callers) {
     app.events.run(8_000);
     Traffic flood = app.send(report, perSecond, callers);
