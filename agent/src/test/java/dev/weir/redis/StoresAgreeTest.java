@@ -34,6 +34,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class StoresAgreeTest {
   private static final int STEPS = 250;
   private static final long MAX_BYTES = 1 << 20;
+
+  /** In a larger file, its random salt would decide which keys share a bucket. */
+  private static final long ONE_BUCKET = 8_192;
+
   private static final long[] WINDOWS = {1, 700, 60_000, Durations.DAY, 366 * Durations.DAY};
   private static final String[] KEYS = {"}x", "{}", "a:b"};
 
@@ -64,7 +68,7 @@ class StoresAgreeTest {
     bed = new TestBed();
     assertAlike("Cluster", play(seed, bed, cluster.newStore(bed)), expected);
     bed = new TestBed();
-    Store file = new FileStore(folder.resolve("counts"), MAX_BYTES, bed, bed.health);
+    Store file = new FileStore(folder.resolve("counts"), ONE_BUCKET, bed, bed.health);
     try {
       assertAlike("file", play(seed, bed, file), expected);
     } finally {

@@ -114,10 +114,14 @@ final class Buckets {
     return field(slot, FREE_AT) > now ? bytes[slot * SLOT_BYTES + RANK] : EvictionRank.EXPIRED;
   }
 
-  /** The slot of lowest rank; among equals, the one that expires first. */
+  /** An empty slot, or else the one of lowest rank; among equals, the one that expires first. */
   int cheapest(long now) {
     int best = 0;
-    for (int slot = 1; slot < SLOTS; slot++) {
+    for (int slot = 0; slot < SLOTS; slot++) {
+      // An idle key still knows its last window, which matters if the clock steps back.
+      if (isEmpty(slot)) {
+        return slot;
+      }
       int order = Integer.compare(rank(slot, now), rank(best, now));
       if (order < 0 || (order == 0 && field(slot, FREE_AT) < field(best, FREE_AT))) {
         best = slot;

@@ -86,6 +86,14 @@ class FileStoreTest extends StoreContract {
   }
 
   @Test
+  void aNewKeyTakesAnEmptySlotBeforeAnIdleKeys() throws IOException {
+    shrinkToOneBucket();
+    store.settle(take(TWO, "idle"), 0);
+    take(TWO, "new");
+    assertThat(store.keys()).isEqualTo(2);
+  }
+
+  @Test
   void floodFreesNoBlockedKeyAndLocksOutNoNewOne() throws IOException {
     shrinkToOneBucket();
     admitted(TWO, "blocked", 3);
