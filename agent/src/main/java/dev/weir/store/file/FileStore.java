@@ -196,7 +196,7 @@ public final class FileStore implements Store {
       return sweep(doomed);
     } catch (StoreException e) {
       layer.failed("cannot go through the counts", e);
-      return 0;
+      return UNKNOWN;
     }
   }
 

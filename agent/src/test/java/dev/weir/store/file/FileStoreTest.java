@@ -94,6 +94,14 @@ class FileStoreTest extends StoreContract {
   }
 
   @Test
+  void theKeysOfADamagedFileAreUnknown() throws IOException {
+    store.close();
+    Files.writeString(path, "not a counts file");
+    reopen(ROOMY);
+    assertThat(store.keys()).isEqualTo(Store.UNKNOWN);
+  }
+
+  @Test
   void floodFreesNoBlockedKeyAndLocksOutNoNewOne() throws IOException {
     shrinkToOneBucket();
     admitted(TWO, "blocked", 3);
