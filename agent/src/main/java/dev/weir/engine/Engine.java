@@ -128,7 +128,7 @@ public final class Engine {
 
   /** Lets every call through that is held back. */
   public void stopOverload() {
-    overloadCheck.overload.stop();
+    overloadCheck.stop();
   }
 
   /** Charges the rules that newly apply at this stage, and blocks while it must wait. */

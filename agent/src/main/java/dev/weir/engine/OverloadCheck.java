@@ -17,7 +17,9 @@ import dev.weir.rule.source.At;
 import dev.weir.waiting.Resumer;
 import dev.weir.waiting.Sleeper;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,7 @@ final class OverloadCheck {
   private final Verdicts verdicts;
   private final Clock clock;
   private final Layer health;
+  private final ExecutorService probeThread = Threads.pool("overload-probe", 1);
 
   OverloadCheck(Permits permits, Tally tally, Verdicts verdicts, Clock clock, Health health) {
     this.overload = new Overload(clock, health.log);
@@ -60,6 +63,17 @@ final class OverloadCheck {
   void review() {
     if (overload.hasStalled()) {
       health.callFailed(UNPROTECTED + ", as its thread has stalled", null);
+    }
+  }
+
+  /** Lets every call through, and ends the thread. Call it once the ticks have stopped. */
+  void stop() {
+    overload.stop();
+    probeThread.shutdownNow();
+    try {
+      probeThread.awaitTermination(1, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -159,12 +173,8 @@ final class OverloadCheck {
     verdicts.announceOverload(call, rule, key);
   }
 
-  /**
-   * Hands tasks over on a thread of its own, as a server's executor may block or throw when full.
-   */
-  private static final class UnblockingExecutor implements Executor {
-    private static final Executor THREAD = Threads.pool("overload-probe", 1);
-
+  /** Hands tasks over on another thread, as a server's executor may block or throw when full. */
+  private final class UnblockingExecutor implements Executor {
     private final Executor workers;
 
     UnblockingExecutor(Executor workers) {
@@ -173,7 +183,7 @@ final class OverloadCheck {
 
     @Override
     public void execute(Runnable task) {
-      THREAD.execute(() -> workers.execute(task));
+      probeThread.execute(() -> workers.execute(task));
     }
   }
 }
