@@ -50,6 +50,12 @@ public record RacedApp(String classPath, String mainClass, List<String> argument
     return compile("shop", "dev.weir.bench.overload.FluxShop", libraries);
   }
 
+  /** The soak's app on WebFlux, which passes requests on to a partner. */
+  public static RacedApp relay(String partnerUrl) throws IOException {
+    return compile("relay", "dev.weir.bench.Relay", Artifacts.resolve(List.of(WEBFLUX)))
+        .with(partnerUrl);
+  }
+
   static RacedApp webFlux() throws IOException {
     return compile("webflux", "dev.weir.bench.TrivialFlux", Artifacts.resolve(List.of(WEBFLUX)));
   }

@@ -12,6 +12,11 @@ record Probe(String id, Algorithm algorithm, int limit, Duration window, boolean
   /** The one probe in the app that is redeployed, and the one that is checked at the handler. */
   static final Probe REDEPLOYED = new Probe("redeployed", Algorithm.SLIDING, 20, SHORT, false);
 
+  /** The one probe whose calls wait for their turn. */
+  static final Probe WAITING = new Probe("waiting", Algorithm.SLIDING, 20, SHORT, false);
+
+  static final long WAIT_MILLIS = 1_000;
+
   static final List<Probe> ALL =
       List.of(
           new Probe("fixed", Algorithm.FIXED, 20, SHORT, false),
@@ -19,6 +24,7 @@ record Probe(String id, Algorithm algorithm, int limit, Duration window, boolean
           new Probe("bucket", Algorithm.BUCKET, 20, SHORT, false),
           new Probe("spent", Algorithm.SLIDING, 20, LONG, false),
           new Probe("spent-memory", Algorithm.SLIDING, 20, LONG, true),
+          WAITING,
           REDEPLOYED);
 
   enum Algorithm {
@@ -38,14 +44,15 @@ record Probe(String id, Algorithm algorithm, int limit, Duration window, boolean
   }
 
   String rule() {
-    return "{id: %s, %s, limit: %s/%ss, algorithm: %s%s}"
+    return "{id: %s, %s, limit: %s/%ss, algorithm: %s%s%s}"
         .formatted(
             id,
             equals(REDEPLOYED) ? "name: stock.ReportServlet.doGet" : "uri: " + path(),
             limit,
             window.toSeconds(),
             algorithm.word,
-            inMemory ? ", store: memory" : "");
+            inMemory ? ", store: memory" : "",
+            equals(WAITING) ? ", wait: " + WAIT_MILLIS + "ms" : "");
   }
 
   /**

@@ -8,9 +8,15 @@ import java.util.function.ToLongFunction;
 /** Prints figures, and remembers which of them miss their bounds. */
 final class Report {
   private final List<String> failures = new ArrayList<>();
+  private String section = "";
 
   static void print(String format, Object... values) {
     System.out.println(String.format(Locale.ROOT, format, values));
+  }
+
+  void heading(String text) {
+    section = text + ": ";
+    print("%n== %s", text);
   }
 
   void figure(String name, long value) {
@@ -19,6 +25,10 @@ final class Report {
 
   void atMost(String name, long value, long bound) {
     check(name, value, value <= bound, "at most " + bound);
+  }
+
+  void exactly(String name, long value, long expected) {
+    check(name, value, value == expected, "exactly " + expected);
   }
 
   /** Guards against a run that passes because nothing happened. */
@@ -39,8 +49,13 @@ final class Report {
     atMost(name + ", growth from " + before + " to " + after, after - before, allowance);
   }
 
-  void fail(String why) {
-    failures.add(why);
+  /** A step that breaks fails the run, which still prints what it has. */
+  void attempt(Step step) {
+    try {
+      step.run();
+    } catch (Exception | AssertionError e) {
+      fail(e.toString());
+    }
   }
 
   /** Prints the verdict, and returns the exit status. */
@@ -50,6 +65,10 @@ final class Report {
       print("PASSED");
     }
     return failures.isEmpty() ? 0 : 1;
+  }
+
+  private void fail(String why) {
+    failures.add(section + why);
   }
 
   private void check(String name, long value, boolean met, String bound) {

@@ -8,20 +8,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 
 /** A Redis that is killed and started again, with its data and without by turns. */
 final class RestartingRedis implements AutoCloseable {
   private static final Duration DOWN = Duration.ofSeconds(1);
 
-  /** From each kill until Weir counts again. */
-  final List<Span> outages = new ArrayList<>();
-
-  /** From each return of Redis until Weir counts again. */
-  final List<Span> recoveries = new ArrayList<>();
-
   /** A moment within each restart that lost the data. */
   final List<Span> dataLosses = new ArrayList<>();
+
+  int restarts;
 
   private final Path data;
   private final RedisServer server;
@@ -36,23 +31,38 @@ final class RestartingRedis implements AutoCloseable {
     return server.url();
   }
 
-  void restart(BooleanSupplier weirCounts) throws IOException, InterruptedException {
+  /** Returns once every JVM counts again, and notes each one's outage. */
+  void restart(List<Node> nodes) throws IOException, InterruptedException {
     long killed = System.currentTimeMillis();
+    List<Node> waiting = new ArrayList<>(nodes);
     try {
       server.kill();
       Thread.sleep(DOWN.toMillis());
-      if (outages.size() % 2 == 1) {
-        Files.move(data, Path.of(data + "-lost-" + outages.size()));
+      if (++restarts % 2 == 0) {
+        Files.move(data, Path.of(data + "-lost-" + restarts));
         Files.createDirectory(data);
-        dataLosses.add(Span.since(System.currentTimeMillis()));
+        dataLosses.add(Span.at(System.currentTimeMillis()));
       }
       server.restart();
       long back = System.currentTimeMillis();
-      Await.until(weirCounts, () -> "Weir does not count again after a restart of Redis");
-      recoveries.add(Span.since(back));
+      Await.until(
+          () -> {
+            waiting.removeIf(node -> recovered(node, killed, back));
+            return waiting.isEmpty();
+          },
+          () -> waiting.get(0).name + " does not count again after a restart of Redis");
     } finally {
-      outages.add(Span.since(killed));
+      waiting.forEach(node -> node.outages.add(Span.since(killed)));
     }
+  }
+
+  private static boolean recovered(Node node, long killed, long back) {
+    boolean counts = node.counts();
+    if (counts) {
+      node.outages.add(Span.since(killed));
+      node.recoveries.add(Span.since(back));
+    }
+    return counts;
   }
 
   @Override

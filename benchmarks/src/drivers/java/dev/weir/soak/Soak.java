@@ -1,151 +1,166 @@
 package dev.weir.soak;
 
 import static dev.weir.it.harness.Request.get;
-import static java.util.stream.Collectors.joining;
 
-import dev.weir.it.harness.Api;
-import dev.weir.it.harness.App;
 import dev.weir.it.harness.Await;
-import dev.weir.it.harness.Launch;
-import dev.weir.it.harness.Ports;
+import dev.weir.it.harness.Build;
+import dev.weir.race.RacedApp;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
 
-/** Keeps a Tomcat under load through rounds of a reload, a redeploy and a restart of Redis. */
+/**
+ * Keeps Tomcat and WebFlux under load, through rounds of a reload, a redeploy, a restart of Redis
+ * and an overload.
+ */
 public final class Soak {
   private static final Duration ROUND = Duration.ofSeconds(30);
   private static final int FEWEST_ROUNDS = 6;
-  private static final String RULES =
-      """
-      app: soak
-      store: {url: "%s", timeout: 2s, max-memory: 1MB}
-      console: {listen: %s, token: %s}
-      rules:
-        - {id: flood, uri: /shop/flood/*, limit: 5/min, by: "header:X-Key"}
-        - {id: flood-memory, uri: /shop/flood-memory/*, limit: 5/h, by: "header:X-Key", store: memory}
-        - {id: recovery, uri: /shop/recovery, limit: 999/s}
-        - {uri: /shop/round-%s, limit: 1/s}
-      """;
 
-  private final Tomcat tomcat = new Tomcat();
-  private final Api console = new Api(Ports.free(), UUID.randomUUID().toString());
-  private final Map<String, Traffic> traffic = new LinkedHashMap<>();
+  /** Weir starts no incident in an app's first 4 s of traffic, and must see the pool calm. */
+  private static final Duration FIRST_CALM = Duration.ofSeconds(5);
+
   private final List<Span> redeploys = new ArrayList<>();
-  private final List<Footprint> footprints = new ArrayList<>();
-  private final Report report = new Report();
+  private final Tomcat container = new Tomcat();
   private final RestartingRedis redis;
-  private final Launch launch;
-  private String metrics = "";
+  private final Partner partner;
+  private final Report report;
+  private final Rules rules;
+  private final Node tomcat;
+  private final Node webFlux;
+  private final List<Node> nodes;
 
-  private interface Step {
-    void run() throws IOException, InterruptedException;
-  }
-
-  private Soak() throws IOException {
-    launch = new Launch(tomcat);
-    redis = new RestartingRedis(launch.folder().resolve("redis"));
+  private Soak(RestartingRedis redis, Partner partner, Report report) throws IOException {
+    this.redis = redis;
+    this.partner = partner;
+    this.report = report;
+    rules = new Rules(redis.url(), partner.url());
+    tomcat = new Node("Tomcat", container, rules.forRound(0));
+    webFlux = new Node("WebFlux", RacedApp.relay(partner.url()), rules.forRound(0));
+    nodes = List.of(tomcat, webFlux);
   }
 
   /** Takes the duration, such as 90s or 10m. */
-  public static void main(String[] args) throws IOException {
-    Duration duration = Duration.parse("PT" + args[0]);
-    System.exit(new Soak().run(duration));
+  public static void main(String[] args) {
+    Report report = new Report();
+    report.attempt(
+        () -> {
+          Duration duration = Duration.parse("PT" + args[0]);
+          try (RestartingRedis redis = new RestartingRedis(Build.newRunFolder().resolve("redis"));
+              Partner partner = new Partner()) {
+            new Soak(redis, partner, report).run(duration);
+          }
+        });
+    System.exit(report.conclude());
   }
 
-  private int run(Duration duration) throws IOException {
-    Report.print("Logs are in %s", launch.folder());
-    launch.flags("-Xmx128m", "-XX:TieredStopAtLevel=4");
-    // Or a full collection keeps soft references, and leaves dead space that counts as int arrays.
-    launch.flags("-XX:SoftRefLRUPolicyMSPerMB=0", "-XX:MarkSweepDeadRatio=0");
-    try (redis;
-        App app = launch.rules(rules(0)).start()) {
-      tomcat.awaitApps(app);
-      Await.until(() -> counts(app), () -> "Weir counts nothing: " + app.jvm());
-      for (Probe probe : Probe.ALL) {
-        traffic.put(
-            probe.id(), new Traffic(app.port(), Duration.ofMillis(40), n -> get(probe.path())));
+  private void run(Duration duration) throws IOException {
+    try (tomcat;
+        webFlux) {
+      container.awaitApps(tomcat.app);
+      nodes.forEach(this::startProbes);
+      RelayLoad relay = new RelayLoad(webFlux, partner);
+      relay.start();
+      Overloads overloads = new Overloads(tomcat);
+
+      report.attempt(() -> rounds(overloads, duration));
+
+      nodes.forEach(node -> node.traffic.values().forEach(it -> report.attempt(it::close)));
+      report.attempt(overloads::close);
+      report.attempt(relay::close);
+      report.attempt(relay::countFreePlaces);
+      report.attempt(this::readLastMetrics);
+
+      nodes.forEach(node -> report.attempt(() -> new NodeFindings(node).writeTo(report)));
+      new FleetFindings(tomcat, webFlux, overloads, relay, redis, redeploys).writeTo(report);
+      new RelayFindings(webFlux, relay, partner).writeTo(report);
+      new OverloadFindings(overloads, nodes).writeTo(report);
+    }
+  }
+
+  private void startProbes(Node node) {
+    Await.until(node::counts, () -> "Weir counts nothing: " + node.app.jvm());
+    for (Probe probe : Probe.ALL) {
+      if (node == tomcat || !probe.equals(Probe.REDEPLOYED)) {
+        node.traffic.put(
+            probe.id(),
+            new Traffic(node.app.port(), 2, Duration.ofMillis(40), n -> get(probe.path())));
       }
-      attempt(() -> rounds(app, duration));
-      traffic.values().forEach(clients -> attempt(clients::close));
-      attempt(this::readMetrics);
     }
-    new Findings(traffic, redis, redeploys, footprints, metrics).writeTo(report);
-    return report.conclude();
   }
 
-  private void rounds(App app, Duration duration) throws IOException, InterruptedException {
-    // A full store may drop a key that is not blocked yet, so the flood waits for the probes.
+  private void startNewKeys(Node node) {
+    // A full store may drop a key that is not blocked yet, so new keys wait for the probes.
     Await.until(
-        () -> traffic.values().stream().allMatch(seen -> seen.rejected.get() > 0),
-        () -> "A probe is never rejected");
-    flood(app, "flood", Duration.ofMillis(10));
-    flood(app, "flood-memory", Duration.ofMillis(1));
-
-    long rounds = Math.max(FEWEST_ROUNDS, duration.dividedBy(ROUND));
-    long start = System.currentTimeMillis();
-    Report.print("%5s %8s %9s %8s %8s", "round", "seconds", "heap KB", "threads", "loaders");
-    for (int round = 1; round <= rounds; round++) {
-      app.reload(rules(round));
-      redeploy(app);
-      redis.restart(() -> counts(app));
-      attempt(this::readConsole);
-      Thread.sleep(Math.max(0, duration.toMillis() * round / rounds - Span.since(start).millis()));
-      Footprint now = Footprint.of(app.jvm(), launch.folder().resolve("jcmd/" + round));
-      footprints.add(now);
-      Report.print(
-          "%5d %8d %,9d %8d %8d",
-          round, Span.since(start).millis() / 1000, now.heapKb(), now.threads(), now.appLoaders());
-    }
+        () -> node.traffic.values().stream().allMatch(seen -> seen.rejected.get() > 0),
+        () -> "A probe is never rejected by " + node.name);
+    newKeys(node, "flood", Duration.ofMillis(20));
+    newKeys(node, "flood-memory", Duration.ofMillis(3));
   }
 
   /** Each request has a path and a key of its own. */
-  private void flood(App app, String rule, Duration pause) {
+  private static void newKeys(Node node, String rule, Duration pause) {
     String path = Tomcat.STEADY + "/" + rule + "/";
-    traffic.put(rule, new Traffic(app.port(), pause, n -> get(path + n).with("X-Key", "k" + n)));
+    node.traffic.put(
+        rule,
+        new Traffic(node.app.port(), 2, pause, n -> get(path + n).with("X-Key", node.name + n)));
   }
 
-  private void redeploy(App app) throws IOException {
+  private void rounds(Overloads overloads, Duration duration) throws Exception {
+    Thread.sleep(FIRST_CALM.toMillis());
+    nodes.forEach(this::startNewKeys);
+
+    long rounds = Math.max(FEWEST_ROUNDS, duration.dividedBy(ROUND));
     long start = System.currentTimeMillis();
-    tomcat.redeploy(app);
+    Report.print(
+        "%5s %8s %15s %8s %8s %16s %8s",
+        "round", "seconds", "Tomcat heap KB", "threads", "loaders", "WebFlux heap KB", "threads");
+    for (int round = 1; round <= rounds; round++) {
+      round(round, overloads);
+      Thread.sleep(Math.max(0, duration.toMillis() * round / rounds - Span.since(start).millis()));
+      Footprint ofTomcat = tomcat.measure();
+      Footprint ofWebFlux = webFlux.measure();
+      Report.print(
+          "%5d %8d %,15d %8d %8d %,16d %8d",
+          round,
+          Span.since(start).millis() / 1000,
+          ofTomcat.heapKb(),
+          ofTomcat.threads(),
+          ofTomcat.appLoaders(),
+          ofWebFlux.heapKb(),
+          ofWebFlux.threads());
+    }
+  }
+
+  /** Redis loses its data in every other round, so the order changes every two rounds. */
+  private void round(int round, Overloads overloads) throws Exception {
+    if (round % 4 < 2) {
+      upsets(round);
+      overloads.flood(this::readConsoles);
+    } else {
+      overloads.flood(() -> upsets(round));
+      readConsoles();
+    }
+  }
+
+  private void upsets(int round) throws IOException, InterruptedException {
+    for (Node node : nodes) {
+      node.app.reload(rules.forRound(round));
+    }
+    long start = System.currentTimeMillis();
+    container.redeploy(tomcat.app);
     redeploys.add(Span.since(start));
+    redis.restart(nodes);
   }
 
-  private void readConsole() throws IOException {
-    readMetrics();
-    for (String route : List.of("status", "stats", "rules", "endpoints", "blocks?group=rule")) {
-      console.get("/api/" + route);
-    }
+  private void readConsoles() {
+    nodes.forEach(node -> report.attempt(node::readConsole));
   }
 
-  private void readMetrics() throws IOException {
-    metrics = console.send(get("/metrics")).body();
-  }
-
-  private String rules(int round) {
-    return RULES.formatted(redis.url(), console.port(), console.token(), round)
-        + Probe.ALL.stream().map(probe -> "  - " + probe.rule() + "\n").collect(joining());
-  }
-
-  /** A step that breaks fails the run, which still prints what it has. */
-  private void attempt(Step step) {
-    try {
-      step.run();
-    } catch (IOException | InterruptedException | RuntimeException | AssertionError e) {
-      report.fail(e.toString());
-    }
-  }
-
-  private static boolean counts(App app) {
-    try {
-      return Traffic.wasCounted(app.send(get(Tomcat.STEADY + "/recovery")));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private void readLastMetrics() throws InterruptedException {
+    // A request ends just after its answer is sent, so the last one may still be in flight.
+    Thread.sleep(1000);
+    nodes.forEach(Node::readMetrics);
   }
 }

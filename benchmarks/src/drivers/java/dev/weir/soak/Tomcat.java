@@ -20,11 +20,13 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * A whole Tomcat with two copies of the shop: one stays up, and its manager redeploys the other.
+ * A whole Tomcat with two copies of the shop: one stays up, and its manager redeploys the other. A
+ * third app has a small pool of connections.
  */
 final class Tomcat implements Program {
   static final String STEADY = "/shop";
   static final String REDEPLOYED = "/second";
+  static final String POOL = "/pool";
 
   private final Program whole = new WholeTomcat("9.0.117", Jdk.JDK17);
   private final String password = UUID.randomUUID().toString();
@@ -54,13 +56,14 @@ final class Tomcat implements Program {
     for (Path root : List.of(Path.of(apps + STEADY), Path.of(apps + REDEPLOYED), war(folder))) {
       War.SHOP.unpack(root, ServletApi.JAVAX);
     }
+    War.POOL.unpack(Path.of(apps + POOL), ServletApi.JAVAX);
     Files.writeString(
         home.resolve("conf/tomcat-users.xml"),
         "<tomcat-users><user username='soak' password='%s' roles='manager-script'/></tomcat-users>"
             .formatted(password));
 
-    // The pool has a fixed size, so that Tomcat's own threads do not count as growth.
-    String connector = "maxThreads='16' minSpareThreads='16' maxKeepAliveRequests='-1' ";
+    // Tomcat's threads are fixed in number, so that they do not count as growth.
+    String connector = "maxThreads='100' minSpareThreads='100' maxKeepAliveRequests='-1' ";
     Path serverXml = home.resolve("conf/server.xml");
     Files.writeString(
         serverXml,

@@ -14,13 +14,16 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
-/** Two clients that send requests over kept connections, and note when each was under way. */
+/** Clients that send requests over kept connections, and note when each was under way. */
 final class Traffic implements AutoCloseable {
   /** Admitted with rate headers, so a store counted them. */
   final Queue<Span> counted = new ConcurrentLinkedQueue<>();
 
   /** Admitted with none. */
   final Queue<Span> uncounted = new ConcurrentLinkedQueue<>();
+
+  /** Refused by overload protection. */
+  final Queue<Span> turnedAway = new ConcurrentLinkedQueue<>();
 
   final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
   final AtomicLong rejected = new AtomicLong();
@@ -29,13 +32,15 @@ final class Traffic implements AutoCloseable {
   private final List<Thread> clients;
   private volatile boolean running = true;
 
-  /** An answer that is neither 200 nor 429, or the lack of one. */
+  /** An answer that is neither 200 nor a refusal of Weir's, or the lack of one. */
   record Fault(Span span, String what) {}
 
   /** {@code requests} makes a request from its serial number. */
-  Traffic(int port, Duration pause, LongFunction<Request> requests) {
+  Traffic(int port, int connections, Duration pause, LongFunction<Request> requests) {
     clients =
-        Stream.generate(() -> new Thread(() -> repeat(port, pause, requests))).limit(2).toList();
+        Stream.generate(() -> new Thread(() -> repeat(port, pause, requests)))
+            .limit(connections)
+            .toList();
     clients.forEach(Thread::start);
   }
 
@@ -70,6 +75,10 @@ final class Traffic implements AutoCloseable {
   }
 
   private void note(Response response, Span span) {
+    if (response.status() == 503 && !response.header("Retry-After").isEmpty()) {
+      turnedAway.add(span);
+      return;
+    }
     switch (response.status()) {
       case 200 -> (wasCounted(response) ? counted : uncounted).add(span);
       case 429 -> rejected.incrementAndGet();
