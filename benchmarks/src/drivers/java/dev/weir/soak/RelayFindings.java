@@ -17,6 +17,7 @@ record RelayFindings(Node webFlux, RelayLoad load, Partner partner) {
     for (Route route : Route.values()) {
       places(report, route);
     }
+    report.some("shown in flight while the places were filled", load.shownInFlight);
     // The collection in each round would free a leaked place before the last check found it.
     report.atMost("places freed late", webFlux.app.log().lines("was freed late").size(), 0);
 

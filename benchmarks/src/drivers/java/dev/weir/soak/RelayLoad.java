@@ -16,6 +16,7 @@ import java.util.Map;
 final class RelayLoad implements AutoCloseable {
   static final List<String> HTTP_CLIENTS = List.of("async", "blocking");
   private static final Duration PAUSE = Duration.ofMillis(40);
+  private static final long FILLING_MILLIS = 500;
 
   /** A place in Redis whose return was lost in an outage expires after 12 s. */
   private static final long EXPIRY_MILLIS = 12_000;
@@ -30,6 +31,9 @@ final class RelayLoad implements AutoCloseable {
 
   /** How many places each rule had left once the load was over. */
   final Map<Route, Long> freePlaces = new EnumMap<>(Route.class);
+
+  /** The most requests that the metrics showed in flight while the places were filled. */
+  long shownInFlight;
 
   private final Node webFlux;
   private final Partner partner;
@@ -68,7 +72,7 @@ final class RelayLoad implements AutoCloseable {
   }
 
   /** Tries to fill all of each rule's places at once, which fails if one has leaked. */
-  void countFreePlaces() throws IOException {
+  void countFreePlaces() throws IOException, InterruptedException {
     for (Route route : Route.values()) {
       long patience = route == Route.BUSY_FLEET ? EXPIRY_MILLIS : SETTLING_MILLIS;
       long start = System.currentTimeMillis();
@@ -80,12 +84,15 @@ final class RelayLoad implements AutoCloseable {
     }
   }
 
-  private long fillPlaces(Route route) throws IOException {
+  private long fillPlaces(Route route) throws IOException, InterruptedException {
     long start = System.currentTimeMillis();
     List<Connection> callers = new ArrayList<>();
     for (int i = 0; i < Route.PLACES; i++) {
-      callers.add(new Connection(webFlux.app.port()).write(request("async", route, 500)));
+      callers.add(
+          new Connection(webFlux.app.port()).write(request("async", route, FILLING_MILLIS)));
     }
+    Thread.sleep(FILLING_MILLIS / 2);
+    shownInFlight = Math.max(shownInFlight, webFlux.readMetrics().gauge("weir_overload_in_flight"));
     for (Connection caller : callers) {
       try (caller) {
         caller.answer();
