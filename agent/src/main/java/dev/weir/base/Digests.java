@@ -42,8 +42,12 @@ public final class Digests {
   }
 
   public static byte[] sha256(String value) {
+    return newSha256().digest(value.getBytes(StandardCharsets.UTF_8));
+  }
+
+  public static MessageDigest newSha256() {
     try {
-      return MessageDigest.getInstance("SHA-256").digest(value.getBytes(StandardCharsets.UTF_8));
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("every JVM has SHA-256", e);
     }

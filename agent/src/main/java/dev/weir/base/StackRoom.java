@@ -15,13 +15,16 @@ public final class StackRoom {
     descend(FRAMES, 1, 2, 3, 4, 5, 6, 7, 8);
   }
 
-  /** The values are used after the call, so even compiled code must keep them on the stack. */
+  /**
+   * Returns 0, but the compiler cannot tell. So even compiled code must keep the values on the
+   * stack during the call, though it never spends time on their sum.
+   */
   private static long descend(
       int frames, long a, long b, long c, long d, long e, long f, long g, long h) {
     if (frames == 0) {
       return 0;
     }
     long below = descend(frames - 1, b, c, d, e, f, g, h, a);
-    return ((((((below ^ a) + b) ^ c) + d) ^ e) + f) * g + h;
+    return below == 0 ? 0 : below + a + b + c + d + e + f + g + h;
   }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /**
  * The hash table in a locked counts file, seen one bucket at a time.
@@ -31,43 +32,51 @@ final class Buckets {
   private static final int METER = 41;
   private static final int METER_BYTES = SLOT_BYTES - METER - Integer.BYTES;
 
-  private final RandomAccessFile file;
+  private final Pages pages;
+  private final Hashes hashes;
   private final Path path;
   final FileHeader header;
-  private final byte[] bytes = new byte[FileHeader.PAGE];
-  private final ByteBuffer page = ByteBuffer.wrap(bytes);
+
+  /** A meter's bytes, then zeros for what a slot has no room for, as for what 1.0 leaves out. */
+  private final byte[] loading = new byte[2 * SLOT_BYTES];
+
+  private final byte[] saving = new byte[SLOT_BYTES];
+  private ByteBuffer page = ByteBuffer.allocate(0);
   private long pageAt;
   private long counterHash;
   private long keyHash;
 
   Buckets(RandomAccessFile file, Path path, FileHeader header) {
-    this.file = file;
+    this.pages = new Pages(file);
+    this.hashes = new Hashes(header.salt);
     this.path = path;
     this.header = header;
   }
 
+  /** See {@link Pages#forget}. */
+  void forgetPages() {
+    pages.forget();
+  }
+
   /** Turns to a bucket. Throws StoreException if it is damaged. */
   void read(int bucket) throws IOException {
-    pageAt = (bucket + 1L) * FileHeader.PAGE;
-    file.seek(pageAt);
-    file.readFully(bytes);
-    for (int slot = 0; slot < SLOTS; slot++) {
-      if (!isEmpty(slot) && !Checksums.holds(bytes, slot * SLOT_BYTES, SLOT_BYTES)) {
-        throw FileHeader.damaged(path, "the count at byte " + at(slot) + " fails its checksum");
-      }
-    }
+    turnTo(bucket);
+    checkAll();
   }
 
   /** Turns to the charge's bucket, and returns its slot there, or {@link #ABSENT}. */
   int find(Charge charge) throws IOException {
-    counterHash = header.hash(charge.quota.counter.identity);
-    keyHash = header.hash(charge.key);
-    read((int) (((counterHash + keyHash) & Long.MAX_VALUE) % header.buckets));
+    counterHash = hashes.ofName(charge.quota.counter.identity);
+    keyHash = hashes.ofKey(charge.key);
+    turnTo((int) (((counterHash + keyHash) & Long.MAX_VALUE) % header.buckets));
     for (int slot = 0; slot < SLOTS; slot++) {
       if (field(slot, KEY) == keyHash && field(slot, COUNTER) == counterHash) {
+        check(slot);
         return slot;
       }
     }
+    // The key may be missing only because its slot is damaged.
+    checkAll();
     return ABSENT;
   }
 
@@ -75,10 +84,8 @@ final class Buckets {
   Meter meter(int slot, Counter counter) {
     Meter meter = counter.algorithm.newMeter();
     if (slot != ABSENT) {
-      // What a slot has no room for reads as zeros, as does what 1.0 has not written.
-      byte[] saved = new byte[2 * SLOT_BYTES];
-      System.arraycopy(bytes, slot * SLOT_BYTES + METER, saved, 0, METER_BYTES);
-      meter.load(ByteBuffer.wrap(saved));
+      System.arraycopy(page.array(), slot * SLOT_BYTES + METER, loading, 0, METER_BYTES);
+      meter.load(ByteBuffer.wrap(loading));
     }
     return meter;
   }
@@ -86,17 +93,18 @@ final class Buckets {
   /** Stores the meter of the charge that was last looked for. */
   void write(int slot, Quota quota, Meter meter, long now) throws IOException {
     long banLeft = Meters.banLeft(meter, now);
-    ByteBuffer out = ByteBuffer.wrap(new byte[SLOT_BYTES], 0, SLOT_BYTES - Integer.BYTES);
-    out.putLong(header.hash(quota.counter.ruleId)).putLong(counterHash).putLong(keyHash);
+    Arrays.fill(saving, (byte) 0);
+    ByteBuffer out = ByteBuffer.wrap(saving, 0, SLOT_BYTES - Integer.BYTES);
+    out.putLong(hashes.ofName(quota.counter.ruleId)).putLong(counterHash).putLong(keyHash);
     out.putLong(meter.idle(now) ? 0 : meter.resetAt(quota, now));
     out.putLong(banLeft == 0 ? 0 : now + banLeft).put((byte) EvictionRank.inUse(meter));
     meter.save(out);
-    Checksums.seal(out.array());
-    put(slot, out.array());
+    Checksums.seal(saving);
+    pages.write(at(slot), saving);
   }
 
   void erase(int slot) throws IOException {
-    put(slot, new byte[SLOT_BYTES]);
+    pages.write(at(slot), new byte[SLOT_BYTES]);
   }
 
   boolean isEmpty(int slot) {
@@ -115,7 +123,7 @@ final class Buckets {
     if (field(slot, BANNED_UNTIL) > now) {
       return EvictionRank.BANNED;
     }
-    return field(slot, FREE_AT) > now ? bytes[slot * SLOT_BYTES + RANK] : EvictionRank.EXPIRED;
+    return field(slot, FREE_AT) > now ? page.get(slot * SLOT_BYTES + RANK) : EvictionRank.EXPIRED;
   }
 
   /** An empty slot, or else the one of lowest rank; among equals, the one that expires first. */
@@ -134,16 +142,28 @@ final class Buckets {
     return best;
   }
 
+  private void turnTo(int bucket) throws IOException {
+    pageAt = (bucket + 1L) * FileHeader.PAGE;
+    page = pages.read(pageAt);
+  }
+
+  private void checkAll() {
+    for (int slot = 0; slot < SLOTS; slot++) {
+      check(slot);
+    }
+  }
+
+  private void check(int slot) {
+    if (!isEmpty(slot) && !Checksums.holds(page.array(), slot * SLOT_BYTES, SLOT_BYTES)) {
+      throw FileHeader.damaged(path, "the count at byte " + at(slot) + " fails its checksum");
+    }
+  }
+
   private long field(int slot, int offset) {
     return page.getLong(slot * SLOT_BYTES + offset);
   }
 
   private long at(int slot) {
     return pageAt + (long) slot * SLOT_BYTES;
-  }
-
-  private void put(int slot, byte[] content) throws IOException {
-    file.seek(at(slot));
-    file.write(content);
   }
 }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The lock is the system's, so it dies with its holder. Of the channel only {@code tryLock} is
  * used, since an interrupt closes a channel that reads, writes or waits. The file is not mapped, as
- * truncating a mapped file can crash the JVM.
+ * truncating a mapped file can crash the JVM, and a kill in the middle of a copy would tear a slot.
+ * The lock is not kept between calls, or every pause of this JVM would stop the others.
  */
 final class CountsFile {
   private static final long WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
@@ -132,6 +133,7 @@ final class CountsFile {
       if (buckets == null) {
         buckets = new Buckets(open, path, FileHeader.readOrCreate(open, path, maxBytes));
       }
+      buckets.forgetPages();
       return work.on(buckets);
     } finally {
       held.release();

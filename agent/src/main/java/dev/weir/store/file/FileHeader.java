@@ -1,6 +1,5 @@
 package dev.weir.store.file;
 
-import dev.weir.base.Digests;
 import dev.weir.store.StoreException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -21,13 +20,11 @@ final class FileHeader {
   private static final int FILL_BYTES = 64 * PAGE;
 
   final int buckets;
-  private final UUID salt;
-  private final String saltText;
+  final UUID salt;
 
   private FileHeader(int buckets, UUID salt) {
     this.buckets = buckets;
     this.salt = salt;
-    this.saltText = salt.toString();
   }
 
   /** Reads a locked file's header. If the file is empty or half made, this makes it. */
@@ -106,10 +103,5 @@ final class FileHeader {
 
   long fileBytes() {
     return (buckets + 1L) * PAGE;
-  }
-
-  /** Nobody who lacks the file can tell which texts share a hash, or a bucket. Never 0. */
-  long hash(String text) {
-    return ByteBuffer.wrap(Digests.sha256(saltText + text)).getLong() | Long.MIN_VALUE;
   }
 }

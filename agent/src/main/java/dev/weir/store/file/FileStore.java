@@ -133,9 +133,9 @@ public final class FileStore implements Store {
 
   @Override
   public void unblock(String ruleId, @Nullable String key) {
-    FileHeader header = file.locked(buckets -> buckets.header);
-    long ruleHash = header.hash(ruleId);
-    long keyHash = key == null ? 0 : header.hash(key);
+    Hashes hashes = new Hashes(file.locked(buckets -> buckets.header).salt);
+    long ruleHash = hashes.ofName(ruleId);
+    long keyHash = key == null ? 0 : hashes.ofKey(key);
     sweep(
         (buckets, slot) ->
             buckets.ruleHash(slot) == ruleHash

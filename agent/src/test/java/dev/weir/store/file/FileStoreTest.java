@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileStoreTest extends StoreContract {
   private static final int ONE_BUCKET = 2 * FileHeader.PAGE;
@@ -62,6 +63,42 @@ class FileStoreTest extends StoreContract {
     assertThat(admitted(quota("r", algorithm, 16), "a", 10)).isEqualTo(6);
     assertThat(path).hasSize(ROOMY);
     assertThat(bed.log()).isEmpty();
+  }
+
+  @Test
+  void seesWhatAnotherStoreHasDoneBetweenItsCalls() {
+    FileStore other = new FileStore(path, ROOMY, bed, bed.health);
+    assertThat(admitted(TWO, "a", 4)).isEqualTo(2);
+    other.unblock("r", "a");
+    other.close();
+    assertThat(admitted(TWO, "a", 4)).isEqualTo(2);
+  }
+
+  @Test
+  void hashesByTheSaltOfAFileThatAnotherStoreHasMadeAfresh() throws IOException {
+    take(TWO, "a");
+    Files.delete(path);
+    new FileStore(path, ROOMY, bed, bed.health).close();
+    bed.advance(1_000);
+    take(TWO, "a");
+    reopen(ROOMY);
+    assertThat(admitted(TWO, "a", 3)).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {ONE_BUCKET, 6 * FileHeader.PAGE, ROOMY})
+  void countsEachOfManyLimitsWhetherOrNotTheyShareABucket(int bytes) throws IOException {
+    Files.delete(path);
+    reopen(bytes);
+    Charges charges = new Charges(null);
+    for (int i = 0; i < 12; i++) {
+      Charging.add(charges, TWO, "key" + i);
+    }
+    Charging.take(store, charges);
+    reopen(bytes);
+    for (int i = 0; i < 12; i++) {
+      assertThat(admitted(TWO, "key" + i, 3)).isOne();
+    }
   }
 
   @Test
@@ -184,6 +221,20 @@ class FileStoreTest extends StoreContract {
     bed.advance(1_000);
     assertThat(admitted(TWO, "a", 3)).isEqualTo(2);
     assertThat(bed.health.degraded()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {FileHeader.PAGE + 20, FileHeader.PAGE + 54})
+  void damageToAKeyOrItsCountStopsThatKeyAndNewOnesOnly(int at) throws IOException {
+    shrinkToOneBucket();
+    take(TWO, "damaged");
+    take(TWO, "whole");
+    byte[] bytes = Files.readAllBytes(path);
+    bytes[at] ^= 2;
+    Files.write(path, bytes);
+    assertThatThrownBy(() -> take(TWO, "damaged")).hasMessageContaining("fails its checksum");
+    assertThatThrownBy(() -> take(TWO, "new")).hasMessageContaining("fails its checksum");
+    assertThat(admitted(TWO, "whole", 3)).isOne();
   }
 
   @Test
