@@ -23,6 +23,7 @@ public final class Races {
     all.put("single", LocalRaces::singleKey);
     all.put("heap", LocalRaces::heap);
     all.put("matching", LocalRaces::matching);
+    all.put("file", FileRace::run);
     all.put("redis", RedisRaces::run);
     all.put("others", LocalRaces::otherPaths);
     all.put("tokens", LocalRaces::tokens);
