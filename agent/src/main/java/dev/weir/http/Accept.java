@@ -14,15 +14,29 @@ final class Accept {
   private static final List<String> JSON =
       Arrays.asList("*/*", "application/*", "application/json");
 
-  private Accept() {}
+  /** The latest header that was read. A flood repeats one, and most other clients share a few. */
+  private static volatile Accept latest = new Accept("*/*");
+
+  private final String header;
+  private final boolean prefersHtml;
+
+  private Accept(String header) {
+    String[] ranges = header.toLowerCase(Locale.ROOT).split(",", -1);
+    this.header = header;
+    this.prefersHtml = quality(ranges, HTML) > quality(ranges, JSON);
+  }
 
   /** Whether the client ranks HTML above JSON, as a browser does when it loads a page. */
   static boolean prefersHtml(@Nullable String header) {
     if (header == null) {
       return false;
     }
-    String[] ranges = header.toLowerCase(Locale.ROOT).split(",", -1);
-    return quality(ranges, HTML) > quality(ranges, JSON);
+    Accept read = latest;
+    if (!read.header.equals(header)) {
+      read = new Accept(header);
+      latest = read;
+    }
+    return read.prefersHtml;
   }
 
   /** The quality of the most specific range given; the spellings go from wide to narrow. */

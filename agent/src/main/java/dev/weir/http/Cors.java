@@ -22,6 +22,9 @@ final class Cors {
 
   /** Lets a script at a listed origin read a rejection. What the app's filter has set stays. */
   static void share(ResponseSpec spec, HttpRequest request, HttpResponse response) {
+    if (spec.corsOrigins().isEmpty()) {
+      return;
+    }
     String origin = request.header(ORIGIN);
     boolean listed = origin != null && spec.corsOrigins().contains(origin);
     if (origin == null || !(listed || spec.corsOrigins().contains("*"))) {

@@ -68,7 +68,7 @@ public final class Rejection {
   private static void send(
       Decision decision, int status, HttpRequest request, HttpResponse response) {
     ResponseSpec spec = decision.rule().response;
-    RejectionBody body = new RejectionBody(decision, request.header("Accept"));
+    RejectionBody body = BodyTemplate.fill(decision, request.header("Accept"));
     dropHeaders(OF_THE_APPS_BODY, response);
     // These two have a neutral value, which works where headers cannot be listed too.
     if (isEncoded(response)) {

@@ -56,6 +56,31 @@ class RejectionTest {
   }
 
   @Test
+  void eachRejectionOfARuleHasItsOwnFigures() {
+    var app =
+        new Guarded(
+            """
+            response: {content-type: text/plain, body: '{{limit}} for {{rule}}, {{limit}}'}
+            rules: [{uri: /x, limit: 0/min, by: 'header:Key', overrides: [{keys: [paid], limit: 1/min}]}]
+            """);
+    app.get(request -> request.addHeader("Key", "paid"));
+    assertThat(body(app.get(request -> request.addHeader("Key", "free")))).isEqualTo("0 for /x, 0");
+    assertThat(body(app.get(request -> request.addHeader("Key", "paid")))).isEqualTo("1 for /x, 1");
+  }
+
+  @Test
+  void aReloadChangesTheBodyOfTheSameRule() {
+    String rules =
+        "response: {body: '%s {{message}}'}\nrules: [{uri: /x, limit: 0/min, message: %s}]";
+    var app = new Guarded(rules.formatted("Please", "wait"));
+    assertThat(body(app.get(request -> {}))).isEqualTo("Please wait");
+    app.load(rules.formatted("Please", "stop"));
+    assertThat(body(app.get(request -> {}))).isEqualTo("Please stop");
+    app.load(rules.formatted("Do", "stop"));
+    assertThat(body(app.get(request -> {}))).isEqualTo("Do stop");
+  }
+
+  @Test
   void theMessageStaysTextInJsonAndInHtml() {
     var app = new Guarded(BLOCK);
     var json = JsonParser.parseString(body(app.get(request -> {}))).getAsJsonObject();
