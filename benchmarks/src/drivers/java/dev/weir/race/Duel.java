@@ -12,9 +12,10 @@ import java.util.Map;
 record Duel(String title, Load load, int warmUpSeconds, double target) {
   static final String RATE = "requests/s";
   static final String CPU = "us of CPU each";
+  static final int TURNS_PER_SECOND = 5;
 
   private static final String WEIR = "Weir";
-  private static final int TURNS_PER_SECOND = 5;
+
   private static final int TURNS_PER_ROUND = 20;
 
   /**

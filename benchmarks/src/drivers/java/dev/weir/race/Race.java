@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -31,13 +32,22 @@ final class Race {
   }
 
   Race run(int rounds) throws Exception {
+    return run(rounds, order -> Collections.rotate(order, 1));
+  }
+
+  /** Keeps neighbours together in every round, and lets each go first as often as the other. */
+  Race runBackAndForth(int rounds) throws Exception {
+    return run(rounds, Collections::reverse);
+  }
+
+  private Race run(int rounds, Consumer<List<String>> reorder) throws Exception {
     System.out.printf("%n%s%n", title);
     List<String> order = new ArrayList<>(contenders.keySet());
     for (int round = 0; round < rounds; round++) {
       for (String name : order) {
         contenders.get(name).call().forEach((unit, value) -> samples(name, unit).add(value));
       }
-      Collections.rotate(order, 1);
+      reorder.accept(order);
     }
     figures.forEach(this::print);
     return this;

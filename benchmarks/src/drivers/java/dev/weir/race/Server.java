@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 
 /** A server on the JVM's own choice of compilers and collector, which the tests' servers lack. */
 record Server(Child jvm, int port) implements AutoCloseable {
-  private static final List<String> HEAP = List.of("-Xms256m", "-Xmx256m");
+  /** The first touch of a page is slow, and a frugal server would still pay for it when timed. */
+  private static final List<String> HEAP = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
 
   /** For a duel, with a heap that does not grow. */
   static Server bare(Program program) throws IOException {
@@ -64,13 +65,14 @@ record Server(Child jvm, int port) implements AutoCloseable {
   }
 
   /** Fails unless the answer has this status, and rate headers just where they are expected. */
-  void expect(Request request, int status, boolean limited) throws IOException {
+  Response expect(Request request, int status, boolean limited) throws IOException {
     try (Connection connection = new Connection(port)) {
       Response response = connection.send(request);
       if (response.status() != status
           || response.header("X-RateLimit-Limit").isEmpty() == limited) {
         throw new IOException("unexpected " + response + " from " + jvm);
       }
+      return response;
     }
   }
 
@@ -78,6 +80,15 @@ record Server(Child jvm, int port) implements AutoCloseable {
   void expectNoErrorLogged() throws IOException {
     if (jvm.stderr().text().contains("ERROR")) {
       throw new IOException("calls may have failed open in " + jvm);
+    }
+  }
+
+  /** Keeps all its threads on the second core, where wrk does not run. */
+  void pin() throws IOException {
+    List<String> taskset = List.of("taskset", "-a", "-c", "-p", "1", Long.toString(jvm.pid()));
+    Child.Exit exit = new Child(Build.newRunFolder(), Map.of(), taskset).awaitExit();
+    if (exit.code() != 0) {
+      throw new IOException("cannot keep the server on one core: " + exit);
     }
   }
 

@@ -14,25 +14,30 @@ import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 
-/** What someone would write by hand in place of one {@code by: ip} rule. */
+/** What someone would write by hand in place of one {@code by: ip} rule, with the same answers. */
 public final class Bucket4jFilter implements Filter {
   /** More than any run sends. */
   public static final int PER_MINUTE = 100_000_000;
 
-  private static final String LIMIT = Integer.toString(PER_MINUTE);
-  private static final Bandwidth RATE =
-      Bandwidth.builder()
-          .capacity(PER_MINUTE)
-          .refillGreedy(PER_MINUTE, Duration.ofMinutes(1))
-          .build();
+  private static final byte[] BODY =
+      "{\"code\":20005,\"message\":\"Too many requests, please try again later\"}"
+          .getBytes(StandardCharsets.UTF_8);
 
-  private final LoadingCache<String, Bucket> buckets =
-      Caffeine.newBuilder()
-          .maximumSize(2_000_000)
-          .expireAfterAccess(Duration.ofHours(1))
-          .build(address -> Bucket.builder().addLimit(RATE).build());
+  private final String limit;
+  private final LoadingCache<String, Bucket> buckets;
+
+  Bucket4jFilter(int permits, Duration period) {
+    Bandwidth rate = Bandwidth.builder().capacity(permits).refillGreedy(permits, period).build();
+    limit = Integer.toString(permits);
+    buckets =
+        Caffeine.newBuilder()
+            .maximumSize(2_000_000)
+            .expireAfterAccess(Duration.ofHours(1))
+            .build(address -> Bucket.builder().addLimit(rate).build());
+  }
 
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
@@ -41,13 +46,29 @@ public final class Bucket4jFilter implements Filter {
     long resetAt =
         System.currentTimeMillis() + NANOSECONDS.toMillis(probe.getNanosToWaitForReset());
     HttpServletResponse http = (HttpServletResponse) response;
-    http.setHeader("X-RateLimit-Limit", LIMIT);
-    http.setHeader("X-RateLimit-Remaining", Long.toString(probe.getRemainingTokens()));
-    http.setHeader("X-RateLimit-Reset", Long.toString((resetAt + 999) / 1_000));
+    setRateHeaders(http, limit, Long.toString(probe.getRemainingTokens()), seconds(resetAt));
     if (probe.isConsumed()) {
       chain.doFilter(request, response);
     } else {
-      http.setStatus(429);
+      reject(http, seconds(NANOSECONDS.toMillis(probe.getNanosToWaitForRefill())));
     }
+  }
+
+  static void setRateHeaders(HttpServletResponse http, String limit, String left, String reset) {
+    http.setHeader("X-RateLimit-Limit", limit);
+    http.setHeader("X-RateLimit-Remaining", left);
+    http.setHeader("X-RateLimit-Reset", reset);
+  }
+
+  static void reject(HttpServletResponse http, String retryAfter) throws IOException {
+    http.setStatus(429);
+    http.setHeader("Retry-After", retryAfter);
+    http.setHeader("Cache-Control", "no-store");
+    http.setContentType("application/json;charset=UTF-8");
+    http.getOutputStream().write(BODY);
+  }
+
+  private static String seconds(long millis) {
+    return Long.toString((millis + 999) / 1_000);
   }
 }
