@@ -14,10 +14,7 @@ import org.apache.catalina.startup.Tomcat;
 import org.apache.tomcat.util.descriptor.web.FilterDef;
 import org.apache.tomcat.util.descriptor.web.FilterMap;
 
-/**
- * Tomcat with a servlet that does next to nothing. Arguments: the port, and {@link #FILTERS} or
- * none.
- */
+/** Tomcat with a servlet that does next to nothing. Arguments: the port, and then any options. */
 public final class TrivialServer {
   public static final String PATH = "/api/report";
 
