@@ -28,6 +28,7 @@ public final class Races {
     all.put("others", LocalRaces::otherPaths);
     all.put("tokens", LocalRaces::tokens);
     all.put("servlet", ServletRace::run);
+    all.put("flood", ServletRace::flood);
     all.put("webflux", EventLoopRaces::webFlux);
     all.put("grpc", EventLoopRaces::grpc);
     all.put("gateway", EventLoopRaces::gateway);
@@ -66,6 +67,8 @@ public final class Races {
     System.out.printf(
         "Java %s, %d cores, %d rounds. Each figure is a median, with its range.%n",
         Runtime.version(), Runtime.getRuntime().availableProcessors(), rounds);
+    // The servlet race includes it.
+    all.remove("flood");
     for (Event event : chosen.isEmpty() ? all.values() : chosen) {
       event.run(rounds);
     }
