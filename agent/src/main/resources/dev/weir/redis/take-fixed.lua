@@ -1,33 +1,41 @@
--- The common checkpoint: one fixed window, not of whole days, with no ban. It answers each key as
--- counters.lua would, in two commands and with nothing to set up. It follows clock.lua.
+-- The common checkpoint: one fixed window, not of whole days, with no ban. It counts as counters.lua
+-- would, in two commands for each key and with nothing to set up. It follows clock.lua.
 --
 -- KEYS: a counter for each checkpoint. ARGV: the time, window, capacity and most permits wanted.
+-- Reply: the time, then for each key: the permits used before this call, and when its window ends.
+--   A count of -1 says that the key holds something else, which is left alone.
 local window, capacity, wanted = tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
+local try, match = redis.pcall, string.match
+
+-- Reading and printing numbers is slow here, so the end that nearly all keys share is printed once.
+local usual_end = now - now % window + window
+local usual_text, usual_ttl = format('%d', usual_end), format('%d', usual_end - now + grace)
 
 local function take(key)
-  local used, ends = 0, now - now % window + window
-  local value = redis.pcall('GET', key)
+  local used, ends, ends_text, ttl = 0, usual_end, usual_text, usual_ttl
+  local value = try('GET', key)
   if value then
-    if value.err and not string.find(value.err, 'WRONGTYPE') then error(value.err) end
-    local count, last = string.match(value.err or value, '^(%d+) (%d+)$')
-    if not count then return {now, -1, 0, 0, 0, 0, 0, 0, 0} end
-    last = tonumber(last)
-    if now < last then
+    local problem = value.err
+    if problem and not string.find(problem, 'WRONGTYPE') then error(problem) end
+    local count, last = match(problem or value, '^(%d+) (%d+)$')
+    if not count then return -1, 0 end
+    if last == usual_text then
       used = tonumber(count)
-      if last - now <= window + 1000 then ends = last end
+    elseif now < tonumber(last) then
+      used = tonumber(count)
+      -- A small step back is waited out, as the earlier window would refill the key twice.
+      if last - now <= window + 1000 then
+        ends, ends_text, ttl = tonumber(last), last, format('%d', last - now + grace)
+      end
     end
   end
 
-  local permits = max(0, min(wanted, capacity - used))
-  call('SET', key, format('%d %d', used + permits, ends), 'PX', format('%d', ends - now + grace))
-  if permits > 0 then
-    return {now, 0, 0, permits, ends, capacity - used - permits, ends, ends, ends}
-  end
-  local wait = capacity == 0 and window or ends - now
-  local reset = max(ends, now + wait)
-  return {now, wait, 0, 0, 0, 0, capacity == 0 and now or ends, reset, reset}
+  local after = used + wanted
+  if after > capacity then after = max(used, capacity) end
+  call('SET', key, format('%d %s', after, ends_text), 'PX', ttl)
+  return used, ends
 end
 
-local replies = {}
-for i = 1, #KEYS do replies[i] = take(KEYS[i]) end
-return replies
+local reply = {now}
+for i = 1, #KEYS do reply[2 * i], reply[2 * i + 1] = take(KEYS[i]) end
+return reply

@@ -45,8 +45,9 @@ public final class Script {
   }
 
   /**
-   * Marks a script that does the same to each of its keys, and replies with a list of answers.
-   * Calls that each name one key can then share a {@link ScriptCommand}.
+   * Marks a script that does the same to each of its keys, and replies with one value for all of
+   * them and then equally many for each. Calls that each name one key can then share a {@link
+   * ScriptCommand}.
    */
   public Script forEachKey() {
     return new Script(source, true);

@@ -51,8 +51,18 @@ final class ScriptCommand {
 
   void succeed(@Nullable Object reply) {
     Object answer = reply == null ? Collections.emptyList() : reply;
+    if (calls.size() == 1) {
+      first.succeed(answer);
+      return;
+    }
+    // Each call gets the reply that it would have got alone.
+    List<?> values = (List<?>) answer;
+    int each = (values.size() - 1) / calls.size();
     for (int i = 0; i < calls.size(); i++) {
-      calls.get(i).succeed(first.script.answersEachKey ? ((List<?>) answer).get(i) : answer);
+      List<Object> own = new ArrayList<>(1 + each);
+      own.add(values.get(0));
+      own.addAll(values.subList(1 + i * each, 1 + (i + 1) * each));
+      calls.get(i).succeed(own);
     }
   }
 }
