@@ -18,6 +18,9 @@ final class CallQueue {
   private final AtomicReference<@Nullable Entry> newest = new AtomicReference<>();
   private volatile @Nullable Thread sleeper;
 
+  /** How many calls the sleeper waits for. */
+  private volatile int awaited;
+
   /** False if the queue is full. */
   boolean offer(QueuedCall call) {
     Entry entry;
@@ -27,12 +30,19 @@ final class CallQueue {
         return false;
       }
     } while (!newest.compareAndSet(entry.older, entry));
-    LockSupport.unpark(sleeper);
+    if (entry.position >= awaited) {
+      LockSupport.unpark(sleeper);
+    }
     return true;
   }
 
   boolean isEmpty() {
     return newest.get() == null;
+  }
+
+  int size() {
+    Entry last = newest.get();
+    return last == null ? 0 : last.position;
   }
 
   /** Moves every call to the end of the list, oldest first. */
@@ -44,10 +54,11 @@ final class CallQueue {
     Collections.reverse(calls.subList(first, calls.size()));
   }
 
-  /** Waits this long at most, until there is a call or the thread is unparked. */
-  void await(long nanos) {
+  /** Waits this long at most, until there are so many calls or the thread is unparked. */
+  void await(int calls, long nanos) {
+    awaited = calls;
     sleeper = Thread.currentThread();
-    if (isEmpty()) {
+    if (size() < calls) {
       LockSupport.parkNanos(this, nanos);
     }
     sleeper = null;

@@ -40,6 +40,15 @@ final class Pipeline {
   /** While a reply is due, calls gather for this long, to share a {@link ScriptCommand}. */
   private static final long GATHER_NANOS = MICROSECONDS.toNanos(250);
 
+  /**
+   * So many calls are worth a command, and gather no longer. Redis then works on them while the
+   * callers of the last command wake, where it would otherwise stand idle.
+   */
+  private static final int ENOUGH_CALLS = 12;
+
+  /** So many calls in flight keep Redis busy for all of {@link #GATHER_NANOS}. */
+  private static final int BUSY_CALLS = 40;
+
   private static final long RESEND_NANOS = MILLISECONDS.toNanos(1);
   private static final long TICK_NANOS = MILLISECONDS.toNanos(250);
 
@@ -128,6 +137,7 @@ final class Pipeline {
 
   private void writeOrWait(RedisOutputStream out, long now) throws IOException {
     long sinceWrite = now - wroteAt;
+    int enough = callsInFlight.get() < BUSY_CALLS ? ENOUGH_CALLS : CallQueue.CAPACITY;
     if (now - probedAt >= master.roundTrips.nanosBetweenProbes(now)) {
       // Probe under traffic too: scripts can go on working in a Redis that is out of memory.
       probedAt = now;
@@ -140,11 +150,11 @@ final class Pipeline {
         master.queue.offer(trial);
       }
     } else if (master.queue.isEmpty() && (again.isEmpty() || sinceWrite < RESEND_NANOS)) {
-      master.queue.await(again.isEmpty() && !master.stopping() ? TICK_NANOS : RESEND_NANOS);
+      master.queue.await(1, again.isEmpty() && !master.stopping() ? TICK_NANOS : RESEND_NANOS);
     } else if (callsInFlight.get() >= CallQueue.CAPACITY) {
       LockSupport.parkNanos(RESEND_NANOS);
-    } else if (sinceWrite < GATHER_NANOS && !unanswered.isEmpty()) {
-      LockSupport.parkNanos(GATHER_NANOS - sinceWrite);
+    } else if (sinceWrite < GATHER_NANOS && !unanswered.isEmpty() && master.queue.size() < enough) {
+      master.queue.await(enough, GATHER_NANOS - sinceWrite);
     } else {
       again.drainTo(batch);
       master.queue.drainTo(batch);
