@@ -48,9 +48,20 @@
       <version>8.14.0</version>
     </dependency>
     <dependency>
+      <groupId>com.bucket4j</groupId>
+      <artifactId>bucket4j_jdk17-lettuce</artifactId>
+      <version>8.14.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
       <version>4.8.0</version>
+    </dependency>
+    <!-- After Redisson, whose Netty and Reactor it shares. -->
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>7.8.0.RELEASE</version>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>

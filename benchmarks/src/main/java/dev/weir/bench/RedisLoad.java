@@ -9,37 +9,38 @@ import java.io.InputStreamReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import org.openjdk.jmh.util.SampleBuffer;
 
 /**
- * Has many threads ask a contender, each as soon as it has its last answer. Each line of input says
- * for how long, and is answered with the decisions in a second and the microseconds that 99% of
- * them stay within.
+ * Has many callers ask a contender, each as soon as it has its last answer. Each line of input says
+ * for how long, and is answered with the number of decisions, the seconds that they took, and the
+ * microseconds that 99% of them stay within.
  */
 public final class RedisLoad {
-  static final int THREADS = 32;
+  /** Those who ask a contender, with a thread each or without. */
+  interface Callers {
+    /** How many questions are in flight at once. */
+    int count();
 
-  private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final Supplier<Predicate<String>> limiter;
+    /** Starts one caller. The result completes when its turn is over. */
+    CompletableFuture<?> start(Turn turn);
+  }
+
+  private final Callers callers;
   private final List<String[]> orders = new ArrayList<>();
+  private final Random random = new Random(0);
 
-  private RedisLoad(Supplier<Predicate<String>> limiter, List<String> keys) {
-    this.limiter = limiter;
-    for (int thread = 0; thread < THREADS; thread++) {
-      orders.add(Clients.shuffled(keys, thread));
+  private RedisLoad(Callers callers, List<String> keys) {
+    this.callers = callers;
+    for (int caller = 0; caller < callers.count(); caller++) {
+      orders.add(Clients.shuffled(keys, caller));
     }
   }
 
   /** Takes the contender's name, Redis's URL, the number of keys, the limit and the window. */
-  public static void main(String[] args)
-      throws IOException, InvalidRulesException, InterruptedException, ExecutionException {
+  public static void main(String[] args) throws IOException, InvalidRulesException {
     // The peers' threads would keep the JVM alive after a failure.
     Thread.currentThread()
         .setUncaughtExceptionHandler(
@@ -54,35 +55,21 @@ public final class RedisLoad {
     BufferedReader turns = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String turn = turns.readLine(); turn != null; turn = turns.readLine()) {
       long start = System.nanoTime();
-      SampleBuffer nanos = load.run(Duration.parse(turn));
-      double rate = nanos.count() / ((System.nanoTime() - start) / 1e9);
-      System.out.println(rate + " " + nanos.getStatistics(1e-3).getPercentile(99));
+      List<Turn> ended = load.run(Duration.parse(turn));
+      double seconds = (System.nanoTime() - start) / 1e9;
+      SampleBuffer nanos = new SampleBuffer();
+      ended.forEach(each -> nanos.addAll(each.nanos));
+      double p99 = nanos.getStatistics(1e-3).getPercentile(99);
+      System.out.println(nanos.count() + " " + seconds + " " + p99);
     }
     System.exit(0);
   }
 
-  private SampleBuffer run(Duration length) throws InterruptedException, ExecutionException {
+  private List<Turn> run(Duration length) {
     long end = System.nanoTime() + length.toNanos();
-    List<Callable<SampleBuffer>> callers = new ArrayList<>();
-    orders.forEach(keys -> callers.add(() -> ask(limiter.get(), keys, end)));
-    SampleBuffer all = new SampleBuffer();
-    for (Future<SampleBuffer> caller : threads.invokeAll(callers)) {
-      all.addAll(caller.get());
-    }
-    return all;
-  }
-
-  private static SampleBuffer ask(Predicate<String> passes, String[] keys, long end) {
-    SampleBuffer nanos = new SampleBuffer();
-    long before = System.nanoTime();
-    for (int i = 0; before - end < 0; i = (i + 1) % keys.length) {
-      if (!passes.test(keys[i])) {
-        throw new IllegalStateException("a call within the limit was refused");
-      }
-      long after = System.nanoTime();
-      nanos.add(after - before);
-      before = after;
-    }
-    return nanos;
+    List<Turn> turns =
+        orders.stream().map(keys -> new Turn(keys, random.nextInt(keys.length), end)).toList();
+    turns.stream().map(callers::start).toList().forEach(CompletableFuture::join);
+    return turns;
   }
 }
