@@ -20,6 +20,7 @@ public abstract class Latch {
   private static final AtomicIntegerFieldUpdater<Latch> STATE =
       AtomicIntegerFieldUpdater.newUpdater(Latch.class, "state");
   private static final int TRIES_WITHOUT_PAUSE = 32;
+  private static final int READS_WHILE_HELD = 1_000;
 
   /** About a second of pauses. Tries are counted, so that a pause of the JVM uses none of them. */
   private static final int MAX_TRIES = 4_000;
@@ -28,6 +29,15 @@ public abstract class Latch {
 
   public final boolean tryLock() {
     return STATE.compareAndSet(this, FREE, HELD);
+  }
+
+  /** Tries for as long as a running holder needs to leave, and never pauses. */
+  public final boolean tryLockSoon() {
+    boolean locked = tryLock();
+    for (int reads = 0; !locked && reads < READS_WHILE_HELD; reads++) {
+      locked = state == FREE && tryLock();
+    }
+    return locked;
   }
 
   /** Throws IllegalStateException after about a second. */

@@ -146,6 +146,7 @@ public final class LocalBlocks {
       notes.forgetUnnoted(order.rule);
     }
     dropIfFree(order::covers);
+    engine.announceRepeatsAgain();
   }
 
   /** A change of rule can free a key while its note lasts, so each tick checks a few notes. */

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The keys that this JVM has refused, each until its wait is over. Bans have room of their own. */
 final class RefusalNotes {
@@ -24,8 +25,8 @@ final class RefusalNotes {
   /** Concurrency gives no wait, so its note is kept this long after a refusal. */
   private static final long CONCURRENCY_MILLIS = Durations.MINUTE;
 
-  private final Map<String, BlockedKey> bans = new ConcurrentHashMap<>();
-  private final Map<String, BlockedKey> others = new ConcurrentHashMap<>();
+  private final Map<Count, BlockedKey> bans = new ConcurrentHashMap<>();
+  private final Map<Count, BlockedKey> others = new ConcurrentHashMap<>();
 
   /** By rule: until when a key may be blocked that there was no room to note. */
   private final Map<String, Long> unnoted = new ConcurrentHashMap<>();
@@ -39,8 +40,8 @@ final class RefusalNotes {
     long until = blocked.time + (blocked.waitMillis > 0 ? blocked.waitMillis : CONCURRENCY_MILLIS);
     // The Java API's quotas belong to no rule and cannot be read, so one note stands for them all.
     String key = blocked.countedBy.equals(Checker.JAVA_API) ? "" : blocked.key;
-    String id = BlockedKey.id(blocked.rule, blocked.route, blocked.countedBy, key);
-    Map<String, BlockedKey> kind = banned ? bans : others;
+    Count id = new Count(blocked, key);
+    Map<Count, BlockedKey> kind = banned ? bans : others;
     BlockedKey known = kind.get(id);
     if (known == null && kind.size() >= MOST) {
       if (until > unnoted.getOrDefault(blocked.rule, 0L)) {
@@ -75,13 +76,13 @@ final class RefusalNotes {
   Collection<BlockedKey> live(long now) {
     removeIf(hold -> hold.until <= now);
     unnoted.values().removeIf(until -> until <= now);
-    Map<String, BlockedKey> live = new LinkedHashMap<>(bans);
+    Map<Count, BlockedKey> live = new LinkedHashMap<>(bans);
     others.forEach(live::putIfAbsent);
     return live.values();
   }
 
   void removeIf(Predicate<BlockedKey> over) {
-    for (Map<String, BlockedKey> kind : Arrays.asList(bans, others)) {
+    for (Map<Count, BlockedKey> kind : Arrays.asList(bans, others)) {
       kind.forEach(
           (id, hold) -> {
             if (over.test(hold)) {
@@ -102,5 +103,37 @@ final class RefusalNotes {
 
   void forgetUnnoted(String rule) {
     unnoted.remove(rule);
+  }
+
+  /** Names a key's count. A flood looks one up for each call, and joined texts would be slow. */
+  private static final class Count {
+    final String rule;
+    final String route;
+    final String by;
+    final String key;
+
+    Count(Blocked blocked, String key) {
+      this.rule = blocked.rule;
+      this.route = blocked.route;
+      this.by = blocked.countedBy;
+      this.key = key;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      if (!(other instanceof Count)) {
+        return false;
+      }
+      Count that = (Count) other;
+      return key.equals(that.key)
+          && rule.equals(that.rule)
+          && route.equals(that.route)
+          && by.equals(that.by);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * rule.hashCode() + key.hashCode();
+    }
   }
 }

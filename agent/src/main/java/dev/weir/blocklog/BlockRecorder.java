@@ -17,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Takes rejections from request threads, and writes them to the block log once a second. */
 public final class BlockRecorder {
@@ -28,6 +29,7 @@ public final class BlockRecorder {
   private static final long GRACE_MILLIS = 20;
 
   private final PendingRows pending = new PendingRows();
+
   private final FloodGuard floods = new FloodGuard();
   private final LongAdder written = new LongAdder();
   private final LongAdder failed = new LongAdder();
@@ -69,6 +71,7 @@ public final class BlockRecorder {
    * for each, and the first call records them all.
    */
   public void record(Blocked blocked) {
+
     List<Blocked> together = blocked.together();
     if (!together.get(0).equals(blocked)) {
       return;
@@ -87,13 +90,21 @@ public final class BlockRecorder {
           blocked.address(),
           each.key);
     }
-    record(blocked.time, texts, blocked.shadow, blocked.call());
+    PendingRow row = record(blocked.time, texts, blocked.shadow, blocked.call());
+    if (row != null) {
+      row.takeRepeatsOf(blocked);
+    }
   }
 
-  void record(long time, List<String> texts, boolean shadow, Traced call) {
-    if (enabled.getAsBoolean() && !pending.add(time, texts, shadow, call)) {
+  @Nullable PendingRow record(long time, List<String> texts, boolean shadow, Traced call) {
+    if (!enabled.getAsBoolean()) {
+      return null;
+    }
+    PendingRow row = pending.add(time, texts, shadow, call);
+    if (row == null) {
       overflowed.addAndGet(texts.size() / BlockRow.FIELDS);
     }
+    return row;
   }
 
   /** Rejections that reached the log. */

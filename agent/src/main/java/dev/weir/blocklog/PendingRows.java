@@ -1,6 +1,5 @@
 package dev.weir.blocklog;
 
-import dev.weir.base.Durations;
 import dev.weir.base.TraceIds;
 import dev.weir.engine.Traced;
 import java.util.ArrayList;
@@ -9,7 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +31,6 @@ final class PendingRows {
 
   private static final int MOST_CHARACTERS = 3 << 20;
   private static final int CHAINS = 4_096;
-  private static final long TAKEN = Long.MIN_VALUE;
 
   private final AtomicReferenceArray<@Nullable ChainNode> chains =
       new AtomicReferenceArray<>(CHAINS);
@@ -47,58 +44,63 @@ final class PendingRows {
     TraceIds.inTraceparent(RowDetails.storable("?"));
   }
 
-  /** Returns false if there is no room. The call is asked for its trace id only for a new row. */
-  boolean add(long time, List<String> texts, boolean shadow, Traced call) {
+  /** The row that counts it, or null if there is no room. Only a new row asks for the trace id. */
+  @Nullable PendingRow add(long time, List<String> texts, boolean shadow, Traced call) {
     String verb = RowDetails.storable(call.verb());
-    Repeats row = new Repeats(time, texts, verb, shadow);
-    if (repeat(chains.get(row.chain()), row)) {
-      return true;
+    PendingRow row = new PendingRow(time, texts, verb, shadow);
+    PendingRow known = repeat(chains.get(chainOf(row.hash)), row);
+    if (known != null) {
+      return known;
     }
     if (size.get() >= ROWS_IN_OVERLOAD && RowTexts.ofOverload(texts)) {
       return insert(
-          new Repeats(time, RowTexts.withoutClient(texts), RowDetails.usual(verb), shadow), call);
+          new PendingRow(time, RowTexts.withoutClient(texts), RowDetails.usual(verb), shadow),
+          call);
     }
     int rows = rowsByClient.incrementAndGet(chainOf(RowTexts.client(texts)));
     if (rows > ROWS_WITH_PATH) {
       List<String> fewer = RowTexts.withoutPath(texts);
       boolean keepsCaller = rows <= ROWS_WITH_CALLER;
-      row = new Repeats(time, fewer, RowDetails.usual(verb), shadow);
-      if (repeat(chains.get(row.chain()), row)) {
+      row = new PendingRow(time, fewer, RowDetails.usual(verb), shadow);
+      known = repeat(chains.get(chainOf(row.hash)), row);
+      if (known != null) {
         // Only rows that take room count against the client.
         rowsByClient.decrementAndGet(chainOf(RowTexts.client(texts)));
-        return true;
+        return known;
       }
-      row = keepsCaller ? row : new Repeats(time, RowTexts.withoutCaller(fewer), row.verb, shadow);
+      row =
+          keepsCaller ? row : new PendingRow(time, RowTexts.withoutCaller(fewer), row.verb, shadow);
     }
     return insert(row, call);
   }
 
-  private boolean insert(Repeats row, Traced call) {
+  private @Nullable PendingRow insert(PendingRow row, Traced call) {
     while (true) {
-      ChainNode head = chains.get(row.chain());
-      if (repeat(head, row)) {
-        return true;
+      ChainNode head = chains.get(chainOf(row.hash));
+      PendingRow known = repeat(head, row);
+      if (known != null) {
+        return known;
       }
       if (size.get() >= CAPACITY || characters.get() >= MOST_CHARACTERS) {
-        return false;
+        return null;
       }
       row.traceId = call.traceId();
-      if (chains.compareAndSet(row.chain(), head, new ChainNode(row, head))) {
+      if (chains.compareAndSet(chainOf(row.hash), head, new ChainNode(row, head))) {
         size.incrementAndGet();
         characters.addAndGet(row.characters());
-        return true;
+        return row;
       }
     }
   }
 
-  /** Adds one to an identical row. False if there is none, or the writer has just taken it. */
-  private static boolean repeat(@Nullable ChainNode head, Repeats row) {
+  /** Adds one to an identical row. Null if there is none, or the writer has just taken it. */
+  private static @Nullable PendingRow repeat(@Nullable ChainNode head, PendingRow row) {
     for (ChainNode node = head; node != null; node = node.next) {
       if (node.row.isLike(row)) {
-        return node.row.count.incrementAndGet() > 0;
+        return node.row.addOne() ? node.row : null;
       }
     }
-    return false;
+    return null;
   }
 
   /** Removes the rows of every second but this one, and gives them oldest first. */
@@ -107,13 +109,11 @@ final class PendingRows {
     for (int chain = 0; chain < CHAINS; chain++) {
       rowsByClient.lazySet(chain, 0);
       for (ChainNode node = unlinkAllBut(chain, second); node != null; node = node.next) {
-        Repeats row = node.row;
-        if (row.second() != second) {
+        PendingRow row = node.row;
+        if (row.second != second) {
           size.decrementAndGet();
           characters.addAndGet(-row.characters());
-          RowDetails details = new RowDetails(row.verb, row.traceId);
-          taken.add(
-              new BlockRow(row.time, row.texts, details, row.shadow, row.count.getAndSet(TAKEN)));
+          taken.add(row.take());
         }
       }
     }
@@ -127,7 +127,7 @@ final class PendingRows {
       ChainNode head = chains.get(chain);
       ChainNode kept = null;
       for (ChainNode node = head; node != null; node = node.next) {
-        kept = node.row.second() == second ? new ChainNode(node.row, kept) : kept;
+        kept = node.row.second == second ? new ChainNode(node.row, kept) : kept;
       }
       if (head == null || chains.compareAndSet(chain, head, kept)) {
         return head;
@@ -140,55 +140,12 @@ final class PendingRows {
   }
 
   private static final class ChainNode {
-    final Repeats row;
+    final PendingRow row;
     final @Nullable ChainNode next;
 
-    ChainNode(Repeats row, @Nullable ChainNode next) {
+    ChainNode(PendingRow row, @Nullable ChainNode next) {
       this.row = row;
       this.next = next;
-    }
-  }
-
-  private static final class Repeats {
-    final long time;
-    final List<String> texts;
-    final String verb;
-    final boolean shadow;
-    final long hash;
-    final AtomicLong count = new AtomicLong(1);
-
-    /** Set before the row is added. It tells no rows apart, as every request may have its own. */
-    String traceId = "";
-
-    Repeats(long time, List<String> texts, String verb, boolean shadow) {
-      this.time = time;
-      this.texts = texts;
-      this.verb = verb;
-      this.shadow = shadow;
-      this.hash = RowTexts.hash(texts) + time / Durations.SECOND;
-    }
-
-    long second() {
-      return time / Durations.SECOND;
-    }
-
-    int chain() {
-      return chainOf(hash);
-    }
-
-    int characters() {
-      int sum = verb.length() + traceId.length();
-      for (String text : texts) {
-        sum += text.length();
-      }
-      return sum;
-    }
-
-    boolean isLike(Repeats other) {
-      return hash == other.hash
-          && shadow == other.shadow
-          && verb.equals(other.verb)
-          && texts.equals(other.texts);
     }
   }
 }

@@ -30,8 +30,7 @@ final class Admission {
   private final Verdicts verdicts;
   private final ShadowCalls shadowCalls;
   private final Clock clock;
-  private final Layer keyHealth;
-  private final Layer storeHealth;
+  private final Health health;
   private final Layer waitHealth;
 
   /** Once true, an IPv6 address may find a meter that a shorter prefix has since made obsolete. */
@@ -51,9 +50,9 @@ final class Admission {
     this.verdicts = verdicts;
     this.shadowCalls = shadowCalls;
     this.clock = clock;
-    this.keyHealth = health.layer("keys");
-    this.charges = new RuleCharges(permits, tally, keyHealth);
-    this.storeHealth = health.layer("store");
+    this.health = health;
+    this.charges = new RuleCharges(permits, tally, health.layer("keys"));
+
     this.waitHealth = health.layer("wait");
   }
 
@@ -78,28 +77,27 @@ final class Admission {
    */
   @Nullable Decision decide(
       Call call, int first, boolean exempt, Identity identity, @Nullable Resume resume) {
-    Decision decision = call.decisionOrNew();
     Shortcut shortcut =
         first == 0 && call.matches.size() == 1 ? shortcut(call.matches.get(0)) : null;
     String key = shortcut == null ? null : shortcut.keyOf(call, identity);
     if (shortcut == null || key == null) {
       return decideAll(call, first, exempt, null, identity, resume);
     }
-    if (!shortcut.pass(key, decision)) {
+    Decision decision = shortcut.decide(call, key);
+    if (decision == null) {
       return decideAll(call, first, exempt, shortcut.byAddress ? null : key, identity, resume);
     }
-    keyHealth.recovered();
-    tally.countAllowed(shortcut.outcomes, decision, key.isEmpty() ? decision.rule().id() : key);
+
     return verdicts.noteAwaited(decision);
   }
 
-  private @Nullable Shortcut shortcut(Binding binding) {
+  /** Null for a rule that has none. */
+  @Nullable Shortcut shortcut(Binding binding) {
     if (binding.prepared() == null && binding.rule.plain()) {
       List<ValueSource> parts = binding.rule.keyParts();
       boolean byAddress =
           !wholeAddressesWereKeys && parts.size() == 1 && parts.get(0).kind == ValueSource.Kind.IP;
-      binding.prepare(
-          new Shortcut(binding, byAddress, tally.of(binding.rule), store, clock, storeHealth));
+      binding.prepare(new Shortcut(binding, byAddress, store, tally, verdicts, clock, health));
     }
     Object prepared = binding.prepared();
     return prepared instanceof Shortcut ? (Shortcut) prepared : null;

@@ -3,13 +3,13 @@ package dev.weir.engine;
 import dev.weir.base.Digests;
 import dev.weir.base.Words;
 import dev.weir.limit.Counter;
+import dev.weir.limit.Quota;
 import dev.weir.rule.Binding;
 import dev.weir.rule.source.KeyFormat;
 import dev.weir.store.Charge;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One rejection, real or shadow. None of its texts is secret. A listener must not keep it. */
@@ -62,6 +62,9 @@ public final class Blocked {
   /** The host whose {@code Retry-After} holds the key, if that is what refused the call. */
   public final @Nullable String heldBy;
 
+  @Nullable Repeats repeats;
+  boolean repeatsOnAnyPath;
+
   private boolean holdsKey;
   private String tierMark = "";
   private String endpoint = "";
@@ -69,7 +72,9 @@ public final class Blocked {
   private String user = "";
   private String address = "";
   private Traced traced = Traced.NONE;
-  private List<Blocked> ofCall = Collections.singletonList(this);
+
+  /** Null if no other rule has refused the call. */
+  private @Nullable List<Blocked> ofCall;
 
   Blocked(long time, Charge charge) {
     this(time, charge, charge.answer().waitMillis);
@@ -80,7 +85,7 @@ public final class Blocked {
     boolean place = charge.quota.isConcurrency();
     this.time = time;
     this.rule = counter.ruleId;
-    this.reason = place ? Reason.CONCURRENCY : charge.answer().banned ? Reason.BAN : Reason.RATE;
+    this.reason = reasonOf(charge);
     this.limit = charge.quota.shownRate;
     this.key = charge.key;
     this.shadow = charge.terms.shadow;
@@ -92,6 +97,24 @@ public final class Blocked {
     this.waitMillis = place ? 0 : waitMillis;
     this.heldBy =
         charge.quota.isHold() ? counter.by.substring(counter.by.lastIndexOf('@') + 1) : null;
+  }
+
+  /** For a call of cost 1 that is over a rate. */
+  Blocked(long time, Quota quota, String tierMark, String key, long waitMillis) {
+    this.time = time;
+    this.rule = quota.counter.ruleId;
+    this.reason = Reason.RATE;
+    this.limit = quota.shownRate;
+    this.key = key;
+    this.shadow = false;
+    this.route = quota.counter.route;
+    this.countedBy = quota.counter.by;
+    this.waitMillis = waitMillis;
+    this.cost = 1;
+    this.fleetPlace = false;
+    this.heldBy = null;
+    this.holdsKey = true;
+    this.tierMark = tierMark;
   }
 
   /** For a call that no count has refused: the app had no room for it, or Weir for its body. */
@@ -120,15 +143,37 @@ public final class Blocked {
   /** Fills in who called what, before the rejection is handed on. */
   Blocked by(Call call) {
     traced = call;
-    endpoint = Objects.toString(call.endpoint(), "");
+    endpoint = endpointOf(call);
     String whole = call.recordedPath();
     path = whole.substring(0, Math.min(whole.length(), MAX_PATH));
-    address = Objects.toString(call.address(), "");
-    String name = call.knownUser();
-    if (name != null) {
-      user = call.userIsSecret() ? Digests.of(name) : KeyFormat.bounded(name);
-    }
+    address = addressOf(call);
+    user = userOf(call);
     return this;
+  }
+
+  static String endpointOf(Call call) {
+    String endpoint = call.endpoint();
+    return endpoint == null ? "" : endpoint;
+  }
+
+  static String addressOf(Call call) {
+    String address = call.address();
+    return address == null ? "" : address;
+  }
+
+  static String userOf(Call call) {
+    String name = call.knownUser();
+    if (name == null) {
+      return "";
+    }
+    return call.userIsSecret() ? Digests.of(name) : KeyFormat.bounded(name);
+  }
+
+  static Reason reasonOf(Charge charge) {
+    if (charge.quota.isConcurrency()) {
+      return Reason.CONCURRENCY;
+    }
+    return charge.answer().banned ? Reason.BAN : Reason.RATE;
   }
 
   Blocked among(List<Blocked> all) {
@@ -136,10 +181,20 @@ public final class Blocked {
     return this;
   }
 
+  /**
+   * Lets the engine add to this count, in place of announcing a rejection that tells nothing new:
+   * the same caller's in the same second, for the same reason, and with no longer a wait.
+   */
+  public void countRepeatsIn(Repeats count, boolean onAnyPath) {
+    repeats = count;
+    repeatsOnAnyPath = onAnyPath;
+  }
+
   /** This call's rejections by each rule, this one included: the real ones, or the shadow ones. */
   public List<Blocked> together() {
+    
     List<Blocked> together = new ArrayList<>();
-    for (Blocked each : ofCall) {
+    for (Blocked each : ofCall != null ? ofCall : Collections.singletonList(this)) {
       if (each.shadow == shadow) {
         together.add(each);
       }

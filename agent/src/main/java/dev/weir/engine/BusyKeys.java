@@ -30,7 +30,28 @@ final class BusyKeys {
   private long agedAt;
 
   void count(String key, int allowed, int rejected) {
-    int mixed = key.hashCode() * 0x9E3779B9;
+    if (mayCount(key)) {
+      add(key, allowed, rejected);
+    }
+  }
+
+  /** False for most calls of a quiet key, which then need no {@link #add}. */
+  boolean mayCount(String key) {
+    int mixed = mix(key);
+    int hash = mixed | 1;
+    int first = (mixed >>> 16) & (SLOTS - WAYS);
+    // The slots fill in order and stay taken, so if any is free, the last is.
+    int last = hashes[first + 3];
+    return hashes[first] == hash
+        || hashes[first + 1] == hash
+        || hashes[first + 2] == hash
+        || last == hash
+        || last == 0
+        || (ThreadLocalRandom.current().nextInt() & (SAMPLE - 1)) == 0;
+  }
+
+  void add(String key, int allowed, int rejected) {
+    int mixed = mix(key);
     int hash = mixed | 1;
     int first = (mixed >>> 16) & (SLOTS - WAYS);
     for (int i = first; i < first + WAYS; i++) {
@@ -38,9 +59,13 @@ final class BusyKeys {
         return;
       }
     }
-    if (allowed >= 0 && ThreadLocalRandom.current().nextInt(SAMPLE) == 0) {
+    if (allowed >= 0) {
       challenge(first, hash, key, allowed, rejected);
     }
+  }
+
+  private static int mix(String key) {
+    return key.hashCode() * 0x9E3779B9;
   }
 
   private boolean add(int index, int hash, String key, int allowed, int rejected) {

@@ -5,6 +5,7 @@ import dev.weir.limit.Holder;
 import dev.weir.overload.Ticket;
 import dev.weir.rule.Binding;
 import dev.weir.rule.Outcome;
+import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Matches;
 import dev.weir.rule.snapshot.Routed;
 import dev.weir.rule.source.ValueSource;
@@ -98,6 +99,13 @@ public abstract class Call implements Routed, Holder, Traced {
   /** If there is one, it must be ended when the call ends. */
   public final @Nullable Ticket ticket() {
     return ticket;
+  }
+
+  /** Notes a rule that has matched at entry, but is checked at the handler. */
+  final void awaitRule(@Nullable Rule rule) {
+    if (rule != null || decision != null) {
+      decisionOrNew().awaited = rule;
+    }
   }
 
   final Decision decisionSoFar() {

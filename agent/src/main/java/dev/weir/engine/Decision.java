@@ -201,6 +201,12 @@ public final class Decision {
     resetAt = freeAt;
   }
 
+  /** Notes that a {@link Shortcut} has refused a call's first permit. */
+  void refuse(Rule by, String underKey, Quota quota, long wait, long freeAt) {
+    report(by, underKey, quota.shownLimit(), wait);
+    resetAt = freeAt;
+  }
+
   void startCheckpoint() {
     if (shortcutQuota != null) {
       // This checkpoint may reject the call, and must then refund that permit.

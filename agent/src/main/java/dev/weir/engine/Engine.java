@@ -12,11 +12,10 @@ import dev.weir.rule.Binding;
 import dev.weir.rule.Config;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
-import dev.weir.rule.settings.Exempt;
+import dev.weir.rule.settings.StoreSettings;
 import dev.weir.rule.snapshot.Matches;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.snapshot.Stage;
-import dev.weir.rule.source.At;
 import dev.weir.store.Charge;
 import dev.weir.store.Charges;
 import dev.weir.store.ConcurrencyStore;
@@ -43,6 +42,7 @@ public final class Engine {
   private final Permits permits;
   private final Tally tally;
   private final Verdicts verdicts;
+  private final Exemptions exemptions;
   private final Admission admission;
   private final OverloadCheck overloadCheck;
   private volatile Snapshot snapshot = Snapshot.of(Config.EMPTY);
@@ -54,6 +54,7 @@ public final class Engine {
     this.places = new ConcurrencyStore(store, clock);
     this.permits = new Permits(places, tally, health.layer("store"));
     this.verdicts = new Verdicts(tally, clock, health);
+    this.exemptions = new Exemptions(tally);
     this.sightings = new Sightings(clock);
     ShadowCalls shadowCalls = new ShadowCalls(sightings, health.layer("peaks"));
     this.admission = new Admission(store, permits, tally, verdicts, shadowCalls, clock, health);
@@ -76,6 +77,7 @@ public final class Engine {
   public synchronized void reviewRules() {
     places.sweep();
     admission.sweep();
+    verdicts.forgetRepeats();
     overloadCheck.review();
     tally.review(snapshot, clock.millis());
   }
@@ -83,6 +85,11 @@ public final class Engine {
   /** Tells the listener of each rejection, real or shadow, on the caller's thread. */
   public void onBlocked(Consumer<Blocked> listener) {
     verdicts.onBlocked(listener);
+  }
+
+  /** Call it when the listener has forgotten a rejection, so that it hears of the next. */
+  public void announceRepeatsAgain() {
+    verdicts.forgetRepeats();
   }
 
   /** By rule id, for the rules that have seen a call. */
@@ -96,7 +103,7 @@ public final class Engine {
   }
 
   public long totalRejected() {
-    return tally.rejected.sum();
+    return tally.rejected();
   }
 
   /** The calls that passed, but that a rule in shadow would have rejected. */
@@ -194,11 +201,11 @@ public final class Engine {
     if (matches.size() == first && awaited == null) {
       return call.decisionSoFar();
     }
-    boolean exempt = isExempt(call, first, stage, rules);
-    if (exempt && !holdsForExempt(matches, first)) {
+    boolean exempt = exemptions.cover(call, first, stage, rules);
+    if (exempt && !Exemptions.leaveARule(matches, first)) {
       return call.decisionSoFar();
     }
-    call.decisionOrNew().awaited = exempt ? null : awaited;
+    call.awaitRule(exempt ? null : awaited);
     return admission.decide(call, first, exempt, rules.identity(), resume);
   }
 
@@ -219,32 +226,13 @@ public final class Engine {
     }
   }
 
-  private static boolean holdsForExempt(Matches matches, int first) {
-    for (int i = first; i < matches.size(); i++) {
-      if (!matches.get(i).rule.exemptible) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private boolean isExempt(Call call, int firstMatch, Stage stage, Snapshot rules) {
-    Exempt exempt = rules.config.exempt;
-    if (exempt.isEmpty()) {
-      return false;
-    }
-    // Not tallied, as an exempt path's health checks may be all that a quiet app gets.
-    if (rules.exemptsPath(call, call.matches)) {
-      return true;
-    }
-    boolean covered = exempt.coversCaller(call, stage == Stage.ENTRY ? At.ENTRY : At.HANDLER);
-    for (int i = firstMatch; covered && i < call.matches.size(); i++) {
-      Rule rule = call.matches.get(i).rule;
-      if (rule.exemptible) {
-        tally.of(rule).exempt.increment();
-      }
-    }
-    return covered;
+  /** Null unless the rule holds every call in this snapshot alike, and counts it in memory. */
+  public @Nullable Shortcut shortcutOfEveryCall(Binding binding, Snapshot rules) {
+    Rule rule = binding.rule;
+    boolean sparesSome =
+        rule.isConditional() || (rule.exemptible && !rules.config.exempt.isEmpty());
+    boolean inMemory = rules.config.store.type == StoreSettings.Type.MEMORY;
+    return inMemory && !sparesSome ? admission.shortcut(binding) : null;
   }
 
   /** Notes a request that the rule matched, but that was answered before it could be checked. */

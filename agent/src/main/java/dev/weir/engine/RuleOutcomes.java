@@ -15,6 +15,10 @@ public final class RuleOutcomes {
   final LongAdder allowedAlone = new LongAdder();
 
   final LongAdder rejected = new LongAdder();
+
+  /** The same for rejected calls. */
+  final LongAdder rejectedAlone = new LongAdder();
+
   final LongAdder shadow = new LongAdder();
   final LongAdder failedOpen = new LongAdder();
 
@@ -51,7 +55,7 @@ public final class RuleOutcomes {
   }
 
   public long rejected() {
-    return rejected.sum();
+    return rejected.sum() + rejectedAlone.sum();
   }
 
   /** Calls that it would have rejected, were it not in shadow. */

@@ -1,6 +1,7 @@
 package dev.weir.engine;
 
 import dev.weir.base.Clock;
+import dev.weir.base.Health;
 import dev.weir.base.Latch;
 import dev.weir.base.Layer;
 import dev.weir.limit.Meter;
@@ -14,39 +15,47 @@ import dev.weir.store.Store;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way through one {@link Rule#plain} rule for a known key in memory that is under its limit.
+ * The way through one {@link Rule#plain} rule for a known key in memory.
  *
- * <p>That is nearly every call, and the general way spends most of its time on what such a call
- * does not need: a batch of charges, all or none, and a second reading for the verdict. Going round
- * that saves two fifths of the time. This takes the permit from the same meter under the same lock,
- * and so counts alike. It never refuses. Whatever is unusual, it leaves untouched for the general
- * way.
+ * <p>That is nearly every call, in a flood too, and the general way spends most of its time on what
+ * such a call does not need: a batch of charges, all or none, and a second reading for the verdict.
+ * This asks the same meter under the same lock, and so counts alike. Whatever is unusual, it leaves
+ * untouched for the general way.
  */
-final class Shortcut {
-  final RuleOutcomes outcomes;
+public final class Shortcut {
   final boolean byAddress;
 
   private final Rule rule;
   private final Quota quota;
+  private final String tierMark;
+  private final RuleOutcomes outcomes;
+  private final BusyKeys busyKeys;
+  private final Verdicts verdicts;
   private final Store store;
   private final Clock clock;
+  private final Layer keyHealth;
   private final Layer storeHealth;
   private volatile KnownMeters meters = KnownMeters.NONE;
 
   Shortcut(
       Binding binding,
       boolean byAddress,
-      RuleOutcomes outcomes,
       Store store,
+      Tally tally,
+      Verdicts verdicts,
       Clock clock,
-      Layer storeHealth) {
+      Health health) {
     this.rule = binding.rule;
     this.quota = binding.quotas(Tiers.NONE, true)[0];
-    this.outcomes = outcomes;
+    this.tierMark = binding.markOf(quota);
+    this.outcomes = tally.of(rule);
     this.byAddress = byAddress;
     this.store = store;
+    this.busyKeys = tally.busyKeys;
+    this.verdicts = verdicts;
     this.clock = clock;
-    this.storeHealth = storeHealth;
+    this.keyHealth = health.layer("keys");
+    this.storeHealth = health.layer("store");
   }
 
   /**
@@ -61,46 +70,116 @@ final class Shortcut {
     }
   }
 
-  /** Whether it took a permit, and told the decision. */
-  boolean pass(String key, Decision decision) {
-    Meter meter = meters.get(key);
-    if (meter == null) {
-      lookAgain();
-      return false;
-    }
-    if (!meter.tryLock()) {
+  /** Takes a permit for a call that has no other checkpoint. If it cannot, it counts nothing. */
+  public boolean admit(String key) {
+    long early = clock.millis();
+    Meter meter = find(key);
+    if (meter == null || !meter.tryLockSoon()) {
       return false;
     }
     boolean passes;
     try {
-      passes = take(meter, key, decision);
+      long now = advance(meter, early);
+      passes = meter.used() < quota.capacity && !meter.mustGrow();
+      if (passes) {
+        meter.take(quota, 1, null, now);
+      }
       meter.unlock();
     } catch (Throwable e) {
       meter.state = Latch.FREE;
       throw e;
     }
     if (passes) {
-      storeHealth.recovered();
+      outcomes.allowedAlone.increment();
+      busyKeys.count(shown(key), 1, 0);
+      noteSuccess();
     }
     return passes;
   }
 
-  private boolean take(Meter meter, String key, Decision decision) {
-    long now = clock.millis();
-    meter.advance(quota, now);
-    long remaining = quota.capacity - meter.used() - 1;
-    if (remaining < 0 || meter.mustGrow()) {
-      return false;
+  /** Decides the call, and counts that. Null if it has left the call to the general way. */
+  @Nullable Decision decide(Call call, String key) {
+    long early = clock.millis();
+    Meter meter = find(key);
+    if (meter == null) {
+      return null;
     }
-    long receipt = meter.take(quota, 1, null, now);
-    decision.pass(rule, key, quota, receipt, remaining, meter.resetAt(quota, now));
-    return true;
+    // The meter is seldom in the processor's cache. These run while it comes, as nothing after the
+    // lock can.
+    Repeats repeats = meter.refused() ? verdicts.repeatsOf(call, quota, key, early) : null;
+    Decision decision = call.decisionOrNew();
+    boolean mayBeBusy = busyKeys.mayCount(shown(key));
+    if (!meter.tryLockSoon()) {
+      return null;
+    }
+    long now;
+    long wait;
+    long receipt = 0;
+    long remaining;
+    long resetAt;
+    boolean needsRoom;
+    try {
+      now = advance(meter, early);
+      wait = meter.waitMillis(quota, 1, now);
+      needsRoom = wait == 0 && meter.mustGrow();
+      if (wait > 0) {
+        meter.noteRefusal();
+      } else if (!needsRoom) {
+        receipt = meter.take(quota, 1, null, now);
+      }
+      remaining = meter.remaining(quota);
+      resetAt = meter.resetAt(quota, now);
+      meter.unlock();
+    } catch (Throwable e) {
+      meter.state = Latch.FREE;
+      throw e;
+    }
+    if (needsRoom) {
+      return null;
+    }
+    if (wait > 0) {
+      decision.refuse(rule, key, quota, wait, Math.max(resetAt, now + wait));
+      outcomes.rejectedAlone.increment();
+      verdicts.announceOverLimit(call, quota, tierMark, now, repeats);
+    } else {
+      decision.pass(rule, key, quota, receipt, remaining, resetAt);
+      decision.talliedKey = shown(key);
+      outcomes.allowedAlone.increment();
+    }
+    if (mayBeBusy) {
+      busyKeys.add(shown(key), wait > 0 ? 0 : 1, wait > 0 ? 1 : 0);
+    }
+    noteSuccess();
+    return decision;
   }
 
-  private void lookAgain() {
-    KnownMeters current = store.knownMeters(quota.counter);
-    if (current != meters) {
-      meters = current;
+  /** The clock is read before the meter is looked up, so that the processor does both at once. */
+  private long advance(Meter locked, long early) {
+    long now = locked.mayBeAhead(quota, early) ? clock.millis() : early;
+    locked.advance(quota, now);
+    return now;
+  }
+
+  private @Nullable Meter find(String key) {
+    Meter meter = meters.get(key);
+    if (meter != null) {
+      return meter;
     }
+    KnownMeters current = store.knownMeters(quota.counter);
+    if (current == meters) {
+      return null;
+    }
+    meters = current;
+    return current.get(key);
+  }
+
+  /** A quota that all callers share stands under its rule's id. */
+  private String shown(String key) {
+    return key.isEmpty() ? rule.id() : key;
+  }
+
+  private void noteSuccess() {
+    keyHealth.recovered();
+    storeHealth.recovered();
   }
 }

@@ -23,7 +23,10 @@ final class Tally {
   private final LongAdder allowed = new LongAdder();
 
   final BusyKeys busyKeys = new BusyKeys();
-  final LongAdder rejected = new LongAdder();
+
+  /** Without the calls in {@link RuleOutcomes#rejectedAlone}. */
+  private final LongAdder rejected = new LongAdder();
+
   final LongAdder shadow = new LongAdder();
 
   Tally(Health health) {
@@ -67,13 +70,6 @@ final class Tally {
     }
   }
 
-  /** Counts a call that its first rule has let pass: for that rule, and as {@link #count} would. */
-  void countAllowed(RuleOutcomes ofRule, Decision decision, String key) {
-    decision.talliedKey = key;
-    ofRule.allowedAlone.increment();
-    busyKeys.count(key, 1, 0);
-  }
-
   /** Counts how an admitted call has ended, once for each rule that tests its outcome. */
   void countEnding(Decision decision, Outcome outcome, Permits.Part part) {
     int counted = -1;
@@ -100,6 +96,14 @@ final class Tally {
     return total;
   }
 
+  synchronized long rejected() {
+    long total = rejected.sum();
+    for (RuleReview review : reviews.values()) {
+      total += review.counts.rejectedAlone.sum();
+    }
+    return total;
+  }
+
   Map<String, RuleOutcomes> outcomes() {
     Map<String, RuleOutcomes> outcomes = new TreeMap<>();
     reviews.forEach((id, review) -> outcomes.put(id, review.counts));
@@ -107,7 +111,7 @@ final class Tally {
   }
 
   Stats stats(Store store) {
-    return new Stats(store.type(), allowed(), rejected.sum(), store.keys(), busyKeys.top());
+    return new Stats(store.type(), allowed(), rejected(), store.keys(), busyKeys.top());
   }
 
   /** Keeps the counts of the rules that remain, and judges them afresh. */
@@ -120,6 +124,7 @@ final class Tally {
           review.follow(kept.get(id));
           if (!kept.containsKey(id) && reviews.remove(id, review)) {
             allowed.add(review.counts.allowedAlone.sum());
+            rejected.add(review.counts.rejectedAlone.sum());
           }
         });
   }

@@ -3,6 +3,7 @@ package dev.weir.engine;
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
+import dev.weir.limit.Quota;
 import dev.weir.rule.Rule;
 import dev.weir.store.Charge;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Verdicts {
   private static final String NOT_RECORDED = "a rejection was not recorded";
 
+  private final RecentRejections recent = new RecentRejections();
   private final Tally tally;
   private final Clock clock;
   private final Layer listenerHealth;
@@ -50,7 +52,7 @@ final class Verdicts {
     }
     if (refused && listener != null) {
       try {
-        announce(rejections(call, first, decision));
+        announce(call, first, decision);
       } catch (Throwable e) {
         listenerHealth.failed(NOT_RECORDED, e);
       }
@@ -89,6 +91,36 @@ final class Verdicts {
     } catch (Throwable e) {
       listenerHealth.failed(NOT_RECORDED, e);
     }
+  }
+
+  /** The count of this caller's rejections in this second, if the listener keeps one. */
+  @Nullable Repeats repeatsOf(Call call, Quota quota, String key, long now) {
+    try {
+      return recent.find(call, quota, key, now);
+    } catch (Throwable reportedIfItIsRejected) {
+      return null;
+    }
+  }
+
+  /** For a rejection that a {@link Shortcut} has made. */
+  void announceOverLimit(
+      Call call, Quota quota, String tierMark, long now, @Nullable Repeats known) {
+    try {
+      Decision decision = call.decisionSoFar();
+      long wait = decision.retryAfterMillis();
+      boolean counted =
+          known != null && known.covers(Blocked.Reason.RATE, 1, now + wait) && known.addOne();
+      if (!counted && listener != null) {
+        announceAlone(new Blocked(now, quota, tierMark, decision.key(), wait).by(call), quota);
+      }
+    } catch (Throwable e) {
+      listenerHealth.failed(NOT_RECORDED, e);
+    }
+  }
+
+  /** Has each caller's next rejection announced, even if it repeats an earlier one. */
+  void forgetRepeats() {
+    recent.forget();
   }
 
   /** Counts a request that goes on from its entry towards a rule that is checked at the handler. */
@@ -143,17 +175,42 @@ final class Verdicts {
     return false;
   }
 
-  private List<Blocked> rejections(Call call, int first, Decision decision) {
+  private void announce(Call call, int first, Decision decision) {
     long now = clock.millis();
-    List<Blocked> all = new ArrayList<>();
+    List<Charge> refusals = new ArrayList<>(1);
     for (int match = first; match < call.matches.size(); match++) {
       Charge charge = decision.skipped(match) ? null : refusal(match, decision);
       if (charge != null && !charge.answer().denied()) {
-        all.add(
-            new Blocked(now, charge).under(call.matches.get(match), charge).by(call).among(all));
+        refusals.add(charge);
       }
     }
-    return all;
+    if (refusals.size() != 1) {
+      List<Blocked> all = new ArrayList<>();
+      for (Charge charge : refusals) {
+        all.add(blocked(call, charge, now).among(all));
+      }
+      announce(all);
+    } else if (!countsAsRepeat(call, refusals.get(0), now)) {
+      announceAlone(blocked(call, refusals.get(0), now), refusals.get(0).quota);
+    }
+  }
+
+  private static Blocked blocked(Call call, Charge charge, long now) {
+    return new Blocked(now, charge).under(call.matches.get(charge.terms.group), charge).by(call);
+  }
+
+  private boolean countsAsRepeat(Call call, Charge charge, long now) {
+    Repeats known = recent.find(call, charge.quota, charge.key, now);
+    // Nobody knows when a place will come free, so its refusal has no wait to compare.
+    long until = charge.quota.isConcurrency() ? 0 : now + charge.answer().waitMillis;
+    return known != null
+        && known.covers(Blocked.reasonOf(charge), charge.amount, until)
+        && known.addOne();
+  }
+
+  private void announceAlone(Blocked rejection, Quota quota) {
+    announce(Collections.singletonList(rejection));
+    recent.remember(rejection, quota);
   }
 
   private void announce(List<Blocked> rejections) {

@@ -25,6 +25,11 @@ final class FixedWindow extends Meter {
   }
 
   @Override
+  public boolean mayBeAhead(Quota quota, long now) {
+    return now + quota.windowMillis < windowEnd;
+  }
+
+  @Override
   public long used() {
     return used;
   }

@@ -47,6 +47,14 @@ public abstract class Meter extends Latch {
 
   abstract void elapse(Quota quota, long now);
 
+  /**
+   * Whether it may have seen a later time. A caller that has read the clock before locking must
+   * then read it again, or the meter would take that for a step back.
+   */
+  public boolean mayBeAhead(Quota quota, long now) {
+    return true;
+  }
+
   /** Permits in use. */
   public abstract long used();
 

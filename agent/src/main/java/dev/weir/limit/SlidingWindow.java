@@ -22,6 +22,11 @@ final class SlidingWindow extends Meter {
   }
 
   @Override
+  public boolean mayBeAhead(Quota quota, long now) {
+    return size > 0 && now < ring[slot(size - 1)];
+  }
+
+  @Override
   public long used() {
     return size;
   }

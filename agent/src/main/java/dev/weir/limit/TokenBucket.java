@@ -74,6 +74,11 @@ final class TokenBucket extends Meter {
   }
 
   @Override
+  public boolean mayBeAhead(Quota quota, long now) {
+    return now < updatedAt;
+  }
+
+  @Override
   public long used() {
     return lacking;
   }

@@ -1,6 +1,7 @@
 package dev.weir.reflect;
 
 import java.util.Arrays;
+import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code arg:} and {@code result:} out of the application's objects. */
@@ -14,7 +15,11 @@ public final class MethodValues {
     if (arguments == null || position >= arguments.length) {
       return null;
     }
-    return text(Property.followAfter(arguments[position], dot < 0 ? "" : path.substring(dot)));
+    Object argument = arguments[position];
+    return text(
+        dot < 0
+            ? Property.follow(argument, Collections.emptyList())
+            : Property.followAfter(argument, path.substring(dot)));
   }
 
   /** An empty path is the result itself. */

@@ -2,11 +2,16 @@ package dev.weir.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.base.Clock;
 import dev.weir.base.Durations;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.EachRate;
 import dev.weir.store.memory.MemoryStore;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +32,10 @@ class ShortcutTest extends EngineFixture {
         "uri: /plain" + limit,
         "uri: /general, overrides: [{keys: [10.9.9.9], limit: 1/s}]" + limit,
         "name: shop.Closed.*, limit: 0/s");
+    Map<String, List<Object>> heard =
+        Map.of("/plain", new ArrayList<>(), "/general", new ArrayList<>());
+    engine.onBlocked(
+        blocked -> heard.getOrDefault(blocked.rule, new ArrayList<>()).add(told(blocked)));
     Random random = new Random(7);
     for (int i = 0; i < 5_000; i++) {
       bed.advance(random.nextInt(50) == 0 ? 2_000 : random.nextInt(100));
@@ -40,16 +49,35 @@ class ShortcutTest extends EngineFixture {
     }
     assertThat(engine.outcomes().get("/plain").allowed())
         .isEqualTo(engine.outcomes().get("/general").allowed());
+    assertThat(engine.outcomes().get("/plain").rejected())
+        .isEqualTo(engine.outcomes().get("/general").rejected());
+    assertThat(heard.get("/plain")).isNotEmpty().isEqualTo(heard.get("/general"));
     assertThat(engine.totalAllowed() + engine.totalRejected()).isEqualTo(10_000);
   }
 
+  /** The first thread reads the clock, and stalls until another has used up a later window. */
+  @ParameterizedTest
+  @EachRate
+  void aTimeThatWasReadBeforeAStallFreesNothing(Algorithm algorithm) throws Exception {
+    Deque<Long> stale = new ArrayDeque<>();
+    Clock clock = () -> stale.isEmpty() ? bed.millis() : stale.remove();
+    engine = new Engine(new MemoryStore(1 << 20, clock, bed.health), clock, bed.health);
+    rules("uri: /a, limit: 4/s, algorithm: " + algorithm);
+    long beforeTheStall = bed.millis();
+    bed.advance(10_000);
+    assertThat(passing(new FakeCall("/a"))).isEqualTo(4);
+    stale.add(beforeTheStall);
+    assertThat(passing(new FakeCall("/a"))).isZero();
+  }
+
   @Test
-  void totalOutlivesTheRuleThatAllowedTheCalls() throws Exception {
+  void totalsOutliveTheRuleThatDecidedTheCalls() throws Exception {
     rules("uri: /a, limit: 4/min");
     assertThat(passing(new FakeCall("/a"))).isEqualTo(4);
     bed.advance(Durations.MINUTE);
     rules("uri: /b, limit: 4/min");
     assertThat(engine.totalAllowed()).isEqualTo(4);
+    assertThat(engine.totalRejected()).isEqualTo(6);
   }
 
   @Test
@@ -68,6 +96,21 @@ class ShortcutTest extends EngineFixture {
   void patternsOfTheGreatestLengthMatch() throws Exception {
     rules("uri: '/" + "a?".repeat(499) + "', limit: 4/min");
     assertThat(passing(new FakeCall("/" + "ab".repeat(499)))).isEqualTo(4);
+  }
+
+  private static List<Object> told(Blocked of) {
+    return List.of(
+        of.time,
+        of.reason,
+        of.limit,
+        of.key,
+        of.countedBy,
+        of.waitMillis,
+        of.cost,
+        of.holdsKey(),
+        of.tierMark(),
+        of.address(),
+        of.together().size());
   }
 
   private List<Object> answer(FakeCall call) {

@@ -23,6 +23,7 @@ final class Guard {
   private final MethodWarnings warnings;
   private final Literal literal;
   private final String exceptionName;
+  private @Nullable Object returnValue;
   private volatile @Nullable Boolean throwFits;
   private volatile boolean ranOutsideRequest;
   private volatile boolean gavePlainFuture;
@@ -64,7 +65,7 @@ final class Guard {
   boolean returnFits() {
     try {
       if (returns()) {
-        returnValue();
+        returnValue = ReturnValues.of(literal, site.returnType);
       }
       return true;
     } catch (IllegalArgumentException e) {
@@ -106,8 +107,9 @@ final class Guard {
     }
   }
 
+  /** Call it once {@link #returnFits} has said so. */
   @Nullable Object returnValue() {
-    return ReturnValues.of(literal, site.returnType);
+    return returnValue;
   }
 
   Throwable ownException(Class<?> owner, Decision decision) throws ReflectiveOperationException {

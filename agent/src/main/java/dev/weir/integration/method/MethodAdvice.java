@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It asks twice. The first answer is null where no rule applies now, and otherwise says whether
  * to bring the arguments. So a reload can change a rule's key without weaving again, and the array,
- * which Byte Buddy builds where it is read, is built only for rules that need it.
+ * which Byte Buddy builds where it is read, is built only for rules that need it. Where a {@link
+ * PlainGuard} admits the call at the first question, there is no second.
  */
 final class MethodAdvice {
-  /** The sites of the two questions. */
-  static final int QUERY = 20;
+  /** The sites of the two questions. Code that 1.0 has woven asks 20, and expects other answers. */
+  static final int QUERY = 22;
 
   static final int ENTER = 21;
 
@@ -26,8 +27,8 @@ final class MethodAdvice {
       @Advice.Origin Class<?> owner,
       @Advice.AllArguments Object[] arguments) {
     Object wantsArguments = WeirBridge.enter(QUERY, method, null, null, null);
-    if (wantsArguments == null) {
-      return null;
+    if (wantsArguments == null || wantsArguments instanceof String[]) {
+      return wantsArguments;
     }
     return WeirBridge.enter(
         ENTER, method, owner, (Boolean) wantsArguments ? arguments : null, null);
@@ -39,7 +40,9 @@ final class MethodAdvice {
       @Advice.Enter @Nullable Object answer,
       @Advice.Return(readOnly = false, typing = Assigner.Typing.DYNAMIC) @Nullable Object returned,
       @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
-    if (answer instanceof Optional) {
+    if (answer instanceof String[]) {
+      ((@Nullable String[]) answer)[0] = null;
+    } else if (answer instanceof Optional) {
       Object result = ((Optional<?>) answer).orElse(null);
       if (result instanceof Throwable) {
         thrown = (Throwable) result;

@@ -119,9 +119,8 @@ final class MethodCall extends Call
     }
   }
 
-  /** After the outermost call the thread holds nothing of Weir's, so a detach can free it all. */
   void leave() {
-    checkpoint.innermost.set(outer);
+    checkpoint.calls.setInnermost(outer);
   }
 
   @Override

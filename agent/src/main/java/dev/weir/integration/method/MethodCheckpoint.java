@@ -35,8 +35,7 @@ final class MethodCheckpoint {
   /** Whether Weir has been detached. */
   final BooleanSupplier stopped;
 
-  @SuppressWarnings("ThreadLocalUsage") // A restarted Weir must not see its forerunner's calls.
-  final ThreadLocal<@Nullable MethodCall> innermost = new ThreadLocal<>();
+  final CallsOnThread calls = new CallsOnThread();
 
   MethodCheckpoint(
       Engine engine,
@@ -69,33 +68,56 @@ final class MethodCheckpoint {
     sites.values().forEach(this::guards);
   }
 
-  /** Null if no rule applies to the method now, or else whether one reads its arguments. */
-  @Nullable Boolean wantsArguments(String method) {
+  /**
+   * Null if no rule applies to the method now, or else whether one reads its arguments. For a call
+   * that needs none, it may be the answer of {@link #enter} already.
+   */
+  @Nullable Object query(String method) {
     MethodSite site = sites.get(method);
     Guards guards = site == null ? null : guards(site);
     if (guards == null || guards.list.isEmpty()) {
       return null;
     }
-    return guards.readArguments;
+    if (guards.readArguments) {
+      return true;
+    }
+    Object admitted = admitPlainly(guards, null);
+    return admitted != null ? admitted : false;
+  }
+
+  private @Nullable Object admitPlainly(Guards guards, @Nullable Object @Nullable [] arguments) {
+    PlainGuard plain = guards.plain;
+    return plain == null ? null : plain.admit(calls, arguments, health);
   }
 
   /**
    * Decides a call.
    *
-   * @return null to run the method; a {@link MethodCall#token} to run it and then complete; or, in
-   *     place of running it, an {@link Optional} of the exception to throw or the value to return
+   * @return null to run the method; a {@link MethodCall#token} to run it and then complete; a
+   *     {@link PlainGuard}'s array to run it and then empty; or, in place of running it, an {@link
+   *     Optional} of the exception to throw or the value to return
    */
   @Nullable Object enter(String method, Class<?> owner, @Nullable Object @Nullable [] arguments) {
     MethodSite site = sites.get(method);
-    MethodCall outer = MethodCall.underWay(innermost.get());
-    if (site == null || (outer != null && outer.admitted == null)) {
+    if (site == null) {
       return null;
     }
-    MethodCall call = new MethodCall(this, guards(site), outer, requests.currentCall(), arguments);
+    Guards guards = guards(site);
+    Object admitted = arguments == null ? null : admitPlainly(guards, arguments);
+    return admitted != null ? admitted : enterAsCall(guards, owner, arguments);
+  }
+
+  private @Nullable Object enterAsCall(
+      Guards guards, Class<?> owner, @Nullable Object @Nullable [] arguments) {
+    MethodCall outer = MethodCall.underWay(calls.innermost());
+    if (outer != null && outer.admitted == null) {
+      return null;
+    }
+    MethodCall call = new MethodCall(this, guards, outer, requests.currentCall(), arguments);
     Object answer = null;
     try {
       try {
-        innermost.set(call);
+        calls.setInnermost(call);
         answer = decide(call, owner, arguments);
       } finally {
         if (answer != call.token) {
@@ -107,7 +129,7 @@ final class MethodCheckpoint {
       health.recovered();
     } catch (Throwable e) {
       try {
-        health.callFailed("calls to " + site + " pass unchecked", e);
+        health.callFailed("calls to " + guards.site + " pass unchecked", e);
       } catch (Throwable outOfStack) {
         health.failedUnheard = true;
       }
@@ -118,8 +140,10 @@ final class MethodCheckpoint {
   private @Nullable Object decide(
       MethodCall call, Class<?> owner, @Nullable Object @Nullable [] arguments)
       throws ReflectiveOperationException {
+    String chargedAround = calls.plainRule();
     for (Guard guard : call.guards.list) {
-      if (!call.covers(guard.ruleId()) && guard.throwFits(owner)) {
+      String id = guard.ruleId();
+      if (!id.equals(chargedAround) && !call.covers(id) && guard.throwFits(owner)) {
         call.bindings.add(guard.binding);
       }
     }
@@ -167,6 +191,7 @@ final class MethodCheckpoint {
       if (call.request == null && decision.needsOutcome()) {
         call.guards.noteNoRequest(call.bindings);
       }
+      call.guards.noteAdmitted(engine);
       call.admitted = decision;
       return call.token;
     }
@@ -193,10 +218,10 @@ final class MethodCheckpoint {
 
   /** A getter that a rule limits runs unchecked here, as it does for a key. */
   @Nullable String readResult(Guards guards, @Nullable Object result, String path) {
-    MethodCall around = innermost.get();
+    MethodCall around = calls.innermost();
     MethodCall reader = new MethodCall(this, guards, around, null, null);
     try {
-      innermost.set(reader);
+      calls.setInnermost(reader);
       return MethodValues.result(result, path);
     } finally {
       reader.token[0] = null;

@@ -1,5 +1,6 @@
 package dev.weir.integration.method;
 
+import dev.weir.engine.Engine;
 import dev.weir.integration.method.async.Futures;
 import dev.weir.reflect.Reactor;
 import dev.weir.rule.Binding;
@@ -63,6 +64,11 @@ final class MethodSite {
     final List<Guard> list = new ArrayList<>();
     final boolean readArguments;
 
+    /** Set by the first admitted call, which has shown that the rule suits the method. */
+    volatile @Nullable PlainGuard plain;
+
+    private volatile boolean admittedAny;
+
     Guards(MethodSite site, Snapshot snapshot, MethodWarnings warnings) {
       this.site = site;
       this.snapshot = snapshot;
@@ -77,6 +83,13 @@ final class MethodSite {
         }
       }
       this.readArguments = list.stream().anyMatch(Guard::readsArguments);
+    }
+
+    void noteAdmitted(Engine engine) {
+      if (!admittedAny) {
+        plain = PlainGuard.of(this, engine);
+        admittedAny = true;
+      }
     }
 
     void noteNoRequest(List<Binding> charged) {

@@ -60,7 +60,7 @@ final class MethodWeaver {
     weaver.handle(
         MethodAdvice.QUERY,
         checkpoint.health,
-        (method, first, second, last) -> methods.wantsArguments((String) method));
+        (method, first, second, last) -> methods.query((String) method));
     weaver.handle(
         MethodAdvice.ENTER,
         checkpoint.health,
@@ -94,9 +94,9 @@ final class MethodWeaver {
   }
 
   /** Answers {@link MethodAdvice}'s first question, with every annotation seen so far in force. */
-  private @Nullable Boolean wantsArguments(String method) {
+  private @Nullable Object query(String method) {
     annotatedRules.publishNew();
-    return checkpoint.wantsArguments(method);
+    return checkpoint.query(method);
   }
 
   private void aim() {

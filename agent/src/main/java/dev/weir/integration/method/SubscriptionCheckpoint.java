@@ -101,17 +101,17 @@ final class SubscriptionCheckpoint {
     }
 
     Object begin(Object context) {
-      MethodCall around = methods.innermost.get();
+      MethodCall around = methods.calls.innermost();
       try {
         // A limited getter that gives a key then runs unchecked.
-        methods.innermost.set(call);
+        methods.calls.setInnermost(call);
         return check(context);
       } catch (RuntimeException | Error e) {
         open.breakOff(null);
         throw e;
       } finally {
         call.token[0] = null;
-        methods.innermost.set(around);
+        methods.calls.setInnermost(around);
       }
     }
 

@@ -1,5 +1,7 @@
 package dev.weir.rule.snapshot;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.rule.Binding;
 import dev.weir.rule.Rule;
 import dev.weir.rule.source.At;
@@ -20,9 +22,12 @@ public final class Matches {
   /** Up to this many, a search through the rules is quicker than a set. */
   private static final int FEW = 16;
 
-  private Binding[] bindings = NO_BINDINGS;
+  // Most calls have one route and one rule. The first of each is a field, which saves two arrays.
+  private @Nullable Binding firstBinding;
+  private Binding[] laterBindings = NO_BINDINGS;
   private int size;
-  private Route[] routes = NO_ROUTES;
+  private @Nullable Route firstRoute;
+  private Route[] laterRoutes = NO_ROUTES;
   private int routeCount;
   private @Nullable EnteredWildcards entered;
   private @Nullable Set<String> manyIds;
@@ -35,14 +40,15 @@ public final class Matches {
   }
 
   public Binding get(int index) {
-    return bindings[index];
+    return index == 0 ? requireNonNull(firstBinding) : laterBindings[index - 1];
   }
 
   /** After entry: a rule whose pattern matched, but which is checked only at the handler. */
   public @Nullable Rule awaited() {
     for (int i = 0; i < routeCount; i++) {
-      if (routes[i].awaited != null || routes[i].displaces(At.ENTRY) || hasWonAtEntry(routes[i])) {
-        return routes[i].awaited;
+      Route route = route(i);
+      if (route.awaited != null || route.displaces(At.ENTRY) || hasWonAtEntry(route)) {
+        return route.awaited;
       }
     }
     return null;
@@ -73,20 +79,22 @@ public final class Matches {
   }
 
   public void add(Binding binding) {
-    if (!isNew(binding.rule.id())) {
-      return;
+    if (size == 0) {
+      firstBinding = binding;
+      size = 1;
+    } else if (isNew(binding.rule.id())) {
+      if (size > laterBindings.length) {
+        laterBindings = Arrays.copyOf(laterBindings, 2 * size);
+      }
+      laterBindings[size++ - 1] = binding;
     }
-    if (size == bindings.length) {
-      bindings = Arrays.copyOf(bindings, 2 * size + 2);
-    }
-    bindings[size++] = binding;
   }
 
   /** By id, as a reload between two checkpoints replaces the rule objects. */
   private boolean isNew(String id) {
     if (size <= FEW) {
       for (int i = 0; i < size; i++) {
-        if (bindings[i].rule.id().equals(id)) {
+        if (get(i).rule.id().equals(id)) {
           return false;
         }
       }
@@ -95,7 +103,7 @@ public final class Matches {
     Set<String> ids = manyIds != null ? manyIds : new HashSet<>();
     manyIds = ids;
     for (int i = ids.size(); i < size; i++) {
-      ids.add(bindings[i].rule.id());
+      ids.add(get(i).rule.id());
     }
     return !ids.contains(id);
   }
@@ -106,7 +114,15 @@ public final class Matches {
 
   /** Routes are kept in order of precedence. */
   Route route(int index) {
-    return routes[index];
+    return index == 0 ? requireNonNull(firstRoute) : laterRoutes[index - 1];
+  }
+
+  private void setRoute(int index, Route route) {
+    if (index == 0) {
+      firstRoute = route;
+    } else {
+      laterRoutes[index - 1] = route;
+    }
   }
 
   void forgetRoutes() {
@@ -116,8 +132,8 @@ public final class Matches {
   void keepRoutes(Predicate<Route> wanted) {
     int kept = 0;
     for (int i = 0; i < routeCount; i++) {
-      if (wanted.test(routes[i])) {
-        routes[kept++] = routes[i];
+      if (wanted.test(route(i))) {
+        setRoute(kept++, route(i));
       }
     }
     routeCount = kept;
@@ -126,19 +142,19 @@ public final class Matches {
   @SuppressWarnings("ReferenceEquality")
   void addRoute(Route route) {
     int at = 0;
-    while (at < routeCount && routes[at].rank < route.rank) {
+    while (at < routeCount && route(at).rank < route.rank) {
       at++;
     }
-    if (at < routeCount && routes[at] == route) {
+    if (at < routeCount && route(at) == route) {
       return;
     }
-    if (routeCount == routes.length) {
-      routes = Arrays.copyOf(routes, 2 * routeCount + 2);
+    if (routeCount > laterRoutes.length) {
+      laterRoutes = Arrays.copyOf(laterRoutes, 2 * routeCount);
     }
     for (int i = routeCount++; i > at; i--) {
-      routes[i] = routes[i - 1];
+      setRoute(i, route(i - 1));
     }
-    routes[at] = route;
+    setRoute(at, route);
   }
 
   void forgetWildcards() {

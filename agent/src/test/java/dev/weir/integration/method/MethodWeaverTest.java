@@ -111,6 +111,14 @@ class MethodWeaverTest {
   }
 
   @Test
+  void aCallUnderOnePlainRuleAllocatesNothing() throws Exception {
+    follow("{method: ~.Meter#text, limit: 1000000/s}");
+    long unwoven = bytesPerCall("narrow", 1);
+    follow("{method: ~.Meter#narrow, limit: 1000000/s}");
+    assertThat(bytesPerCall("narrow", 1) - unwoven).isNotPositive();
+  }
+
+  @Test
   void aClassThatHasNotLoadedIsNamedUntilItLoads() throws Exception {
     follow("{method: ~.Gateway#send, limit: 1/s}");
     for (int i = 1; i < IdlePatterns.GRACE_REVIEWS; i++) {

@@ -3,7 +3,9 @@ package dev.weir.integration.method;
 import dev.weir.base.TestBed;
 import dev.weir.integration.servlet.Guarded;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** Does what woven code does, around bodies that a test gives. The methods are those of a.B. */
@@ -12,6 +14,11 @@ final class WovenMethods {
   final TestBed bed = new TestBed();
 
   final MethodCheckpoint checkpoint;
+
+  /** How many calls a {@link PlainGuard} has admitted. */
+  int plainCalls;
+
+  private final Map<String, Class<?>> types = new ConcurrentHashMap<>();
 
   WovenMethods(Guarded app) {
     checkpoint = new MethodCheckpoint(app.engine, app.requests, app.health, bed, () -> false);
@@ -27,14 +34,21 @@ final class WovenMethods {
     String method = owner + "." + name;
     var own = new MethodName(owner, name, List.of());
     var names = List.of(new MethodName("a.B", name, List.of()));
-    checkpoint.register(method, new MethodSite(own, names, type.getName()));
-    boolean wanted = Boolean.TRUE.equals(checkpoint.wantsArguments(method));
-    Object answer = checkpoint.enter(method, getClass(), wanted ? arguments : null);
+    if (types.put(method, type) != type) {
+      checkpoint.register(method, new MethodSite(own, names, type.getName()));
+    }
+    Object answer = checkpoint.query(method);
+    if (answer instanceof Boolean wantsArguments) {
+      answer = checkpoint.enter(method, getClass(), wantsArguments ? arguments : null);
+    }
     if (answer instanceof Optional<?> rejection) {
       return rejection.orElse(null);
     }
     Object returned = body.get();
-    if (answer instanceof Object[] token) {
+    if (answer instanceof String[] plain) {
+      plainCalls++;
+      plain[0] = null;
+    } else if (answer instanceof Object[] token) {
       ((MethodCall) token[0]).accept(returned, null);
       token[0] = null;
     }

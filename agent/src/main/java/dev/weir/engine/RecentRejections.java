@@ -1,0 +1,69 @@
+package dev.weir.engine;
+
+import dev.weir.limit.Quota;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the {@link Repeats} of a caller, so that the listener hears of a flood once a second and
+ * not at each call. They may be in any of a few slots from the caller's hash on. A caller that has
+ * lost its slot is only announced again.
+ */
+final class RecentRejections {
+  private static final int SLOTS = 32_768;
+  private static final int WAYS = 8;
+
+  /** Null until a listener first offers a count. */
+  private volatile @Nullable AtomicReferenceArray<@Nullable Repeats> slots;
+
+  /** Null unless the listener has heard of this caller, under this quota, in this second. */
+  @Nullable Repeats find(Call call, Quota quota, String key, long now) {
+    AtomicReferenceArray<@Nullable Repeats> all = slots;
+    if (all == null) {
+      return null;
+    }
+    int home = home(key, Blocked.addressOf(call));
+    for (int slot = home; slot < home + WAYS; slot++) {
+      Repeats known = all.get(slot);
+      // Slots fill in order and are never emptied, so none is taken after a free one.
+      if (known == null || (known.isOf(quota, key, now) && known.isFrom(call))) {
+        return known;
+      }
+    }
+    return null;
+  }
+
+  /** Keeps the count that a listener has offered for this rejection, if any. */
+  @SuppressWarnings("ReferenceEquality")
+  void remember(Blocked heard, Quota quota) {
+    Repeats repeats = heard.repeats;
+    if (repeats == null) {
+      return;
+    }
+    repeats.standFor(heard, quota, heard.repeatsOnAnyPath);
+    AtomicReferenceArray<@Nullable Repeats> all = slots;
+    if (all == null) {
+      all = new AtomicReferenceArray<>(SLOTS + WAYS);
+      slots = all;
+    }
+    int home = home(heard.key, heard.address());
+    for (int slot = home; slot < home + WAYS; slot++) {
+      Repeats earlier = all.get(slot);
+      if (earlier == null || earlier == repeats || earlier.second != repeats.second) {
+        all.lazySet(slot, repeats);
+        return;
+      }
+    }
+    all.lazySet(home + ThreadLocalRandom.current().nextInt(WAYS), repeats);
+  }
+
+  void forget() {
+    slots = null;
+  }
+
+  private static int home(String key, String address) {
+    int hash = 31 * key.hashCode() + address.hashCode();
+    return (hash * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(SLOTS - 1);
+  }
+}
