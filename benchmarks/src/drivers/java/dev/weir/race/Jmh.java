@@ -50,6 +50,11 @@ final class Jmh implements Callable<Map<String, Double>> {
     return this;
   }
 
+  Jmh warmUpSeconds(int seconds) {
+    options.warmupIterations(2 * seconds);
+    return this;
+  }
+
   Jmh threads(int count) {
     options.threads(count);
     return this;

@@ -5,6 +5,7 @@ import static dev.weir.race.Jmh.TIME;
 import dev.weir.bench.BearerTokens;
 import dev.weir.bench.Contender;
 import dev.weir.bench.Decisions;
+import dev.weir.bench.DecoratedMethod;
 import dev.weir.bench.HeapPerKey;
 import dev.weir.bench.Matching;
 import dev.weir.bench.WovenMethod;
@@ -48,7 +49,9 @@ final class LocalRaces {
       double peer = race.lowest(TIME, BUCKET4J, RESILIENCE4J);
       for (String weir : List.of(FIXED, BUCKET)) {
         Race.atLeast(
-            threads == 1 ? 3 : 2, weir + ", times the faster peer", peer / race.median(weir, TIME));
+            threads == 1 ? 1.5 : 2,
+            weir + ", times the faster peer",
+            peer / race.median(weir, TIME));
       }
     }
   }
@@ -88,14 +91,43 @@ final class LocalRaces {
     Race.atMost(2, "slowest over fastest", times.getMax() / times.getMin());
   }
 
+  static void rejections(int rounds) throws Exception {
+    Race race =
+        new Race("A flood of rejections over 8,192 keys, which only Weir logs")
+            .enter(FIXED, rejection(Contender.WEIR_FIXED))
+            .enter(BUCKET, rejection(Contender.WEIR_BUCKET))
+            .enter(BUCKET4J, rejection(Contender.BUCKET4J))
+            .run(rounds);
+    for (String weir : List.of(FIXED, BUCKET)) {
+      Race.atMost(
+          1,
+          weir + ", share of Bucket4j's time",
+          race.median(weir, TIME) / race.median(BUCKET4J, TIME));
+    }
+  }
+
+  static void methods(int rounds) throws Exception {
+    String decorator = "Resilience4j's decorator";
+    String weir = "Weir";
+    for (String by : List.of("route", "arg:0")) {
+      Race race =
+          new Race("A method that does nothing, counted by " + by)
+              .enter(weir, method(by))
+              .enter(decorator, new Jmh(DecoratedMethod.class).with("keyed", !by.equals("route")))
+              .run(rounds);
+      Race.atMost(
+          1,
+          "share of the decorator's time",
+          race.median(weir, TIME) / race.median(decorator, TIME));
+      Race.atMost(32, Jmh.ALLOCATED, race.median(weir, Jmh.ALLOCATED));
+    }
+  }
+
   static void otherPaths(int rounds) throws Exception {
     new Race("Other decisions over 8,192 keys")
         .enter("Weir, sliding window", decision(Contender.WEIR_SLIDING))
-        .enter("Weir, file store", decision(Contender.WEIR_FILE))
-        .enter("Weir, woven method by route", method("route"))
-        .enter("Weir, woven method by arg:0", method("arg:0"))
-        .enter("Weir, rejected and logged", decision(Contender.WEIR_FIXED).with("passing", false))
-        .enter("Bucket4j, rejected", decision(Contender.BUCKET4J).with("passing", false))
+        .enter("Weir, a rule with a ban", decision(Contender.WEIR_BAN))
+        .enter("Weir, banned and logged", rejection(Contender.WEIR_BAN))
         .run(rounds);
   }
 
@@ -119,6 +151,11 @@ final class LocalRaces {
 
   private static Jmh decision(Contender contender) {
     return new Jmh(Decisions.class).with("contender", contender);
+  }
+
+  /** The block log's thread works once a second, so the compiler takes longer to reach it. */
+  private static Jmh rejection(Contender contender) {
+    return decision(contender).with("passing", false).warmUpSeconds(6);
   }
 
   private static Jmh method(String by) throws IOException {

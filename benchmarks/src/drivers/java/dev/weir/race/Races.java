@@ -21,6 +21,8 @@ public final class Races {
     Map<String, Event> all = new LinkedHashMap<>();
     all.put("decisions", LocalRaces::decisions);
     all.put("single", LocalRaces::singleKey);
+    all.put("rejections", LocalRaces::rejections);
+    all.put("methods", LocalRaces::methods);
     all.put("heap", LocalRaces::heap);
     all.put("matching", LocalRaces::matching);
     all.put("file", FileRace::run);

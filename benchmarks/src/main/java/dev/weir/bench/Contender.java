@@ -31,6 +31,8 @@ public enum Contender {
   WEIR_FIXED,
   WEIR_BUCKET,
   WEIR_SLIDING,
+  /** A ban takes the general way through the engine. */
+  WEIR_BAN,
   WEIR_FILE,
   BUCKET4J,
   RESILIENCE4J,
@@ -43,14 +45,15 @@ public enum Contender {
       """
       store: {type: %s, max-memory: %s}
       rules:
-        - {uri: %s, limit: %d/%dms, algorithm: %s, by: ip}
+        - {uri: %s, limit: %d/%dms, algorithm: %s, by: ip%s}
       """;
 
   /** Sets it up. The answer gives each thread its way to ask whether a key may pass. */
   Supplier<Predicate<String>> open(Path folder, int limit, Duration window)
       throws IOException, InvalidRulesException {
     return switch (this) {
-      case WEIR_FIXED, WEIR_BUCKET, WEIR_SLIDING, WEIR_FILE -> weir(folder, limit, window);
+      case WEIR_FIXED, WEIR_BUCKET, WEIR_SLIDING, WEIR_BAN, WEIR_FILE ->
+          weir(folder, limit, window);
       case BUCKET4J -> shared(bucket4j(limit, window));
       case RESILIENCE4J -> shared(resilience4j(limit, window));
       case SENTINEL -> shared(sentinel(folder, (double) limit / window.toSeconds()));
@@ -75,7 +78,8 @@ public enum Contender {
             PATH,
             limit,
             window.toMillis(),
-            algorithm);
+            algorithm,
+            this == WEIR_BAN ? ", ban: 1h" : "");
     Engine engine = new Rig(folder, rules).engine();
     return () -> Request.caller(engine, PATH);
   }
@@ -98,7 +102,7 @@ public enum Contender {
   }
 
   /** Bounded and expiring, as Weir's store is, and as one with clients for keys has to be. */
-  private static <T> LoadingCache<String, T> cache(CacheLoader<String, T> loader) {
+  static <T> LoadingCache<String, T> cache(CacheLoader<String, T> loader) {
     return Caffeine.newBuilder()
         .maximumSize(2_000_000)
         .expireAfterAccess(Duration.ofHours(1))

@@ -5,11 +5,14 @@ import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.ValueSource;
+import java.util.Arrays;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A GET from some address. */
 public final class Request extends Call {
+  private static final int PATH_COPIES = 31;
+
   private final String path;
   private final String address;
 
@@ -22,8 +25,13 @@ public final class Request extends Call {
   static Predicate<String> caller(Engine engine, String path) {
     // The agent keeps each call on its thread, which stops the JIT from optimising it away.
     Request[] current = new Request[1];
+    // A server reads each path anew, so Weir can never tell two apart by their identity.
+    String[] copies = new String[PATH_COPIES];
+    Arrays.setAll(copies, i -> new String(path.toCharArray()));
+    int[] copy = {0};
     return client -> {
-      current[0] = new Request(path, client);
+      copy[0] = copy[0] == 0 ? PATH_COPIES - 1 : copy[0] - 1;
+      current[0] = new Request(copies[copy[0]], client);
       return current[0].passes(engine);
     };
   }

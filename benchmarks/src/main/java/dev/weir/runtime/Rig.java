@@ -3,16 +3,19 @@ package dev.weir.runtime;
 import dev.weir.base.Clock;
 import dev.weir.base.Health;
 import dev.weir.base.Log;
+import dev.weir.blocked.LocalBlocks;
 import dev.weir.blocklog.BlockLog;
 import dev.weir.blocklog.BlockRecorder;
 import dev.weir.config.RulesFile;
 import dev.weir.config.yaml.InvalidRulesException;
+import dev.weir.engine.Blocked;
 import dev.weir.engine.Engine;
 import dev.weir.rule.Config;
 import dev.weir.rule.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.jspecify.annotations.NullMarked;
 
 /**
@@ -38,7 +41,11 @@ public final class Rig implements AutoCloseable {
     BlockLog log = BlockLogs.open(config, stores.redis, () -> config.timezone, health);
     recorder = new BlockRecorder(log, "benchmark", () -> true, Clock.SYSTEM, health);
     recorder.start();
-    engine.onBlocked(recorder::record);
+    // With a console, the agent also notes who is blocked.
+    LocalBlocks notes = new LocalBlocks("", engine, stores.store, null, Clock.SYSTEM, health.log);
+    housekeeping.every(LocalBlocks.TICK_MILLIS, "blocked now", notes::tick);
+    Consumer<Blocked> noting = notes::note;
+    engine.onBlocked(noting.andThen(recorder::record));
   }
 
   public Engine engine() {
