@@ -50,11 +50,13 @@ class LayeringTest {
       store.file: limit rule.settings store
       store.remote: limit rule.settings store store.memory
       peaks: limit rule* store
-      engine: net limit waiting overload rule* store peaks
+      stats: rule*
+      rejections: limit rule* store
+      engine: net limit waiting overload rule* store peaks stats rejections
       inventory: reflect rule*
       http: net reflect body overload rule* token engine inventory
       exchange: body rule* engine http
-      outbound: reflect rule* engine inventory http
+      outbound: reflect rule* stats engine inventory http
       integration: weave rule* engine inventory http exchange outbound
       integration.servlet: reflect body weave rule* engine inventory http integration
       integration.body: reflect body weave rule* engine http integration integration.servlet
@@ -66,23 +68,23 @@ class LayeringTest {
       integration.apache5: reflect weave outbound integration integration.apache
       integration.method.async: reflect rule* engine
       integration.method: reflect weave checkpoint rule* config engine http integration integration.method.async
-      integration.api: limit weave rule* engine integration
-      fleet: overload rule* peaks engine inventory outbound
-      blocklog: net limit rule.source engine
+      integration.api: limit weave rule* stats engine integration
+      fleet: overload rule* peaks stats engine inventory outbound
+      blocklog: net limit rule.source rejections
       blocklog.table: rule.settings blocklog
-      blocked: net limit rule* store engine fleet
+      blocked: net limit rule* store rejections engine fleet
       peaks.live: limit rule* store peaks engine fleet blocked
       redis.link: net rule.settings
       redis.client: rule.settings store redis.link
       redis: limit rule* config.dynamic store inventory fleet blocklog blocked redis.client redis.link
       edit: net limit rule* config.dynamic inventory fleet
       console.server: store
-      console: net limit overload rule* config* store engine inventory fleet blocklog blocked peaks* redis.client edit console.server outbound
+      console: net limit overload rule* config* store stats rejections engine inventory fleet blocklog blocked peaks* redis.client edit console.server outbound
       replay.format: net http
       replay.log: replay.format
-      replay: net limit rule* store store.memory peaks engine http replay.format replay.log
-      trial: net rule* token config config.yaml store.memory store engine http outbound
-      runtime: overload weave rule* token config* store* engine inventory http integration* fleet blocklog* blocked peaks* redis* console exchange outbound
+      replay: net limit rule* store store.memory peaks stats rejections engine http replay.format replay.log
+      trial: net rule* token config config.yaml store.memory store stats rejections engine http outbound
+      runtime: overload weave rule* token config* store* rejections engine inventory http integration* fleet blocklog* blocked peaks* redis* console exchange outbound
       cli: limit weave rule* config* http integration.method console replay replay.format trial runtime
       """;
 

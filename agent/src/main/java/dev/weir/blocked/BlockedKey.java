@@ -1,6 +1,6 @@
 package dev.weir.blocked;
 
-import dev.weir.engine.Blocked;
+import dev.weir.rejections.Blocked;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,11 +2,11 @@ package dev.weir.blocked;
 
 import dev.weir.base.Clock;
 import dev.weir.base.Log;
-import dev.weir.engine.Blocked;
 import dev.weir.engine.Counters;
 import dev.weir.engine.Engine;
 import dev.weir.fleet.FleetJson;
 import dev.weir.fleet.ThisJvm;
+import dev.weir.rejections.Blocked;
 import dev.weir.rule.Rule;
 import dev.weir.store.Store;
 import dev.weir.store.StoreException;

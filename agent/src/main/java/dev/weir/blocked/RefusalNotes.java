@@ -1,7 +1,7 @@
 package dev.weir.blocked;
 
 import dev.weir.base.Durations;
-import dev.weir.engine.Blocked;
+import dev.weir.rejections.Blocked;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -1,7 +1,7 @@
 package dev.weir.blocklog;
 
-import dev.weir.engine.Blocked;
-import dev.weir.engine.Repeats;
+import dev.weir.rejections.Blocked;
+import dev.weir.rejections.Repeats;
 import java.util.List;
 
 /** Identical rejections within one second, which are counted until the writer takes them. */

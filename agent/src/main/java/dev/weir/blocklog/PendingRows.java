@@ -1,7 +1,7 @@
 package dev.weir.blocklog;
 
 import dev.weir.base.TraceIds;
-import dev.weir.engine.Traced;
+import dev.weir.rejections.Traced;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

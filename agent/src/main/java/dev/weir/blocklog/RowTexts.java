@@ -6,8 +6,8 @@ import static dev.weir.blocklog.BlockRow.Field.PATH;
 import static dev.weir.blocklog.BlockRow.Field.REASON;
 import static dev.weir.blocklog.BlockRow.Field.USER;
 
-import dev.weir.engine.Blocked;
 import dev.weir.net.IpAddress;
+import dev.weir.rejections.Blocked;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -4,6 +4,7 @@ import dev.weir.base.Clock;
 import dev.weir.base.EventLoops;
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
+import dev.weir.rejections.Blocked;
 import dev.weir.rule.Binding;
 import dev.weir.rule.Rule;
 import dev.weir.rule.pattern.Destination;

@@ -3,18 +3,18 @@ package dev.weir.engine;
 import dev.weir.base.TraceIds;
 import dev.weir.limit.Holder;
 import dev.weir.overload.Ticket;
+import dev.weir.rejections.RejectedCall;
 import dev.weir.rule.Binding;
 import dev.weir.rule.Outcome;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Matches;
-import dev.weir.rule.snapshot.Routed;
 import dev.weir.rule.source.ValueSource;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One request, method call or log line, at all its checkpoints. One thread uses it at a time. */
-public abstract class Call implements Routed, Holder, Traced {
+public abstract class Call implements RejectedCall, Holder {
   private static final ValueSource TRACEPARENT = ValueSource.parseKey("header:traceparent");
   private static final ValueSource REQUEST_ID = ValueSource.parseKey("header:X-Request-Id");
 
@@ -75,20 +75,10 @@ public abstract class Call implements Routed, Holder, Traced {
     return null;
   }
 
-  /** What a record of the call shows as its path. */
-  protected String recordedPath() {
-    return path();
-  }
-
   @Override
   public String traceId() {
     String id = TraceIds.inTraceparent(value(TRACEPARENT));
     return id.isEmpty() ? TraceIds.inRequestId(value(REQUEST_ID)) : id;
-  }
-
-  /** The user for a record of the call. No body is read for the sake of it. */
-  public @Nullable String knownUser() {
-    return value(ValueSource.USER);
   }
 
   /** Has the listener hear how the request ends that it is, or runs in. False if there is none. */

@@ -1,6 +1,7 @@
 package dev.weir.engine;
 
 import dev.weir.base.Clock;
+import dev.weir.rejections.Blocked;
 import dev.weir.rule.Outcome;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.Snapshot;

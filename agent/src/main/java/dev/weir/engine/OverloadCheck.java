@@ -9,6 +9,7 @@ import dev.weir.base.Threads;
 import dev.weir.overload.Claim;
 import dev.weir.overload.Overload;
 import dev.weir.overload.Ticket;
+import dev.weir.rejections.Blocked;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
 import dev.weir.rule.snapshot.OverloadRules;

@@ -1,6 +1,6 @@
 package dev.weir.fleet;
 
-import dev.weir.engine.RuleOutcomes;
+import dev.weir.stats.RuleOutcomes;
 
 /** What one rule has decided, in one JVM or several. */
 public final class Outcomes {

@@ -75,7 +75,7 @@ final class OutboundCall extends Call {
 
   /** Many partners take a token in the path, so no record has it. */
   @Override
-  protected String recordedPath() {
+  public String recordedPath() {
     return partner();
   }
 

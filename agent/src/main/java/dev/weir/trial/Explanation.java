@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.weir.base.Durations;
-import dev.weir.engine.Blocked;
 import dev.weir.engine.Decision;
-import dev.weir.engine.RuleOutcomes;
+import dev.weir.rejections.Blocked;
 import dev.weir.rule.Mode;
 import dev.weir.rule.Rule;
 import dev.weir.rule.pattern.Target;
+import dev.weir.stats.RuleOutcomes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

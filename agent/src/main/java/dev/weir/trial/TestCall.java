@@ -2,11 +2,11 @@ package dev.weir.trial;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.engine.Blocked;
 import dev.weir.engine.Call;
 import dev.weir.engine.Decision;
 import dev.weir.http.QueryString;
 import dev.weir.outbound.PartnerAnswer;
+import dev.weir.rejections.Blocked;
 import dev.weir.rule.Outcome;
 import dev.weir.rule.pattern.Destination;
 import dev.weir.rule.source.Identity;

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.toList;
 
 import dev.weir.base.Health;
 import dev.weir.base.Log;
-import dev.weir.engine.Blocked;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Resume;
 import dev.weir.outbound.RetryAfter;
+import dev.weir.rejections.Blocked;
 import dev.weir.rule.Binding;
 import dev.weir.rule.Config;
 import dev.weir.rule.Outcome;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.base.Digests;
 import dev.weir.base.Durations;
 import dev.weir.base.TestBed;
-import dev.weir.engine.Traced;
+import dev.weir.rejections.Traced;
 import dev.weir.rule.source.Identity;
 import java.io.IOException;
 import java.time.Instant;

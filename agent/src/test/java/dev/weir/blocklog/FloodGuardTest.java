@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.base.Durations;
 import dev.weir.base.TestBed;
 import dev.weir.blocklog.BlockRow.Field;
-import dev.weir.engine.Traced;
+import dev.weir.rejections.Traced;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneOffset;

@@ -3,7 +3,7 @@ package dev.weir.blocklog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Durations;
-import dev.weir.engine.Traced;
+import dev.weir.rejections.Traced;
 import dev.weir.rule.source.Identity;
 import java.io.IOException;
 import java.util.ArrayList;

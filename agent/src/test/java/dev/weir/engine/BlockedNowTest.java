@@ -11,6 +11,7 @@ import dev.weir.blocked.ClientQuery;
 import dev.weir.blocked.FileBoard;
 import dev.weir.blocked.Findings;
 import dev.weir.blocked.LocalBlocks;
+import dev.weir.rejections.Blocked;
 import dev.weir.store.Store;
 import dev.weir.store.memory.MemoryStore;
 import java.lang.reflect.InvocationHandler;

@@ -3,6 +3,7 @@ package dev.weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Digests;
+import dev.weir.rejections.Blocked;
 import dev.weir.rule.Binding;
 import dev.weir.rule.Outcome;
 import dev.weir.rule.snapshot.Stage;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Durations;
 import dev.weir.rule.Outcome;
+import dev.weir.stats.Endings;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

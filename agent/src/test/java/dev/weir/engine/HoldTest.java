@@ -2,6 +2,7 @@ package dev.weir.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.rejections.Blocked;
 import dev.weir.rule.settings.OnFailure;
 import dev.weir.store.remote.RemoteStore;
 import dev.weir.store.remote.SharedStore;

@@ -3,6 +3,7 @@ package dev.weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.rule.Outcome;
+import dev.weir.stats.Stats;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -3,6 +3,7 @@ package dev.weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.overload.Overload;
+import dev.weir.rejections.Blocked;
 import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.ValueSource;
 import java.util.ArrayDeque;

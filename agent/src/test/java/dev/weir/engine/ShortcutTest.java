@@ -6,6 +6,7 @@ import dev.weir.base.Clock;
 import dev.weir.base.Durations;
 import dev.weir.limit.Algorithm;
 import dev.weir.limit.EachRate;
+import dev.weir.rejections.Blocked;
 import dev.weir.store.memory.MemoryStore;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.weir.outbound;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Threads;
-import dev.weir.engine.Blocked;
+import dev.weir.rejections.Blocked;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Proxy;

@@ -5,12 +5,12 @@ import dev.weir.base.Health;
 import dev.weir.base.Layer;
 import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
-import dev.weir.engine.Stats;
 import dev.weir.limit.Quota;
 import dev.weir.limit.Rate;
 import dev.weir.rule.settings.StoreSettings;
 import dev.weir.rule.snapshot.Snapshot;
 import dev.weir.rule.source.KeyFormat;
+import dev.weir.stats.Stats;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 

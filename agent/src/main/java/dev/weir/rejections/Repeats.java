@@ -1,4 +1,4 @@
-package dev.weir.engine;
+package dev.weir.rejections;
 
 import dev.weir.base.Durations;
 import dev.weir.limit.Quota;
@@ -67,11 +67,11 @@ public abstract class Repeats {
   }
 
   /** Whether the listener has heard of as long a wait, for the same reason and cost. */
-  final boolean covers(Blocked.Reason why, long amount, long until) {
+  public final boolean covers(Blocked.Reason why, long amount, long until) {
     return reason == why && cost == amount && until <= freeAt;
   }
 
-  final boolean isFrom(Call call) {
+  final boolean isFrom(RejectedCall call) {
     return Blocked.addressOf(call).equals(address)
         && (path == null || path.equals(call.recordedPath()))
         && call.verb().equals(verb)

@@ -1,4 +1,4 @@
-package dev.weir.engine;
+package dev.weir.stats;
 
 import java.util.List;
 
@@ -14,7 +14,8 @@ public final class Stats {
   /** The ten busiest, busiest first. A quota that all callers share stands under its rule's id. */
   public final List<Key> topKeys;
 
-  Stats(String type, long totalAllowed, long totalRejected, long activeKeys, List<Key> topKeys) {
+  public Stats(
+      String type, long totalAllowed, long totalRejected, long activeKeys, List<Key> topKeys) {
     this.type = type;
     this.totalAllowed = totalAllowed;
     this.totalRejected = totalRejected;

@@ -1,4 +1,4 @@
-package dev.weir.engine;
+package dev.weir.stats;
 
 import dev.weir.base.Health;
 import dev.weir.rule.Rule;
@@ -9,12 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Watches one rule's counts, and says when it is refusing calls or cannot do its job. */
-final class RuleReview {
+public final class RuleReview {
   private static final int MIN_SAMPLE = 5;
   private static final int MANY_EXEMPT = 100;
   private static final long REPORT_MILLIS = 30_000;
 
-  final RuleOutcomes counts = new RuleOutcomes();
+  public final RuleOutcomes counts = new RuleOutcomes();
 
   private final Health health;
   private final String keyWarning;
@@ -31,7 +31,7 @@ final class RuleReview {
   private long refusalsReported;
   private long reportedAt = Long.MIN_VALUE / 2;
 
-  RuleReview(Rule rule, Health health) {
+  public RuleReview(Rule rule, Health health) {
     String ruleId = rule.id();
     this.counts.endings = Endings.of(rule);
     this.exemptionWarning = "exemptions of " + ruleId;
@@ -44,7 +44,7 @@ final class RuleReview {
         new CostWatch("true cost of " + ruleId, counts.costAfter, "keep their first cost");
   }
 
-  void review(Rule rule, long now) {
+  public void review(Rule rule, long now) {
     int missing = missingKeys.percent(counts.keyMissing.sum(), counts.checked());
     if (missing > 75) {
       String counted = rule.outbound ? "share one count" : "are counted by address";
@@ -125,7 +125,7 @@ final class RuleReview {
   }
 
   /** Takes the reloaded rule, or null if it is gone. Only a change resets its endings. */
-  void follow(@Nullable Rule next) {
+  public void follow(@Nullable Rule next) {
     forget();
     Endings endings = counts.endings;
     if (endings != null && next != null && endings.describe(next)) {

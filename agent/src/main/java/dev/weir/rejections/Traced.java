@@ -1,4 +1,4 @@
-package dev.weir.engine;
+package dev.weir.rejections;
 
 /** What the block log asks of a call itself, so that a flood pays only for what is kept. */
 public interface Traced {

@@ -1,4 +1,4 @@
-package dev.weir.engine;
+package dev.weir.stats;
 
 import dev.weir.base.Durations;
 import dev.weir.base.Health;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * last changed. It warns of a test that goes on matching none of them.
  */
 public final class Endings {
-  static final int MANY_CALLS = 50;
+  public static final int MANY_CALLS = 50;
   private static final int KINDS_NAMED = 5;
 
   private final String version;
@@ -60,7 +60,7 @@ public final class Endings {
         .toString();
   }
 
-  void count(Outcome outcome) {
+  public void count(Outcome outcome) {
     LongAdder ofKind = byKind.get(outcome.kind());
     if (ofKind == null) {
       byKind.putIfAbsent(outcome.kind(), new LongAdder());

@@ -1,4 +1,4 @@
-package dev.weir.engine;
+package dev.weir.rejections;
 
 import dev.weir.limit.Quota;
 import java.util.concurrent.ThreadLocalRandom;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * not at each call. They may be in any of a few slots from the caller's hash on. A caller that has
  * lost its slot is only announced again.
  */
-final class RecentRejections {
+public final class RecentRejections {
   private static final int SLOTS = 32_768;
   private static final int WAYS = 8;
 
@@ -18,7 +18,7 @@ final class RecentRejections {
   private volatile @Nullable AtomicReferenceArray<@Nullable Repeats> slots;
 
   /** Null unless the listener has heard of this caller, under this quota, in this second. */
-  @Nullable Repeats find(Call call, Quota quota, String key, long now) {
+  public @Nullable Repeats find(RejectedCall call, Quota quota, String key, long now) {
     AtomicReferenceArray<@Nullable Repeats> all = slots;
     if (all == null) {
       return null;
@@ -36,7 +36,7 @@ final class RecentRejections {
 
   /** Keeps the count that a listener has offered for this rejection, if any. */
   @SuppressWarnings("ReferenceEquality")
-  void remember(Blocked heard, Quota quota) {
+  public void remember(Blocked heard, Quota quota) {
     Repeats repeats = heard.repeats;
     if (repeats == null) {
       return;
@@ -58,7 +58,7 @@ final class RecentRejections {
     all.lazySet(home + ThreadLocalRandom.current().nextInt(WAYS), repeats);
   }
 
-  void forget() {
+  public void forget() {
     slots = null;
   }
 

@@ -1,4 +1,4 @@
-package dev.weir.engine;
+package dev.weir.rejections;
 
 import dev.weir.base.Digests;
 import dev.weir.base.Words;
@@ -76,11 +76,11 @@ public final class Blocked {
   /** Null if no other rule has refused the call. */
   private @Nullable List<Blocked> ofCall;
 
-  Blocked(long time, Charge charge) {
+  public Blocked(long time, Charge charge) {
     this(time, charge, charge.answer().waitMillis);
   }
 
-  Blocked(long time, Charge charge, long waitMillis) {
+  public Blocked(long time, Charge charge, long waitMillis) {
     Counter counter = charge.quota.counter;
     boolean place = charge.quota.isConcurrency();
     this.time = time;
@@ -100,7 +100,7 @@ public final class Blocked {
   }
 
   /** For a call of cost 1 that is over a rate. */
-  Blocked(long time, Quota quota, String tierMark, String key, long waitMillis) {
+  public Blocked(long time, Quota quota, String tierMark, String key, long waitMillis) {
     this.time = time;
     this.rule = quota.counter.ruleId;
     this.reason = Reason.RATE;
@@ -118,7 +118,7 @@ public final class Blocked {
   }
 
   /** For a call that no count has refused: the app had no room for it, or Weir for its body. */
-  Blocked(long time, String rule, Reason reason, String key) {
+  public Blocked(long time, String rule, Reason reason, String key) {
     this.time = time;
     this.rule = rule;
     this.reason = reason;
@@ -134,14 +134,14 @@ public final class Blocked {
   }
 
   /** Fills in what only the charge's rule can tell. */
-  Blocked under(Binding binding, Charge charge) {
+  public Blocked under(Binding binding, Charge charge) {
     tierMark = binding.markOf(charge.quota);
     holdsKey = reason == Reason.BAN || !charge.neverFits() || binding.rule.cost.before == null;
     return this;
   }
 
   /** Fills in who called what, before the rejection is handed on. */
-  Blocked by(Call call) {
+  public Blocked by(RejectedCall call) {
     traced = call;
     endpoint = endpointOf(call);
     String whole = call.recordedPath();
@@ -151,17 +151,17 @@ public final class Blocked {
     return this;
   }
 
-  static String endpointOf(Call call) {
+  static String endpointOf(RejectedCall call) {
     String endpoint = call.endpoint();
     return endpoint == null ? "" : endpoint;
   }
 
-  static String addressOf(Call call) {
+  static String addressOf(RejectedCall call) {
     String address = call.address();
     return address == null ? "" : address;
   }
 
-  static String userOf(Call call) {
+  static String userOf(RejectedCall call) {
     String name = call.knownUser();
     if (name == null) {
       return "";
@@ -169,14 +169,14 @@ public final class Blocked {
     return call.userIsSecret() ? Digests.of(name) : KeyFormat.bounded(name);
   }
 
-  static Reason reasonOf(Charge charge) {
+  public static Reason reasonOf(Charge charge) {
     if (charge.quota.isConcurrency()) {
       return Reason.CONCURRENCY;
     }
     return charge.answer().banned ? Reason.BAN : Reason.RATE;
   }
 
-  Blocked among(List<Blocked> all) {
+  public Blocked among(List<Blocked> all) {
     ofCall = all;
     return this;
   }
@@ -192,7 +192,7 @@ public final class Blocked {
 
   /** This call's rejections by each rule, this one included: the real ones, or the shadow ones. */
   public List<Blocked> together() {
-    
+
     List<Blocked> together = new ArrayList<>();
     for (Blocked each : ofCall != null ? ofCall : Collections.singletonList(this)) {
       if (each.shadow == shadow) {

@@ -1,4 +1,4 @@
-package dev.weir.engine;
+package dev.weir.stats;
 
 import dev.weir.base.Latch;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * taken wears the lightest down, and takes its slot in the end. Only one such call in sixteen does
  * that work, so that among thousands of quiet keys a call costs four comparisons and no write.
  */
-final class BusyKeys {
+public final class BusyKeys {
   private static final int SLOTS = 512;
   private static final int WAYS = 4;
   private static final int SAMPLE = 16;
@@ -29,14 +29,14 @@ final class BusyKeys {
       IntStream.range(0, SLOTS).mapToObj(i -> new Slot()).toArray(Slot[]::new);
   private long agedAt;
 
-  void count(String key, int allowed, int rejected) {
+  public void count(String key, int allowed, int rejected) {
     if (mayCount(key)) {
       add(key, allowed, rejected);
     }
   }
 
   /** False for most calls of a quiet key, which then need no {@link #add}. */
-  boolean mayCount(String key) {
+  public boolean mayCount(String key) {
     int mixed = mix(key);
     int hash = mixed | 1;
     int first = (mixed >>> 16) & (SLOTS - WAYS);
@@ -50,7 +50,7 @@ final class BusyKeys {
         || (ThreadLocalRandom.current().nextInt() & (SAMPLE - 1)) == 0;
   }
 
-  void add(String key, int allowed, int rejected) {
+  public void add(String key, int allowed, int rejected) {
     int mixed = mix(key);
     int hash = mixed | 1;
     int first = (mixed >>> 16) & (SLOTS - WAYS);
@@ -112,7 +112,7 @@ final class BusyKeys {
   }
 
   /** Lets keys that were busy long ago give way. */
-  void age(long now) {
+  public void age(long now) {
     if (Math.abs(now - agedAt) >= HALF_LIFE_MILLIS) {
       agedAt = now;
       for (Slot slot : slots) {
@@ -123,7 +123,7 @@ final class BusyKeys {
     }
   }
 
-  List<Stats.Key> top() {
+  public List<Stats.Key> top() {
     List<Stats.Key> keys = new ArrayList<>();
     for (Slot slot : slots) {
       slot.lock();
@@ -141,7 +141,7 @@ final class BusyKeys {
   }
 
   /** What each key has gained since this was last asked. */
-  List<Stats.Key> takeGains() {
+  public List<Stats.Key> takeGains() {
     List<Stats.Key> gains = new ArrayList<>();
     for (Slot slot : slots) {
       slot.lock();

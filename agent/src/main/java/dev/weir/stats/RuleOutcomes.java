@@ -1,4 +1,4 @@
-package dev.weir.engine;
+package dev.weir.stats;
 
 import dev.weir.rule.source.Cost;
 import java.util.concurrent.atomic.LongAdder;
@@ -6,44 +6,44 @@ import org.jspecify.annotations.Nullable;
 
 /** What one rule has decided since start. It is kept by id, so it outlives a reload. */
 public final class RuleOutcomes {
-  final LongAdder allowed = new LongAdder();
+  public final LongAdder allowed = new LongAdder();
 
   /**
    * More allowed calls: those that count towards the total of all rules through this number alone,
    * which saves each of them an atomic write.
    */
-  final LongAdder allowedAlone = new LongAdder();
+  public final LongAdder allowedAlone = new LongAdder();
 
-  final LongAdder rejected = new LongAdder();
+  public final LongAdder rejected = new LongAdder();
 
   /** The same for rejected calls. */
-  final LongAdder rejectedAlone = new LongAdder();
+  public final LongAdder rejectedAlone = new LongAdder();
 
-  final LongAdder shadow = new LongAdder();
-  final LongAdder failedOpen = new LongAdder();
+  public final LongAdder shadow = new LongAdder();
+  public final LongAdder failedOpen = new LongAdder();
 
   /** Calls that it skipped, or that another rule rejected. */
-  final LongAdder undecided = new LongAdder();
+  public final LongAdder undecided = new LongAdder();
 
   /** Of all the calls above, those that lacked part of the key. */
-  final LongAdder keyMissing = new LongAdder();
+  public final LongAdder keyMissing = new LongAdder();
 
   /** Requests that matched at entry, and went on towards the handler where the rule is checked. */
-  final LongAdder awaited = new LongAdder();
+  public final LongAdder awaited = new LongAdder();
 
   /** Calls that it matched, but which were exempt. */
-  final LongAdder exempt = new LongAdder();
+  public final LongAdder exempt = new LongAdder();
 
   /** Calls that its pattern matched, but for which its condition failed. */
-  final LongAdder unmet = new LongAdder();
+  public final LongAdder unmet = new LongAdder();
 
   /** Calls that it could not have wait, for a permit or for its store. */
-  final LongAdder onEventLoop = new LongAdder();
+  public final LongAdder onEventLoop = new LongAdder();
 
-  final CostReadings costBefore = new CostReadings();
-  final CostReadings costAfter = new CostReadings();
+  public final CostReadings costBefore = new CostReadings();
+  public final CostReadings costAfter = new CostReadings();
 
-  volatile @Nullable Endings endings;
+  public volatile @Nullable Endings endings;
 
   /** Null unless the rule has {@code count-when} or {@code reset-when}. */
   public @Nullable Endings endings() {
@@ -84,11 +84,11 @@ public final class RuleOutcomes {
   }
 
   /** How often a cost's source was read, and how often it held no number. */
-  static final class CostReadings {
+  public static final class CostReadings {
     final LongAdder all = new LongAdder();
     final LongAdder missing = new LongAdder();
 
-    void count(long cost) {
+    public void count(long cost) {
       all.increment();
       if (cost == Cost.MISSING) {
         missing.increment();
