@@ -57,7 +57,7 @@ class LayeringTest {
       http: net reflect body overload rule* token engine inventory
       exchange: body rule* engine http
       outbound: reflect rule* stats engine inventory http
-      integration: weave rule* engine inventory http exchange outbound
+      integration: weave rule* stats engine inventory http exchange outbound
       integration.servlet: reflect body weave rule* engine inventory http integration
       integration.body: reflect body weave rule* engine http integration integration.servlet
       integration.spring: reflect weave inventory http integration integration.servlet

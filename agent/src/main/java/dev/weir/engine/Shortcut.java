@@ -120,14 +120,13 @@ public final class Shortcut {
     long receipt = 0;
     long remaining;
     long resetAt;
-    boolean needsRoom;
+    boolean unusual;
     try {
       now = advance(meter, early);
       wait = meter.waitMillis(quota, 1, now);
-      needsRoom = wait == 0 && meter.mustGrow();
-      if (wait > 0) {
-        meter.noteRefusal();
-      } else if (!needsRoom) {
+      // The store must hear of a key's first refusal, and of a meter that needs more room.
+      unusual = wait > 0 ? !meter.refused() : meter.mustGrow();
+      if (wait == 0 && !unusual) {
         receipt = meter.take(quota, 1, null, now);
       }
       remaining = meter.remaining(quota);
@@ -137,7 +136,7 @@ public final class Shortcut {
       meter.state = Latch.FREE;
       throw e;
     }
-    if (needsRoom) {
+    if (unusual) {
       return null;
     }
     if (wait > 0) {

@@ -17,6 +17,7 @@ public abstract class Repeats {
   /** Since the epoch. */
   public final long second;
 
+  @SuppressWarnings("UnusedVariable") // COUNT reads it.
   private volatile long count = 1;
 
   // What the listener has heard. Threads that race to set these write the same texts.
