@@ -6,7 +6,7 @@
 
   <groupId>dev.weir</groupId>
   <artifactId>weir-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <name>Weir</name>
   <description>A Java agent that rate-limits applications with no code change.</description>

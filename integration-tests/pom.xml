@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.weir</groupId>
     <artifactId>weir-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>weir-integration-tests</artifactId>
