@@ -147,8 +147,7 @@
               </compileSourceRoots>
               <!-- javac adds those classes of the harness that the drivers use. -->
               <testIncludes>
-                <include>dev/weir/race/*.java</include>
-                <include>dev/weir/race/overload/*.java</include>
+                <include>dev/weir/race/**/*.java</include>
                 <include>dev/weir/soak/*.java</include>
               </testIncludes>
             </configuration>

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** One contender's figure over another's, taken turn by turn. */
-final class PairedRatio {
+public final class PairedRatio {
   private final double[] sorted;
   private final int last;
 
@@ -18,12 +18,12 @@ final class PairedRatio {
     last = sorted.length - 1;
   }
 
-  double median() {
+  public double median() {
     return (sorted[last / 2] + sorted[last - last / 2]) / 2;
   }
 
   /** Says how far the median can be trusted. */
-  String basis() {
+  public String basis() {
     // The number of turns below the true median is binomial, with a deviation of sqrt(n) / 2.
     int low = (int) Math.floor(last / 2.0 - Math.sqrt(sorted.length));
     String interval =

@@ -15,28 +15,28 @@ import java.util.stream.Stream;
  * Runs contenders by turns, so that a drift in the machine's speed reaches them all, and prints
  * each figure as its median and range.
  */
-final class Race {
+public final class Race {
   private final String title;
   private final Map<String, Callable<Map<String, Double>>> contenders = new LinkedHashMap<>();
   private final Map<String, Map<String, List<Double>>> figures = new LinkedHashMap<>();
 
-  Race(String title) {
+  public Race(String title) {
     this.title = title;
   }
 
   /** Adds a contender, one run of which gives its figures by their units. */
-  Race enter(String name, Callable<Map<String, Double>> run) {
+  public Race enter(String name, Callable<Map<String, Double>> run) {
     contenders.put(name, run);
     figures.put(name, new TreeMap<>());
     return this;
   }
 
-  Race run(int rounds) throws Exception {
+  public Race run(int rounds) throws Exception {
     return run(rounds, order -> Collections.rotate(order, 1));
   }
 
   /** Keeps neighbours together in every round, and lets each go first as often as the other. */
-  Race runBackAndForth(int rounds) throws Exception {
+  public Race runBackAndForth(int rounds) throws Exception {
     return run(rounds, Collections::reverse);
   }
 
@@ -62,7 +62,7 @@ final class Race {
     return Collections.max(samples(name, unit));
   }
 
-  PairedRatio ratio(String name, String rival, String unit) {
+  public PairedRatio ratio(String name, String rival, String unit) {
     return new PairedRatio(samples(name, unit), samples(rival, unit));
   }
 
@@ -71,7 +71,7 @@ final class Race {
     return Stream.of(names).mapToDouble(name -> median(name, unit)).min().orElseThrow();
   }
 
-  static void atLeast(double target, String what, double ratio) {
+  public static void atLeast(double target, String what, double ratio) {
     verdict(what, ratio, "at least", target, ratio >= target);
   }
 

@@ -56,15 +56,15 @@ public record RacedApp(String classPath, String mainClass, List<String> argument
         .with(partnerUrl);
   }
 
-  static RacedApp webFlux() throws IOException {
+  public static RacedApp webFlux() throws IOException {
     return compile("webflux", "dev.weir.bench.TrivialFlux", Artifacts.resolve(List.of(WEBFLUX)));
   }
 
-  static RacedApp gateway() throws IOException {
+  public static RacedApp gateway() throws IOException {
     return compile("gateway", "dev.weir.bench.Gateway", Artifacts.resolve(GATEWAY));
   }
 
-  static RacedApp grpc() throws IOException {
+  public static RacedApp grpc() throws IOException {
     return compile("grpc", "dev.weir.bench.TrivialGrpc", Artifacts.resolve(GRPC));
   }
 
@@ -77,7 +77,7 @@ public record RacedApp(String classPath, String mainClass, List<String> argument
   }
 
   /** The same app, with these arguments after the port. */
-  RacedApp with(String... arguments) {
+  public RacedApp with(String... arguments) {
     return new RacedApp(classPath, mainClass, List.of(arguments));
   }
 

@@ -1,5 +1,7 @@
 package dev.weir.race;
 
+import dev.weir.race.server.EventLoopRaces;
+import dev.weir.race.server.ServletRace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

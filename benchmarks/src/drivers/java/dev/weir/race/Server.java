@@ -18,21 +18,21 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A server on the JVM's own choice of compilers and collector, which the tests' servers lack. */
-record Server(Child jvm, int port) implements AutoCloseable {
+public record Server(Child jvm, int port) implements AutoCloseable {
   /** The first touch of a page is slow, and a frugal server would still pay for it when timed. */
   private static final List<String> HEAP = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
 
   /** For a duel, with a heap that does not grow. */
-  static Server bare(Program program) throws IOException {
+  public static Server bare(Program program) throws IOException {
     return start(program, HEAP);
   }
 
   /** The same, under the built jar. */
-  static Server underWeir(Program program, String rules) throws IOException {
+  public static Server underWeir(Program program, String rules) throws IOException {
     return underWeir(program, saved(rules));
   }
 
-  static Server underWeir(Program program, Path rules) throws IOException {
+  public static Server underWeir(Program program, Path rules) throws IOException {
     return start(
         program, Stream.concat(HEAP.stream(), weir(Build.agentJar(), rules).stream()).toList());
   }
@@ -65,7 +65,7 @@ record Server(Child jvm, int port) implements AutoCloseable {
   }
 
   /** Fails unless the answer has this status, and rate headers just where they are expected. */
-  Response expect(Request request, int status, boolean limited) throws IOException {
+  public Response expect(Request request, int status, boolean limited) throws IOException {
     try (Connection connection = new Connection(port)) {
       Response response = connection.send(request);
       if (response.status() != status
@@ -77,14 +77,14 @@ record Server(Child jvm, int port) implements AutoCloseable {
   }
 
   /** Weir logs an ERROR whenever a failure of its own lets calls through. */
-  void expectNoErrorLogged() throws IOException {
+  public void expectNoErrorLogged() throws IOException {
     if (jvm.stderr().text().contains("ERROR")) {
       throw new IOException("calls may have failed open in " + jvm);
     }
   }
 
   /** Keeps all its threads on the second core, where wrk does not run. */
-  void pin() throws IOException {
+  public void pin() throws IOException {
     List<String> taskset = List.of("taskset", "-a", "-c", "-p", "1", Long.toString(jvm.pid()));
     Child.Exit exit = new Child(Build.newRunFolder(), Map.of(), taskset).awaitExit();
     if (exit.code() != 0) {
@@ -92,7 +92,7 @@ record Server(Child jvm, int port) implements AutoCloseable {
     }
   }
 
-  Duration cpuTime() {
+  public Duration cpuTime() {
     return ProcessHandle.of(jvm.pid()).flatMap(it -> it.info().totalCpuDuration()).orElseThrow();
   }
 

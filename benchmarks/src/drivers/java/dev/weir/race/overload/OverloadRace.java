@@ -3,7 +3,7 @@ package dev.weir.race.overload;
 import dev.weir.bench.overload.Shop;
 import dev.weir.it.harness.Build;
 import dev.weir.race.RacedApp;
-import dev.weir.race.ServletRace;
+import dev.weir.race.server.ServletRace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,8 @@
-package dev.weir.race;
+package dev.weir.race.server;
 
+import dev.weir.race.PairedRatio;
+import dev.weir.race.Race;
+import dev.weir.race.Server;
 import java.io.IOException;
 import java.util.Map;
 

@@ -1,8 +1,9 @@
-package dev.weir.race;
+package dev.weir.race.server;
 
 import dev.weir.it.harness.Build;
 import dev.weir.it.harness.Child;
 import dev.weir.it.harness.Loopback;
+import dev.weir.race.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

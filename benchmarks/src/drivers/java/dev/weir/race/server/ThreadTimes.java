@@ -1,4 +1,4 @@
-package dev.weir.race;
+package dev.weir.race.server;
 
 import java.io.IOException;
 import java.nio.file.DirectoryStream;

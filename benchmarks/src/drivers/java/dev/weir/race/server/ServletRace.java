@@ -1,4 +1,4 @@
-package dev.weir.race;
+package dev.weir.race.server;
 
 import static dev.weir.bench.TrivialServer.CLOSED_PATH;
 import static dev.weir.bench.TrivialServer.FLOODED_PATH;
@@ -8,7 +8,9 @@ import dev.weir.bench.Bucket4jFilter;
 import dev.weir.bench.TrivialServer;
 import dev.weir.it.harness.Request;
 import dev.weir.it.harness.Response;
-import dev.weir.race.Heats.Contender;
+import dev.weir.race.RacedApp;
+import dev.weir.race.Server;
+import dev.weir.race.server.Heats.Contender;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +38,7 @@ public final class ServletRace {
   private ServletRace() {}
 
   /** Every race, the flood too. They share their JVMs, as warming one up takes so long. */
-  static void run(int rounds) throws Exception {
+  public static void run(int rounds) throws Exception {
     System.out.printf("%nA trivial servlet, with 1,000 other rules for Weir%n");
     Heats heats = new Heats();
     for (int i = 0; i < Heats.countFor(rounds); i++) {
@@ -59,7 +61,7 @@ public final class ServletRace {
   }
 
   /** The flood of rejections alone. */
-  static void flood(int rounds) throws Exception {
+  public static void flood(int rounds) throws Exception {
     System.out.printf("%nA flood of rejections over HTTP, with the block log on%n");
     Heats heats = new Heats();
     for (int i = 0; i < Heats.countFor(rounds); i++) {

@@ -1,15 +1,17 @@
-package dev.weir.race;
+package dev.weir.race.server;
 
 import dev.weir.bench.TrivialServer;
 import dev.weir.it.harness.Build;
 import dev.weir.it.harness.RedisServer;
 import dev.weir.it.harness.Request;
+import dev.weir.race.RacedApp;
+import dev.weir.race.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The races on servers that have no servlets. */
-final class EventLoopRaces {
+public final class EventLoopRaces {
   private static final Request REQUEST = Request.get(TrivialServer.PATH);
   private static final String NO_AGENT = "No agent";
   private static final String NONE_MATCHING = " with 1,000 rules, none matching";
@@ -29,7 +31,7 @@ final class EventLoopRaces {
 
   private EventLoopRaces() {}
 
-  static void webFlux(int rounds) throws Exception {
+  public static void webFlux(int rounds) throws Exception {
     RacedApp app = RacedApp.webFlux();
     try (Server bare = Server.bare(app);
         Server weir = Server.underWeir(app, OtherRules.forHttp())) {
@@ -44,7 +46,7 @@ final class EventLoopRaces {
     }
   }
 
-  static void grpc(int rounds) throws Exception {
+  public static void grpc(int rounds) throws Exception {
     RacedApp app = RacedApp.grpc();
     String limited = "/bench.Reports/Limited";
     String rules =
@@ -60,7 +62,7 @@ final class EventLoopRaces {
     }
   }
 
-  static void gateway(int rounds) throws Exception {
+  public static void gateway(int rounds) throws Exception {
     RacedApp app = RacedApp.gateway();
     Path rules = Build.newRunFolder().resolve("rules.yaml");
     try (RedisServer redis = RedisServer.start();

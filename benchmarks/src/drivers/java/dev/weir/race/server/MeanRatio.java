@@ -1,4 +1,4 @@
-package dev.weir.race;
+package dev.weir.race.server;
 
 import java.util.List;
 import java.util.Locale;

@@ -1,8 +1,10 @@
-package dev.weir.race;
+package dev.weir.race.server;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.weir.race.Race;
+import dev.weir.race.Server;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
