@@ -33,7 +33,6 @@ public enum Contender {
   WEIR_SLIDING,
   /** A ban takes the general way through the engine. */
   WEIR_BAN,
-  WEIR_FILE,
   BUCKET4J,
   RESILIENCE4J,
   SENTINEL,
@@ -43,7 +42,7 @@ public enum Contender {
   private static final String PATH = "/api/report";
   private static final String RULES =
       """
-      store: {type: %s, max-memory: %s}
+      store: {type: memory, max-memory: 1GB}
       rules:
         - {uri: %s, limit: %d/%dms, algorithm: %s, by: ip%s}
       """;
@@ -52,8 +51,7 @@ public enum Contender {
   Supplier<Predicate<String>> open(Path folder, int limit, Duration window)
       throws IOException, InvalidRulesException {
     return switch (this) {
-      case WEIR_FIXED, WEIR_BUCKET, WEIR_SLIDING, WEIR_BAN, WEIR_FILE ->
-          weir(folder, limit, window);
+      case WEIR_FIXED, WEIR_BUCKET, WEIR_SLIDING, WEIR_BAN -> weir(folder, limit, window);
       case BUCKET4J -> shared(bucket4j(limit, window));
       case RESILIENCE4J -> shared(resilience4j(limit, window));
       case SENTINEL -> shared(sentinel(folder, (double) limit / window.toSeconds()));
@@ -70,16 +68,9 @@ public enum Contender {
           case WEIR_SLIDING -> Algorithm.SLIDING_WINDOW;
           default -> Algorithm.FIXED_WINDOW;
         };
-    boolean file = this == WEIR_FILE;
     String rules =
         RULES.formatted(
-            file ? "file" : "memory",
-            file ? "16MB" : "1GB",
-            PATH,
-            limit,
-            window.toMillis(),
-            algorithm,
-            this == WEIR_BAN ? ", ban: 1h" : "");
+            PATH, limit, window.toMillis(), algorithm, this == WEIR_BAN ? ", ban: 1h" : "");
     Engine engine = new Rig(folder, rules).engine();
     return () -> Request.caller(engine, PATH);
   }
