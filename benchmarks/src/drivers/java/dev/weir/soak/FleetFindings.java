@@ -73,15 +73,29 @@ record FleetFindings(
             ? Math.max(excess(probe, List.of(tomcat)), excess(probe, List.of(webFlux)))
             : excess(probe, List.of(tomcat, webFlux));
     report.atMost("over the limit: " + probe.id(), excess, 0);
+    if (probe.refills()) {
+      // A rule that rejects every call is never over its limit.
+      report.some("admitted after the last upset: " + probe.id(), admittedAtTheEnd(probe));
+    }
+  }
+
+  /** The restart of Redis is the last upset of a round. */
+  private long admittedAtTheEnd(Probe probe) {
+    long recovered = tomcat.outages.stream().mapToLong(Span::end).max().orElse(0);
+    return admissions(probe, List.of(tomcat, webFlux)).stream()
+        .filter(call -> call.start() > recovered)
+        .count();
   }
 
   private long excess(Probe probe, List<Node> nodes) {
-    List<Span> admissions =
-        nodes.stream()
-            .map(node -> node.traffic.get(probe.id()))
-            .filter(Objects::nonNull)
-            .flatMap(seen -> seen.counted.stream())
-            .toList();
-    return probe.excess(admissions, redis.dataLosses);
+    return probe.excess(admissions(probe, nodes), redis.dataLosses);
+  }
+
+  private static List<Span> admissions(Probe probe, List<Node> nodes) {
+    return nodes.stream()
+        .map(node -> node.traffic.get(probe.id()))
+        .filter(Objects::nonNull)
+        .flatMap(seen -> seen.counted.stream())
+        .toList();
   }
 }

@@ -16,7 +16,7 @@ record OverloadFindings(Overloads overloads, List<Node> nodes) {
     report.exactly("floods that began an incident", count(Flood::began), floods.size());
     long incidents =
         nodes.stream().mapToLong(it -> it.metrics.counter("weir_overload_incidents_total")).sum();
-    report.atMost("incidents in both JVMs", incidents, floods.size());
+    report.exactly("incidents in both JVMs", incidents, floods.size());
     long slowest = floods.stream().mapToLong(flood -> flood.aftermath().millis()).max().orElse(0);
     report.atMost("slowest end of an incident, in ms", slowest, ENDING_MILLIS);
     callers(report, floods);

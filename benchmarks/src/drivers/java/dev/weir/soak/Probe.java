@@ -39,6 +39,11 @@ record Probe(String id, Algorithm algorithm, int limit, Duration window, boolean
     }
   }
 
+  /** Whether its quota comes back during a run. */
+  boolean refills() {
+    return window.equals(SHORT);
+  }
+
   String path() {
     return equals(REDEPLOYED) ? Tomcat.REDEPLOYED + "/report" : Tomcat.STEADY + "/" + id;
   }
