@@ -8,6 +8,8 @@ import java.util.List;
 final class PendingRow extends Repeats {
   final long hash;
   final String verb;
+  private final PendingRows table;
+  private final long hashBesidePath;
   private final List<String> texts;
   private final long time;
   private final boolean shadow;
@@ -15,13 +17,20 @@ final class PendingRow extends Repeats {
   /** Set before the row is added. It tells no rows apart, as every request may have its own. */
   String traceId = "";
 
-  PendingRow(long time, List<String> texts, String verb, boolean shadow) {
+  PendingRow(PendingRows table, long time, List<String> texts, String verb, boolean shadow) {
     super(time);
+    this.table = table;
     this.time = time;
     this.texts = texts;
     this.verb = verb;
     this.shadow = shadow;
-    this.hash = RowTexts.hash(texts) + second;
+    this.hashBesidePath = RowTexts.hashBesidePath(texts) + second;
+    this.hash = RowTexts.hashOn(hashBesidePath, text(BlockRow.Field.PATH));
+  }
+
+  @Override
+  protected boolean isCountedApart(String path) {
+    return table.hasRow(RowTexts.hashOn(hashBesidePath, path));
   }
 
   BlockRow take() {

@@ -47,21 +47,21 @@ final class PendingRows {
   /** The row that counts it, or null if there is no room. Only a new row asks for the trace id. */
   @Nullable PendingRow add(long time, List<String> texts, boolean shadow, Traced call) {
     String verb = RowDetails.storable(call.verb());
-    PendingRow row = new PendingRow(time, texts, verb, shadow);
+    PendingRow row = new PendingRow(this, time, texts, verb, shadow);
     PendingRow known = repeat(chains.get(chainOf(row.hash)), row);
     if (known != null) {
       return known;
     }
     if (size.get() >= ROWS_IN_OVERLOAD && RowTexts.ofOverload(texts)) {
       return insert(
-          new PendingRow(time, RowTexts.withoutClient(texts), RowDetails.usual(verb), shadow),
+          new PendingRow(this, time, RowTexts.withoutClient(texts), RowDetails.usual(verb), shadow),
           call);
     }
     int rows = rowsByClient.incrementAndGet(chainOf(RowTexts.client(texts)));
     if (rows > ROWS_WITH_PATH) {
       List<String> fewer = RowTexts.withoutPath(texts);
       boolean keepsCaller = rows <= ROWS_WITH_CALLER;
-      row = new PendingRow(time, fewer, RowDetails.usual(verb), shadow);
+      row = new PendingRow(this, time, fewer, RowDetails.usual(verb), shadow);
       known = repeat(chains.get(chainOf(row.hash)), row);
       if (known != null) {
         // Only rows that take room count against the client.
@@ -69,7 +69,9 @@ final class PendingRows {
         return known;
       }
       row =
-          keepsCaller ? row : new PendingRow(time, RowTexts.withoutCaller(fewer), row.verb, shadow);
+          keepsCaller
+              ? row
+              : new PendingRow(this, time, RowTexts.withoutCaller(fewer), row.verb, shadow);
     }
     return insert(row, call);
   }
@@ -101,6 +103,15 @@ final class PendingRows {
       }
     }
     return null;
+  }
+
+  boolean hasRow(long hash) {
+    for (ChainNode node = chains.get(chainOf(hash)); node != null; node = node.next) {
+      if (node.row.hash == hash) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Removes the rows of every second but this one, and gives them oldest first. */

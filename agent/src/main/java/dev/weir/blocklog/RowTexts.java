@@ -34,12 +34,28 @@ final class RowTexts {
   static long hash(List<String> texts) {
     long hash = SEED;
     for (String text : texts) {
-      for (int i = 0; i < text.length(); i++) {
-        hash = mix(hash ^ text.charAt(i));
-      }
-      hash = mix(hash + text.length());
+      hash = hashOn(hash, text);
     }
     return hash;
+  }
+
+  static long hashBesidePath(List<String> texts) {
+    long hash = SEED;
+    for (int i = 0; i < texts.size(); i++) {
+      if (i % BlockRow.FIELDS != PATH.index()) {
+        hash = hashOn(hash, texts.get(i));
+      }
+    }
+    return hash;
+  }
+
+  /** Continues a hash with one more text. */
+  static long hashOn(long soFar, String text) {
+    long hash = soFar;
+    for (int i = 0; i < text.length(); i++) {
+      hash = mix(hash ^ text.charAt(i));
+    }
+    return mix(hash + text.length());
   }
 
   private static long mix(long value) {

@@ -144,11 +144,15 @@ public final class Blocked {
   public Blocked by(RejectedCall call) {
     traced = call;
     endpoint = endpointOf(call);
-    String whole = call.recordedPath();
-    path = whole.substring(0, Math.min(whole.length(), MAX_PATH));
+    path = pathOf(call);
     address = addressOf(call);
     user = userOf(call);
     return this;
+  }
+
+  static String pathOf(RejectedCall call) {
+    String whole = call.recordedPath();
+    return whole.length() <= MAX_PATH ? whole : whole.substring(0, MAX_PATH);
   }
 
   static String endpointOf(RejectedCall call) {
@@ -184,6 +188,8 @@ public final class Blocked {
   /**
    * Lets the engine add to this count, in place of announcing a rejection that tells nothing new:
    * the same caller's in the same second, for the same reason, and with no longer a wait.
+   *
+   * @param onAnyPath whether the count also takes the caller's paths that have none of their own
    */
   public void countRepeatsIn(Repeats count, boolean onAnyPath) {
     repeats = count;

@@ -20,7 +20,8 @@ public abstract class Repeats {
   @SuppressWarnings("UnusedVariable") // COUNT reads it.
   private volatile long count = 1;
 
-  // What the listener has heard. Threads that race to set these write the same texts.
+  // The latest rejection that the listener has heard of. These need no lock: threads that race to
+  // set them describe the same row, so a mix of their values still counts in the right place.
   private long freeAt;
   private long cost;
   private @Nullable Quota quota;
@@ -42,6 +43,9 @@ public abstract class Repeats {
   public final boolean addOne() {
     return COUNT.incrementAndGet(this) > 0;
   }
+
+  /** Asked of a count for any path: whether the listener has another for this one alone. */
+  protected abstract boolean isCountedApart(String path);
 
   /** Ends the counting. */
   protected final long takeCount() {
@@ -74,9 +78,14 @@ public abstract class Repeats {
 
   final boolean isFrom(RejectedCall call) {
     return Blocked.addressOf(call).equals(address)
-        && (path == null || path.equals(call.recordedPath()))
+        && takesPath(Blocked.pathOf(call))
         && call.verb().equals(verb)
         && Blocked.endpointOf(call).equals(endpoint)
         && Blocked.userOf(call).equals(user);
+  }
+
+  private boolean takesPath(String called) {
+    String own = path;
+    return own != null ? own.equals(called) : !isCountedApart(called);
   }
 }

@@ -91,6 +91,23 @@ class RepeatsTest {
     assertThat(rows().stream().mapToLong(row -> row.count).sum()).isEqualTo(5_000);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 600})
+  void aPathThatHasARowKeepsItsCallsAmidAFloodOfNewPaths(int letters) throws Exception {
+    load("{uri: /**, limit: 0/h}");
+    FakeCall login = new FakeCall("/" + "l".repeat(letters));
+    send(1, login);
+    // The oldest rows are the ones within the caller's allowance.
+    bed.advance(1);
+    IntStream.range(0, 300).forEach(i -> send(1, new FakeCall("/item/" + i)));
+    send(99, login);
+    assertThat(rows())
+        .filteredOn(row -> row.texts.get(BlockRow.Field.PATH.index()).startsWith("/l"))
+        .extracting(row -> row.count)
+        .containsExactly(100L);
+    assertThat(heard).hasSizeLessThanOrEqualTo(PendingRows.ROWS_WITH_PATH + 2);
+  }
+
   @Test
   void aLongerWaitIsAnnouncedWithinTheSecond() throws Exception {
     load("{uri: /**, limit: 1/min, algorithm: token-bucket}");
