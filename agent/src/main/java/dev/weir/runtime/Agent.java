@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Agent {
   private static final long POLL_MILLIS = 250;
   private static final long TICK_MILLIS = 1_000;
-  private static final long REVIEW_MILLIS = 2_000;
+  static final long REVIEW_MILLIS = 2_000;
 
   private final Options options;
   private final Path file;

@@ -38,6 +38,8 @@ public final class Rig implements AutoCloseable {
     stores = new Stores(config, health, housekeeping);
     engine = new Engine(stores.store, Clock.SYSTEM, health);
     engine.publish(Snapshot.of(config));
+    // After each review, every caller of a flood is announced again.
+    housekeeping.every(Agent.REVIEW_MILLIS, "rule review", engine::reviewRules);
     BlockLog log = BlockLogs.open(config, stores.redis, () -> config.timezone, health);
     recorder = new BlockRecorder(log, "benchmark", () -> true, Clock.SYSTEM, health);
     recorder.start();
