@@ -107,8 +107,8 @@ public final class Shortcut {
     if (meter == null) {
       return null;
     }
-    // The meter is seldom in the processor's cache. These run while it comes, as nothing after the
-    // lock can.
+    // Work that needs no lock comes first. The processor can overlap it with fetching the meter
+    // from memory, but it cannot overlap anything across the lock.
     Repeats repeats = meter.refused() ? verdicts.repeatsOf(call, quota, key, early) : null;
     Decision decision = call.decisionOrNew();
     boolean mayBeBusy = busyKeys.mayCount(shown(key));
@@ -155,7 +155,10 @@ public final class Shortcut {
     return decision;
   }
 
-  /** The clock is read before the meter is looked up, so that the processor does both at once. */
+  /**
+   * Lets time pass in the meter, and gives that time. The clock was read {@code early}, before the
+   * lock, as that is faster. It is read again if another thread has since used a later time.
+   */
   private long advance(Meter locked, long early) {
     long now = locked.mayBeAhead(quota, early) ? clock.millis() : early;
     locked.advance(quota, now);

@@ -7,8 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the {@link Repeats} of a caller, so that the listener hears of a flood once a second and
- * not at each call. They may be in any of a few slots from the caller's hash on. A caller that has
- * lost its slot is only announced again.
+ * not at each call.
+ *
+ * <p>It is a hash table of a fixed size, in which a caller may take any of a few neighbouring
+ * slots. If they are all in use, one is overwritten. That loses no count: the listener just hears
+ * of that slot's caller again.
  */
 public final class RecentRejections {
   private static final int SLOTS = 32_768;

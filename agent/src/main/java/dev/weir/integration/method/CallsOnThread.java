@@ -29,7 +29,10 @@ final class CallsOnThread {
     return plainSlot(slots.get())[0];
   }
 
-  /** The array that holds that id, which woven code empties. Null inside any limited call. */
+  /**
+   * The array in which to put that id, or null if the thread is inside a limited call. It is an
+   * array because woven code can empty one without a call, even on a full stack.
+   */
   @Nullable String @Nullable [] freePlainSlot() {
     @Nullable Object[] own = slots.get();
     @Nullable String[] slot = plainSlot(own);

@@ -69,8 +69,10 @@ final class MethodCheckpoint {
   }
 
   /**
-   * Null if no rule applies to the method now, or else whether one reads its arguments. For a call
-   * that needs none, it may be the answer of {@link #enter} already.
+   * Answers the first question of {@link MethodAdvice}.
+   *
+   * @return null if no rule applies to the method now; a {@link PlainGuard}'s array if that has
+   *     admitted the call; or else whether {@link #enter} needs the arguments
    */
   @Nullable Object query(String method) {
     MethodSite site = sites.get(method);
