@@ -97,17 +97,26 @@ public final class AttachHandler {
       throw new CommandFailure(
           "Weir runs, but no rules are in force: " + String.join("; ", agent.problems()));
     }
-    List<String> rules = new ArrayList<>();
-    for (Rule rule : snapshot.rules()) {
-      if (rule.mode() != Mode.OFF && snapshot.enabled) {
-        rules.add(rule.id() + ": " + RuleText.summary(rule));
-      }
-    }
     List<String> problems = agent.problems();
-    return section("Rules in force", rules)
+    return section("Rules in force", inForce(snapshot))
         + "\n"
         + section("Hooks", hooks(agent.wovenByKind()))
         + (problems.isEmpty() ? "" : "\n" + section("Problems", problems));
+  }
+
+  /** One line for each rule that is on, and one for overload protection if that is on. */
+  static List<String> inForce(Snapshot snapshot) {
+    List<String> lines = new ArrayList<>();
+    for (Rule rule : snapshot.rules()) {
+      if (rule.mode() != Mode.OFF && snapshot.enabled) {
+        lines.add(rule.id() + ": " + RuleText.summary(rule));
+      }
+    }
+    if (snapshot.overload.mode != Mode.OFF) {
+      boolean shadow = snapshot.overload.mode == Mode.SHADOW;
+      lines.add("overload protection" + (shadow ? ", shadow (never blocks)" : ""));
+    }
+    return lines;
   }
 
   /** One line for each kind of hook, since a container alone has dozens of filters. */
