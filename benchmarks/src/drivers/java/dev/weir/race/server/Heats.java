@@ -19,7 +19,9 @@ import java.util.Map;
  * has new JVMs, and gives one ratio for each pair of rivals.
  */
 final class Heats {
-  private static final int WARM_UP_SECONDS = 6;
+  /** With much less, the compiler is still at work during the turns, and that counts as well. */
+  private static final int WARM_UP_SECONDS = 16;
+
   private static final int SETTLING_TURNS = 2;
   private static final int TURNS = 14;
 
@@ -34,7 +36,7 @@ final class Heats {
 
   /** Three at least, as fewer give no interval. */
   static int countFor(int rounds) {
-    return 2 * rounds + 1;
+    return rounds + 2;
   }
 
   /** Runs one heat, on servers that have just started. List rivals next to each other. */
