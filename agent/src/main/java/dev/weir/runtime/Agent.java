@@ -53,15 +53,9 @@ public final class Agent {
   private volatile Runnable endRefusedFileReport = () -> {};
   private volatile Runnable endRefusedFileMetrics = () -> {};
 
-  private Agent(
-      Options options,
-      File jar,
-      Health health,
-      Integrations integrations,
-      Weaver weaver,
-      boolean attached) {
+  private Agent(Options options, File jar, Health health, Weaver weaver, boolean attached) {
     this.attached = attached;
-    this.integrations = integrations;
+    this.integrations = new Integrations(health);
     this.options = options;
     this.file = options.rules();
     this.jar = jar;
@@ -76,12 +70,11 @@ public final class Agent {
       Options options, File jar, Instrumentation instrumentation, Log log, boolean attached)
       throws IOException, ReflectiveOperationException {
     Health health = new Health(log, Clock.SYSTEM);
-    Integrations integrations = new Integrations(health);
-    Weaver weaver = integrations.hook(instrumentation);
+    Weaver weaver = Weaver.connect(instrumentation, health);
     if (weaver == null) {
       return null;
     }
-    Agent agent = new Agent(options, jar, health, integrations, weaver, attached);
+    Agent agent = new Agent(options, jar, health, weaver, attached);
     try {
       agent.watch();
     } catch (RuntimeException | Error e) {
@@ -134,6 +127,8 @@ public final class Agent {
       watcher.loadNowOrCopy();
     }
     if (running == null) {
+      // A later file then finds the hooks in place.
+      integrations.hook(weaver);
       housekeeping.once(
           "console", () -> endRefusedFileMetrics = RefusedFileReport.serveMetrics(file, health));
       housekeeping.once(

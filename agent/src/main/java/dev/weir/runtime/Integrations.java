@@ -12,15 +12,12 @@ import dev.weir.integration.MissingHooks;
 import dev.weir.rule.RuleSpec;
 import dev.weir.weave.Hook;
 import dev.weir.weave.Weaver;
-import java.io.IOException;
-import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.jspecify.annotations.Nullable;
 
 /** The frameworks that Weir knows, from their hooks to their start. */
 final class Integrations {
@@ -52,6 +49,7 @@ final class Integrations {
   private final Health health;
   private final MissingHooks missing;
   private final MissingClients missingClients;
+  private boolean hooked;
   private volatile Runnable stopOutbound = () -> {};
 
   Integrations(Health health) {
@@ -60,13 +58,15 @@ final class Integrations {
     this.missing = new MissingHooks(all, health, Clock.SYSTEM);
   }
 
-  /** Weaves their hooks. Returns null if another Weir already runs in this JVM. */
-  @Nullable Weaver hook(Instrumentation instrumentation)
-      throws IOException, ReflectiveOperationException {
-    EventLoops.recogniseBy(this::isEventLoop);
-    List<Hook> hooks = new ArrayList<>();
-    all.forEach(each -> hooks.addAll(each.hooks()));
-    return Weaver.install(instrumentation, hooks, this::classLoaded, health);
+  /** Weaves their hooks, unless that is done. */
+  synchronized void hook(Weaver weaver) {
+    if (!hooked) {
+      EventLoops.recogniseBy(this::isEventLoop);
+      List<Hook> hooks = new ArrayList<>();
+      all.forEach(each -> hooks.addAll(each.hooks()));
+      weaver.hook(hooks, this::classLoaded);
+      hooked = true;
+    }
   }
 
   private void classLoaded(String name) {
@@ -93,6 +93,7 @@ final class Integrations {
 
   /** Puts the rules to work at every hook. */
   Core start(Weaver weaver, LiveRules rules, Housekeeping housekeeping) {
+    hook(weaver);
     Map<String, List<Runnable>> jobs = new HashMap<>();
     Core core =
         new Core(rules.engine, weaver, health, all) {

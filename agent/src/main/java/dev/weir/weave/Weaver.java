@@ -2,6 +2,7 @@ package dev.weir.weave;
 
 import dev.weir.base.Health;
 import dev.weir.base.Layer;
+import dev.weir.base.Threads;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.LinkedHashMap;
@@ -12,6 +13,8 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,7 @@ public final class Weaver {
   private final List<WeaveFailures> failures = new CopyOnWriteArrayList<>();
   private final Map<String, Set<String>> woven = new ConcurrentHashMap<>();
   private final CopyOnWriteArrayList<String> titles = new CopyOnWriteArrayList<>();
+  private final FutureTask<?> warmUp = new FutureTask<>(AdviceWriter::warmUp, true);
   private volatile boolean stopped;
 
   private Weaver(Instrumentation instrumentation, Dispatcher dispatcher, Health health) {
@@ -40,30 +44,51 @@ public final class Weaver {
   }
 
   /**
-   * Hooks the classes that are loaded and those to come. Calls pass until their hook is handled.
+   * Takes hold of the JVM, and prepares for {@link #hook} on another thread. That is half the work
+   * of starting, and the caller can read the rules meanwhile.
    *
-   * @param listener hears the name of every such class, in the middle of its loading
    * @return null if another Weir already runs in this JVM
    */
-  public static @Nullable Weaver install(
-      Instrumentation instrumentation, List<Hook> hooks, Consumer<String> listener, Health health)
+  public static @Nullable Weaver connect(Instrumentation instrumentation, Health health)
       throws IOException, ReflectiveOperationException {
     BridgeInstaller.install(instrumentation);
-    AdviceWriter.warmUp();
     Dispatcher dispatcher = new Dispatcher();
     Weaver weaver = new Weaver(instrumentation, dispatcher, health);
-    HookTransformer transformer =
-        new HookTransformer(
-            weaver, hooks, listener, weaver.failures("weave"), "it is left unchanged");
+    Threads.daemon("start", weaver.warmUp).start();
     if (!dispatcher.connect()) {
+      weaver.awaitWarmUp();
       return null;
     }
-    weaver.add(transformer);
-    for (Class<?> type : weaver.loadedClasses()) {
+    return weaver;
+  }
+
+  /**
+   * Hooks the classes that are loaded and those to come. Calls pass until their hook is handled.
+   * Call it before any other weaving.
+   *
+   * @param listener hears the name of every such class, in the middle of its loading
+   */
+  public void hook(List<Hook> hooks, Consumer<String> listener) {
+    awaitWarmUp();
+    HookTransformer transformer =
+        new HookTransformer(this, hooks, listener, failures("weave"), "it is left unchanged");
+    add(transformer);
+    for (Class<?> type : loadedClasses()) {
       listener.accept(type.getName());
     }
-    weaver.retransform(transformer.finder::anyIn);
-    return weaver;
+    retransform(transformer.finder::anyIn);
+  }
+
+  private void awaitWarmUp() {
+    try {
+      warmUp.get();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("cannot prepare to weave: " + e.getCause(), e);
+    } catch (InterruptedException e) {
+      // This thread does the work itself, as weaving must not begin before it is done.
+      AdviceWriter.warmUp();
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** Adds hooks that not every JVM needs. A failure to weave them goes to the layer. */

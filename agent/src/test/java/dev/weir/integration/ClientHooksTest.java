@@ -44,7 +44,8 @@ class ClientHooksTest {
 
   @BeforeEach
   void start() throws Exception {
-    weaver = Weaver.install(ByteBuddyAgent.install(), List.of(), name -> {}, bed.health);
+    weaver = Weaver.connect(ByteBuddyAgent.install(), bed.health);
+    weaver.hook(List.of(), name -> {});
     use(integration(SEND));
   }
 

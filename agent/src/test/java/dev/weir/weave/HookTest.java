@@ -40,7 +40,8 @@ class HookTest {
 
   @BeforeEach
   void install() throws Exception {
-    weaver = Weaver.install(ByteBuddyAgent.install(), List.of(HOOK), name -> {}, bed.health);
+    weaver = Weaver.connect(ByteBuddyAgent.install(), bed.health);
+    weaver.hook(List.of(HOOK), name -> {});
   }
 
   @AfterEach

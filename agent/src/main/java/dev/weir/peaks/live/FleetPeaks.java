@@ -17,7 +17,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +42,9 @@ public final class FleetPeaks {
   /** A longer text is exchanged less often, so that it costs about this much each time. */
   private static final int BYTES_PER_TURN = 64 << 10;
 
-  private final String writer = UUID.randomUUID().toString();
+  /** Not a UUID, which would start the JDK's security providers before the app can set them up. */
+  private final String writer = Long.toHexString(new Random().nextLong());
+
   private final @Nullable LivePeaks own;
   private final @Nullable Board board;
   private final Clock clock;

@@ -61,7 +61,8 @@ class MethodWeaverTest {
 
   @BeforeEach
   void install() throws Exception {
-    installed = Weaver.install(instrumentation, List.of(), name -> {}, health);
+    installed = Weaver.connect(instrumentation, health);
+    installed.hook(List.of(), name -> {});
     var checkpoint =
         new MethodCheckpoint(
             engine, new HttpCheckpoints(engine, health), health, clock, () -> false);
@@ -112,7 +113,6 @@ class MethodWeaverTest {
 
   @Test
   void aCallUnderOnePlainRuleAllocatesNothing() throws Exception {
-    follow("{method: ~.Meter#text, limit: 1000000/s}");
     long unwoven = bytesPerCall("narrow", 1);
     follow("{method: ~.Meter#narrow, limit: 1000000/s}");
     assertThat(bytesPerCall("narrow", 1) - unwoven).isNotPositive();

@@ -52,9 +52,8 @@ class WeavingFaultTest {
     String rules = "rules: [{method: faulty.Cart#call, limit: 0/s, return: null}]";
     engine.publish(Snapshot.of(RulesFile.load(Files.writeString(folder.resolve("r.yaml"), rules))));
     var requests = new HttpCheckpoints(engine, bed.health);
-    weaver =
-        Weaver.install(
-            ByteBuddyAgent.install(), new ServletIntegration().hooks(), name -> {}, bed.health);
+    weaver = Weaver.connect(ByteBuddyAgent.install(), bed.health);
+    weaver.hook(new ServletIntegration().hooks(), name -> {});
     MethodWeaver.start(
         weaver,
         new MethodCheckpoint(engine, requests, bed.health, bed, () -> false),

@@ -33,7 +33,8 @@ class MissingHooksTest {
 
   @BeforeEach
   void start() throws Exception {
-    weaver = Weaver.install(ByteBuddyAgent.install(), servlets.hooks(), name -> {}, bed.health);
+    weaver = Weaver.connect(ByteBuddyAgent.install(), bed.health);
+    weaver.hook(servlets.hooks(), name -> {});
     weaver.woven("Filters").clear();
     weaver.woven("Servlets").clear();
     servlets.start(
