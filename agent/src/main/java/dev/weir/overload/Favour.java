@@ -10,6 +10,7 @@ package dev.weir.overload;
  */
 final class Favour {
   private static final double FAR = Math.log(2);
+  private static final double VERY_FAR = Math.log(8);
   private static final double WEIGHT_OF_ONE = 0.1;
   private static final double CUT = 0.7;
   private static final double SHORTEST_STEP_MILLIS = 200;
@@ -41,6 +42,13 @@ final class Favour {
   boolean isFor(Claim claim) {
     double better = priority - claim.priority;
     return better > 0.5 || (better > -0.5 && logWeight - Math.log1p(claim.weight) > FAR);
+  }
+
+  /**
+   * Whether those being turned away have used many times what this caller has, as a script does.
+   */
+  boolean dwarfs(Claim claim) {
+    return logWeight - Math.log1p(claim.weight) > VERY_FAR;
   }
 
   boolean hasRoomForUnfavoured(long now) {

@@ -20,6 +20,7 @@ final class Gate extends Latch {
   private static final int FEWEST_WAITING = 4;
   private static final int MOST_WAITING = 32;
   private static final int FEWEST_SPARE = 4;
+  private static final int MOST_BEHIND_BACKLOG = 32;
 
   /** What a thread does under the lock. An enum, as a lambda may fail to link on a full stack. */
   private enum Step {
@@ -42,6 +43,12 @@ final class Gate extends Latch {
 
   private volatile boolean spares;
   private volatile int placed;
+
+  /**
+   * How many of those places the backlog has: the calls that had started before the gate was shut.
+   */
+  private int backlog;
+
   private volatile int waitingCount;
   private volatile long heldBack;
   private volatile long refused;
@@ -158,15 +165,20 @@ final class Gate extends Latch {
         claim.answer = Claim.Answer.ADMITTED;
       }
     } else if (step == Step.PLACE && ticket.placedAt != this) {
-      ticket.placedAt = this;
-      placed++;
-      favour.unfavoured += ticket.unfavoured ? 1 : 0;
+      ticket.inBacklog = true;
+      count(ticket, 1);
     } else if (step == Step.LEAVE && ticket.placedAt == this) {
-      ticket.placedAt = null;
-      placed--;
-      favour.unfavoured -= ticket.unfavoured ? 1 : 0;
+      count(ticket, -1);
     }
     return null;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // It is written only under the lock.
+  private void count(Ticket ticket, int places) {
+    ticket.placedAt = places > 0 ? this : null;
+    placed += places;
+    backlog += ticket.inBacklog ? places : 0;
+    favour.unfavoured += ticket.unfavoured ? places : 0;
   }
 
   private @Nullable Claim answerOne() {
@@ -187,9 +199,12 @@ final class Gate extends Latch {
       waiting.remove(best);
       admitsOne = false;
       best.ticket.unfavoured = !favour.isFor(best);
+      best.ticket.behindBacklog = placed >= most() && mayJoinBacklog(best);
       loopTime.charge(requireNonNull(best.ticket.load), now);
       tickets.start(best.ticket, now);
-      change(Step.PLACE, null, best.ticket);
+      if (best.ticket.placedAt != this) {
+        count(best.ticket, 1);
+      }
       best.answer = Claim.Answer.ADMITTED;
       return best;
     }
@@ -214,8 +229,17 @@ final class Gate extends Latch {
       return true;
     }
     return favour.isFor(claim)
-        ? placed < (spares ? most() : limit)
+        ? placed < (spares ? most() : limit) || mayJoinBacklog(claim)
         : placed < limit && favour.hasRoomForUnfavoured(now);
+  }
+
+  /** A script's backlog can take longer to drain than a customer may wait for a place. */
+  private boolean mayJoinBacklog(Claim claim) {
+    return spares
+        && backlog > 0
+        && placed - backlog < MOST_BEHIND_BACKLOG
+        && placed < threads
+        && favour.dwarfs(claim);
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // It is written only under the lock.

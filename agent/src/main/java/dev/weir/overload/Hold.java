@@ -69,7 +69,8 @@ final class Hold {
   }
 
   void started(Ticket ticket, long now) {
-    if (ticket.placedAt == gate) {
+    // Behind the backlog, a call's time says nothing of the limit.
+    if (ticket.placedAt == gate && !ticket.behindBacklog) {
       limit.round().add(ticket);
       progressAt = now;
     }

@@ -45,6 +45,12 @@ public final class Ticket {
   /** Whether the gate has admitted it as one that is not favoured. */
   boolean unfavoured;
 
+  /** Whether it was in flight already when the gate gave it a place. */
+  boolean inBacklog;
+
+  /** Whether the gate has admitted it beyond every place, because of that backlog. */
+  boolean behindBacklog;
+
   private volatile boolean clientLeft;
   private final boolean needsCaller;
   private final Clock clock;
