@@ -195,17 +195,7 @@ final class Gate extends Latch {
       late = claim.isLate(now) ? claim : late;
     }
     if (best != null && fits(best, now)) {
-      // The answer comes last, since its call may then end at once.
-      waiting.remove(best);
-      admitsOne = false;
-      best.ticket.unfavoured = !favour.isFor(best);
-      best.ticket.behindBacklog = placed >= most() && mayJoinBacklog(best);
-      loopTime.charge(requireNonNull(best.ticket.load), now);
-      tickets.start(best.ticket, now);
-      if (best.ticket.placedAt != this) {
-        count(best.ticket, 1);
-      }
-      best.answer = Claim.Answer.ADMITTED;
+      admit(best, now);
       return best;
     }
     int mayWait = Math.max(FEWEST_WAITING, Math.min(limit, MOST_WAITING));
@@ -218,6 +208,20 @@ final class Gate extends Latch {
       waiting.remove(dropped);
     }
     return dropped;
+  }
+
+  private void admit(Claim claim, long now) {
+    // The answer comes last, since its call may then end at once.
+    waiting.remove(claim);
+    admitsOne = false;
+    claim.ticket.unfavoured = !favour.isFor(claim);
+    claim.ticket.behindBacklog = placed >= most() && mayJoinBacklog(claim);
+    loopTime.charge(requireNonNull(claim.ticket.load), now);
+    tickets.start(claim.ticket, now);
+    if (claim.ticket.placedAt != this) {
+      count(claim.ticket, 1);
+    }
+    claim.answer = Claim.Answer.ADMITTED;
   }
 
   private boolean hasLoopTime(Claim claim, long now) {
