@@ -13,6 +13,7 @@ import dev.weir.store.StoreException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -153,18 +154,28 @@ public final class LocalBlocks {
   private void makeRoom(List<BlockedKey> live) {
     Collections.rotate(live, -nextToRead);
     nextToRead = (nextToRead + READS_PER_TICK) % (2 * RefusalNotes.MOST);
-    dropIfFree(live.subList(0, Math.min(live.size(), READS_PER_TICK))::contains);
+    List<BlockedKey> few = live.subList(0, Math.min(live.size(), READS_PER_TICK));
+    engine.announceRepeatsAgain(dropIfFree(few::contains));
   }
 
-  private void dropIfFree(Predicate<BlockedKey> doubted) {
+  /** Gives the keys of the notes that it has dropped. */
+  private Set<String> dropIfFree(Predicate<BlockedKey> doubted) {
+    Set<String> dropped = new HashSet<>();
     Checker checker = checker();
     long deadline = clock.millis() + READING_MILLIS;
     try {
       notes.removeIf(
-          note -> doubted.test(note) && clock.millis() < deadline && isFree(note, checker));
+          note -> {
+            boolean free = doubted.test(note) && clock.millis() < deadline && isFree(note, checker);
+            if (free) {
+              dropped.add(note.key);
+            }
+            return free;
+          });
     } catch (StoreException e) {
       log.debug("notes that cannot be checked stay until they expire: " + e);
     }
+    return dropped;
   }
 
   private boolean isFree(BlockedKey note, Checker checker) {

@@ -27,6 +27,7 @@ import dev.weir.store.Store;
 import dev.weir.store.Terms;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +94,11 @@ public final class Engine {
   /** Call it when the listener has forgotten a rejection, so that it hears of the next. */
   public void announceRepeatsAgain() {
     verdicts.forgetRepeats();
+  }
+
+  /** The same, where it has forgotten only these keys. It is too slow for a call's thread. */
+  public void announceRepeatsAgain(Set<String> keys) {
+    verdicts.forgetRepeats(keys);
   }
 
   /** By rule id, for the rules that have seen a call. */

@@ -13,6 +13,7 @@ import dev.weir.store.Charge;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -125,6 +126,10 @@ final class Verdicts {
   /** Has each caller's next rejection announced, even if it repeats an earlier one. */
   void forgetRepeats() {
     recent.forget();
+  }
+
+  void forgetRepeats(Set<String> keys) {
+    recent.forget(keys);
   }
 
   /** Counts a request that goes on from its entry towards a rule that is checked at the handler. */

@@ -1,6 +1,7 @@
 package dev.weir.rejections;
 
 import dev.weir.limit.Quota;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,20 @@ public final class RecentRejections {
 
   public void forget() {
     slots = null;
+  }
+
+  /** Forgets only these keys, so that a flood of others goes on being folded. */
+  public void forget(Set<String> keys) {
+    AtomicReferenceArray<@Nullable Repeats> all = slots;
+    if (all == null || keys.isEmpty()) {
+      return;
+    }
+    for (int slot = 0; slot < all.length(); slot++) {
+      Repeats known = all.get(slot);
+      if (known != null) {
+        known.forgetIfOf(keys);
+      }
+    }
   }
 
   private static int home(String key, String address) {

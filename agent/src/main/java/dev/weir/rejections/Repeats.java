@@ -2,6 +2,7 @@ package dev.weir.rejections;
 
 import dev.weir.base.Durations;
 import dev.weir.limit.Quota;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,13 @@ public abstract class Repeats {
     cost = heard.cost;
     freeAt = heard.time + heard.waitMillis;
     quota = refusing;
+  }
+
+  /** If it is of one of these keys, it takes no repeat until the listener has heard of another. */
+  final void forgetIfOf(Set<String> keys) {
+    if (keys.contains(key)) {
+      quota = null;
+    }
   }
 
   /** Whether it is of this key's rejections by this quota, in this second. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.Durations;
 import dev.weir.base.TestBed;
+import dev.weir.blocked.BlockedKey;
 import dev.weir.blocked.BlockedNow;
 import dev.weir.blocked.ClientQuery;
 import dev.weir.blocked.LocalBlocks;
@@ -140,6 +141,30 @@ class RepeatsTest {
   }
 
   @Test
+  void aKeyWhoseNoteMadeRoomIsListedWhenItIsBlockedAgainWithinTheSecond() throws Exception {
+    load("{id: r, uri: /**, limit: 1/h}");
+    LocalBlocks notes = new LocalBlocks("", engine, store, null, bed, bed.health.log);
+    engine.onBlocked(
+        ((Consumer<Blocked>) notes::note).andThen(recorder::record).andThen(heard::add));
+    BlockedNow now =
+        new BlockedNow(engine, new Counters(engine, store), List::of, null, notes, bed);
+    // So many keys leave no room for another note.
+    IntStream.range(0, 500).forEach(i -> send(2, client(i)));
+    store.unblock("r", client(0).address());
+    IntStream.range(0, 50).forEach(i -> notes.tick());
+    heard.clear();
+
+    send(3, client(0));
+    send(3, client(1));
+
+    IntStream.range(1, 500).forEach(i -> store.unblock("r", client(i).address()));
+    assertThat(now.find(ClientQuery.search(""), rule -> List.of()).holds())
+        .extracting(BlockedKey::key)
+        .containsExactly(client(0).address());
+    assertThat(heard).as("the other keys' repeats are still folded").hasSize(1);
+  }
+
+  @Test
   void totalsAreExactWhileTheWriterTakesTheRows() throws Exception {
     load("{uri: /**, limit: 0/h}");
     engine.onBlocked(recorder::record);
@@ -157,6 +182,10 @@ class RepeatsTest {
   private void load(String rule) throws Exception {
     Path file = Files.writeString(folder.resolve("rules.yaml"), "rules: [" + rule + "]");
     engine.publish(Snapshot.of(RulesFile.load(file)));
+  }
+
+  private static FakeCall client(int number) {
+    return new FakeCall("/a").from("10.0." + number / 256 + "." + number % 256);
   }
 
   private void send(int times, FakeCall like) {
