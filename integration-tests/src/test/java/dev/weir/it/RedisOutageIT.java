@@ -92,7 +92,7 @@ class RedisOutageIT {
   @CsvSource({
     "allow, calls go through unlimited",
     "local, calls are counted in this JVM",
-    "deny, calls are refused with 503"
+    "deny, 'calls are refused, unless'"
   })
   void absentAtStartAndSaidBeforeAnyCall(String onFailure, String firstWords) throws IOException {
     try (RedisServer redis = RedisServer.start()) {

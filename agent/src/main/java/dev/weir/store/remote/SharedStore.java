@@ -28,7 +28,8 @@ public final class SharedStore extends LocalFirstStore {
   /** What a failure means for calls under this setting, in the words that start its alarm. */
   public static String meanwhile(OnFailure policy) {
     if (policy == OnFailure.DENY) {
-      return "calls are refused with 503";
+      // It names no status, as a method and an outbound call get none.
+      return "calls are refused";
     }
     return policy == OnFailure.LOCAL
         ? "calls are counted in this JVM"

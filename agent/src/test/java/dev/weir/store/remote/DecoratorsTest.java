@@ -175,6 +175,19 @@ class DecoratorsTest extends StoreContract {
   }
 
   @Test
+  void theErrorOfDenyNamesNoStatusAsOnlyARequestHasOne() {
+    remote.down = true;
+    Charges charges = new Charges(null);
+    Terms deny = new Terms(0, false, 0, false, false, OnFailure.DENY);
+    Charging.add(charges, quota("r", Algorithm.FIXED_WINDOW, 2), "a", deny);
+    assertThat(Charging.take(store, charges)).isFalse();
+    assertThat(bed.log())
+        .singleElement()
+        .asString()
+        .contains("ERROR remote: calls are refused, as on-failure is deny");
+  }
+
+  @Test
   void aLocalRuleIsNotChargedForACallThatTheSharedStoreRefuses() {
     Quota local = quota("local", Algorithm.FIXED_WINDOW, 5);
     Charge last = null;
