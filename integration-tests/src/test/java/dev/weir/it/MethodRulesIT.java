@@ -213,8 +213,29 @@ class MethodRulesIT {
       running.reload(rule.formatted("limit: 1/365d, by: arg:0"));
       assertThat(MethodCaller.call(running, calls[0], "Shapes/hotAdded/b", calls[0]))
           .containsExactly("ok", "ok", REJECTED);
+      assertPlainRulesAreExactThroughReloads(running);
       running.reload("rules: []");
       assertThat(MethodCaller.call(running, calls)).containsExactly("ok", "ok", "1");
+    }
+  }
+
+  /** Under one plain rule, a method's calls take a shortcut once the first has been admitted. */
+  private static void assertPlainRulesAreExactThroughReloads(App running) throws IOException {
+    String rules =
+        """
+        rules:
+          - {method: ~.Shapes#hotAdded, limit: LIMIT/365d, by: arg:0}
+          - {method: ~.Shapes#text, limit: LIMIT/365d}
+        """
+            .replace("~", MethodCaller.PACKAGE);
+    List<String> calls = List.of("Shapes/hotAdded/c", "Shapes/text");
+    running.reload(rules.replace("LIMIT", "99"));
+    for (String call : calls) {
+      assertThat(repeat(running, 10, call)).containsOnly("ok");
+    }
+    running.reload(rules.replace("LIMIT", "13"));
+    for (String call : calls) {
+      assertThat(repeat(running, 5, call)).containsExactly("ok", "ok", "ok", REJECTED, REJECTED);
     }
   }
 
@@ -227,6 +248,10 @@ class MethodRulesIT {
   }
 
   private static List<String> repeat(int times, String call) throws IOException {
-    return call(Collections.nCopies(times, call).toArray(String[]::new));
+    return repeat(app, times, call);
+  }
+
+  private static List<String> repeat(App running, int times, String call) throws IOException {
+    return MethodCaller.call(running, Collections.nCopies(times, call).toArray(String[]::new));
   }
 }
