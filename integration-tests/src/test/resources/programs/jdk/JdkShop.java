@@ -11,6 +11,7 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.weir.fixture.desk.Desk;
+import dev.weir.fixture.desk.Linger;
 import dev.weir.fixture.site.SmsGateway;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -125,6 +126,12 @@ public final class JdkShop {
       exchange.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
       if (body.length > 0) {
         exchange.getResponseBody().write(body);
+      }
+      if (exchange.getRequestHeaders().containsKey("X-Linger")) {
+        if (body.length > 0) {
+          exchange.getResponseBody().flush();
+        }
+        Linger.here();
       }
     } catch (IOException clientLeft) {
       throw new UncheckedIOException(clientLeft);

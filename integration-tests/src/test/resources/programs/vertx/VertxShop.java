@@ -1,6 +1,7 @@
 package dev.weir.fixture.vertx;
 
 import dev.weir.fixture.desk.Desk;
+import dev.weir.fixture.desk.Linger;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -56,6 +57,10 @@ public final class VertxShop {
       routing.response().setStatusCode(204).end();
     } else if (routing.request().path().equals("/filter-login")) {
       routing.end("answered by the filter");
+    } else if (routing.request().getHeader("X-Linger") != null) {
+      routing.addBodyEndHandler(sent -> Linger.here());
+      // While it reads a request, Vert.x keeps the answer back.
+      routing.vertx().setTimer(1, timer -> routing.next());
     } else {
       routing.next();
     }

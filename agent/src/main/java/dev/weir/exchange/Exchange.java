@@ -10,7 +10,6 @@ import dev.weir.http.RequestEnding;
 import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.ValueSource;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,19 +26,15 @@ import org.jspecify.annotations.Nullable;
 public abstract class Exchange extends HttpCall {
   private final Exchanges all;
   private final ExchangeBody body;
-  private final AtomicReference<@Nullable End> end = new AtomicReference<>();
+  private final ExchangeEnd end;
   private boolean userFound;
   private boolean sessionFound;
-
-  /**
-   * The engine uses a call on one thread at a time, so an end during a check is settled after it.
-   */
-  private volatile boolean checking;
 
   protected Exchange(Exchanges all, HttpRequest request, HttpResponse response) {
     super(all.requests, request, response);
     this.all = all;
     this.body = new ExchangeBody(all, request);
+    this.end = new ExchangeEnd(all, this, body);
     readBodyFrom(body);
   }
 
@@ -100,14 +95,28 @@ public abstract class Exchange extends HttpCall {
     return new Step(reach(handler), later).begin();
   }
 
+  /** Whether a rule waits to hear how it ends. */
+  public final boolean awaitsOutcome() {
+    RequestEnding ending = ending();
+    return ending != null && ending.hasDecision();
+  }
+
+  /**
+   * Settles its rules just before the last bytes of its answer go out, so that its client's next
+   * call finds them settled. {@link #end} must still follow.
+   */
+  public final void sendsLastPiece(long bytes) {
+    end.beforeLastPiece(bytes);
+  }
+
   /** Ends it with the response as it stands, or with the exception that escaped. */
   public final void end(@Nullable Throwable thrown) {
-    finish(new End(thrown, false));
+    end.finish(thrown, false);
   }
 
   /** Ends it as its client has left. It stays counted, and frees its places. */
   public final void breakOff() {
-    finish(new End(null, true));
+    end.finish(null, true);
   }
 
   /** Sends a method rule's response, if its rejection is what the app has thrown. */
@@ -133,55 +142,7 @@ public abstract class Exchange extends HttpCall {
 
   @Override
   public boolean isOver() {
-    return end.get() != null || super.isOver();
-  }
-
-  private void finish(End how) {
-    if (end.compareAndSet(null, how) && !checking) {
-      settle(how);
-    }
-  }
-
-  /** An end that meets the end of a check may run it twice, which does no harm. */
-  private void settle(End how) {
-    try {
-      body.release();
-      RequestEnding ending = ending();
-      if (ending != null) {
-        if (how.clientLeft) {
-          ending.brokenOff();
-        }
-        ending.end(how.thrown);
-      }
-    } catch (Throwable failure) {
-      all.requests.outcomeHealth.callFailed("cannot end a request, so it stays counted", failure);
-    }
-  }
-
-  /** Tells whether the request is still there. */
-  private boolean startsCheck() {
-    checking = true;
-    return end.get() == null || endsCheck();
-  }
-
-  /** Tells whether the request is still there. */
-  private boolean endsCheck() {
-    checking = false;
-    End how = end.get();
-    if (how != null) {
-      settle(how);
-    }
-    return how == null;
-  }
-
-  private static final class End {
-    final @Nullable Throwable thrown;
-    final boolean clientLeft;
-
-    End(@Nullable Throwable thrown, boolean clientLeft) {
-      this.thrown = thrown;
-      this.clientLeft = clientLeft;
-    }
+    return end.hasCome() || super.isOver();
   }
 
   /** One checkpoint: it fetches what the rules will read, and then has them decide. */
@@ -202,19 +163,19 @@ public abstract class Exchange extends HttpCall {
           return state() == State.UNCOUNTED;
         }
         Needs needs = all.needs();
-        if (end.get() == null
+        if (!end.hasCome()
             && !(hasBody(needs) && hasForm(needs) && hasSession(needs) && hasUser(needs))) {
           return null;
-        } else if (!startsCheck()) {
+        } else if (!end.startsCheck()) {
           return false;
         }
         Supplier<Executor> executor = waitsOnItsThread() ? null : Exchange.this::executor;
         Boolean admitted = all.requests.check(Exchange.this, stage, executor, this);
         health.recovered();
-        return admitted == null ? null : (Boolean) (endsCheck() && admitted);
+        return admitted == null ? null : (Boolean) (end.endsCheck() && admitted);
       } catch (Throwable failure) {
         health.callFailed(HttpCheckpoints.UNCHECKED, failure);
-        return endsCheck();
+        return end.endsCheck();
       }
     }
 
@@ -271,7 +232,7 @@ public abstract class Exchange extends HttpCall {
 
     @Override
     public void accept(Boolean admitted) {
-      later.accept(endsCheck() && admitted);
+      later.accept(end.endsCheck() && admitted);
     }
   }
 }

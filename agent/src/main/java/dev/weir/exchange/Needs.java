@@ -22,6 +22,7 @@ final class Needs {
   private final Reading form;
   private final Reading user;
   private final Reading session;
+  private final Reading costInAttribute;
 
   Needs(Snapshot rules) {
     this.rules = rules;
@@ -48,6 +49,9 @@ final class Needs {
             rule ->
                 rule.sources.include(Kind.SESSION_ID) || (userInSession && rule.at == At.HANDLER),
             overload && (userInSession || ofOverload.include(Kind.SESSION_ID)));
+    this.costInAttribute =
+        new Reading(
+            rule -> rule.cost.after != null && rule.cost.after.kind == Kind.ATTRIBUTE, false);
   }
 
   /** Whether the request, as far as it has been routed, meets a rule that could refuse it. */
@@ -79,6 +83,11 @@ final class Needs {
 
   boolean user(Routed request, Stage stage) {
     return stage != Stage.ENTRY && user.isNeeded(request, stage);
+  }
+
+  /** Whether a rule reads the request's cost where the app may put it after its answer. */
+  boolean costAfterAnswer(Routed request) {
+    return costInAttribute.isNeeded(request, Stage.HANDLER);
   }
 
   private final class Reading {

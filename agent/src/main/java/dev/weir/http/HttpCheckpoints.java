@@ -172,6 +172,10 @@ public final class HttpCheckpoints {
     if (decision == null || response.committed()) {
       return false;
     }
+    RequestEnding ending = call.ending();
+    if (ending != null) {
+      ending.methodRejected();
+    }
     call.sendRejection(decision, response);
     call.rejected();
     return true;

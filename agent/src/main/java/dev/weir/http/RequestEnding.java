@@ -113,6 +113,18 @@ public final class RequestEnding {
     }
   }
 
+  /** Settles its rules by the answer as it stands. It is still timed until it ends. */
+  public void answered() {
+    if (!ended.get() && hasDecision()) {
+      settle(null);
+    }
+  }
+
+  /** Settles its rules before Weir answers for a rejected method. */
+  void methodRejected() {
+    complete(Outcome.REJECTED);
+  }
+
   boolean hasEnded() {
     return ended.get();
   }

@@ -9,11 +9,12 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A public method of the application's objects, known by its name. Bars may join several names. */
+/** A method of the application's objects, known by its name. Bars may join several names. */
 public final class NamedMethod {
   private final List<String> names;
   private final int arguments;
   private final @Nullable Class<?> firstType;
+  private final boolean onlyPublic;
 
   // It holds JDK types only; see Property.
   private final ClassValue<Optional<MethodHandle>> handles =
@@ -24,20 +25,27 @@ public final class NamedMethod {
         }
       };
 
-  /** The one that takes this many arguments. */
+  /** The public one that takes this many arguments. */
   public NamedMethod(String names, int arguments) {
-    this(names, arguments, null);
+    this(names, arguments, null, true);
   }
 
-  /** The one that takes a single argument of this type. */
+  /** The same, where it need not be public. */
+  public static NamedMethod declared(String names, int arguments) {
+    return new NamedMethod(names, arguments, null, false);
+  }
+
+  /** The public one that takes a single argument of this type. */
   public NamedMethod(String names, Class<?> argument) {
-    this(names, 1, argument);
+    this(names, 1, argument, true);
   }
 
-  private NamedMethod(String names, int arguments, @Nullable Class<?> firstType) {
+  private NamedMethod(
+      String names, int arguments, @Nullable Class<?> firstType, boolean onlyPublic) {
     this.names = Arrays.asList(names.split("\\|", -1));
     this.arguments = arguments;
     this.firstType = firstType;
+    this.onlyPublic = onlyPublic;
   }
 
   public boolean isIn(Object target) {
@@ -91,7 +99,7 @@ public final class NamedMethod {
 
   private @Nullable MethodHandle find(Class<?> type) {
     for (String name : names) {
-      for (Method method : type.getMethods()) {
+      for (Method method : methodsOf(type)) {
         if (method.getName().equals(name) && fits(method)) {
           try {
             return Types.erased(Types.LOOKUP.unreflect(Property.opened(method)));
@@ -102,6 +110,14 @@ public final class NamedMethod {
       }
     }
     return null;
+  }
+
+  private Method[] methodsOf(Class<?> type) {
+    return onlyPublic
+        ? type.getMethods()
+        : Types.hierarchy(type).stream()
+            .flatMap(each -> Arrays.stream(each.getDeclaredMethods()))
+            .toArray(Method[]::new);
   }
 
   private boolean fits(Method method) {

@@ -76,6 +76,11 @@ public final class Reactor {
     return new Reactor(sibling(FLUX));
   }
 
+  /** Whether a publisher is of this kind. */
+  public boolean includes(Object publisher) {
+    return type.isInstance(publisher);
+  }
+
   /** Calls one of the static methods that make a publisher, such as {@code just}. */
   public Object make(String factory, Object... arguments) {
     return call(type, null, factory, arguments);

@@ -4,14 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.base.TestBed;
 import dev.weir.config.RulesFile;
+import dev.weir.engine.Decision;
 import dev.weir.engine.Engine;
 import dev.weir.http.Handler;
 import dev.weir.http.HttpCheckpoints;
+import dev.weir.http.HttpResponse;
 import dev.weir.rule.snapshot.Snapshot;
+import dev.weir.rule.snapshot.Stage;
 import dev.weir.rule.source.ValueSource;
 import dev.weir.store.remote.RemoteStore;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -160,6 +167,82 @@ class ExchangeTest {
     post.send(EMAIL);
     assertThat(post.heard).isEmpty();
     assertThat(bed.health.problems()).singleElement().asString().contains("unchecked", "no body");
+  }
+
+  @Test
+  void theLastPieceOfAnAnswerSettlesTheRulesOnce() throws Exception {
+    load("rules: [{uri: /a, limit: 1/h, count-when: {status: 500}, concurrency: 1}]");
+    FakeExchange first = request("GET /a", Map.of());
+    pass(first);
+    first.sendsLastPiece(10);
+
+    assertThat(pass(request("GET /a", Map.of()))).isTrue();
+    first.end(new IllegalStateException("after the answer"));
+    assertThat(engine.inFlight().values()).containsExactly(1);
+  }
+
+  @Test
+  void aLargeLastPieceKeepsThePlaceUntilTheEnd() throws Exception {
+    load("rules: [{uri: /a, concurrency: 1}]");
+    FakeExchange export = request("GET /a", Map.of());
+    pass(export);
+    export.sendsLastPiece(1_000_000);
+
+    assertThat(engine.inFlight().values()).containsExactly(1);
+    export.end(null);
+    assertThat(engine.inFlight()).isEmpty();
+  }
+
+  @Test
+  void theAppCanStillReadItsBodyAfterItsAnswer() throws Exception {
+    load("rules: [{uri: /a, by: 'json:email', concurrency: 1}]");
+    FakeExchange post = request("POST /a", JSON);
+    pass(post);
+    post.send(EMAIL);
+    post.sendsLastPiece(10);
+    all.sweep();
+
+    assertThat(engine.inFlight()).isEmpty();
+    assertThat(post.arriving.text(StandardCharsets.UTF_8)).isEqualTo(EMAIL);
+  }
+
+  @Test
+  void aCostInAnAttributeMayComeAfterTheAnswer() throws Exception {
+    load("rules: [{uri: /a, limit: 10/h, cost: {after: 'attribute:used'}}]");
+    Map<String, String> attributes = new HashMap<>();
+    FakeExchange costly =
+        new FakeExchange(all, "GET /a", Map.of()) {
+          @Override
+          public String value(ValueSource source) {
+            return attributes.get(source.name);
+          }
+        };
+    pass(costly);
+    costly.sendsLastPiece(10);
+    attributes.put("used", "10");
+    costly.end(null);
+
+    FakeExchange next = request("GET /a", Map.of());
+    assertThat(next.enter(next.heard::add)).isFalse();
+  }
+
+  @Test
+  void aRejectedMethodFreesItsRequestsPlaceBeforeItsClientHears() throws Exception {
+    load("rules: [{uri: /a, concurrency: 1}, {uri: /closed, limit: 0/s}]");
+    RuntimeException rejection = new IllegalStateException();
+    requests.methodRejected(engine.check(request("GET /closed", Map.of()), Stage.ENTRY), rejection);
+    List<Integer> placesAtSending = new ArrayList<>();
+    FakeExchange outer =
+        new FakeExchange(all, "GET /a", Map.of()) {
+          @Override
+          protected void sendRejection(Decision decision, HttpResponse into) {
+            placesAtSending.add(engine.inFlight().size());
+          }
+        };
+    pass(outer);
+
+    assertThat(outer.answers(rejection)).isTrue();
+    assertThat(placesAtSending).containsExactly(0);
   }
 
   private void load(String yaml) throws Exception {

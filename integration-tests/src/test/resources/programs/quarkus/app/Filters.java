@@ -1,5 +1,6 @@
 package dev.weir.fixture.quarkus.stock;
 
+import dev.weir.fixture.desk.Linger;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -41,6 +42,10 @@ public class Filters {
       routing.response().setStatusCode(204).end();
     } else if (routing.request().path().equals("/filter-login")) {
       routing.end("answered by the filter");
+    } else if (routing.request().getHeader("X-Linger") != null) {
+      routing.addBodyEndHandler(sent -> Linger.here());
+      // While it reads a request, Vert.x keeps the answer back.
+      routing.vertx().setTimer(1, timer -> routing.next());
     } else {
       routing.next();
     }

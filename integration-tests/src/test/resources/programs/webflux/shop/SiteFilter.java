@@ -1,6 +1,8 @@
 package dev.weir.fixture.flux.stock;
 
+import dev.weir.fixture.desk.Linger;
 import java.security.Principal;
+import java.time.Duration;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -9,7 +11,7 @@ import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
 
-/** CORS, a login and a tenant. */
+/** CORS, a login, a tenant, and work that follows the answer. */
 class SiteFilter implements WebFilter {
   @Override
   public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
@@ -30,7 +32,11 @@ class SiteFilter implements WebFilter {
     }
     String user = headers.getFirst("X-User");
     Principal principal = () -> user;
-    return chain.filter(
-        user == null ? exchange : exchange.mutate().principal(Mono.just(principal)).build());
+    Mono<Void> answered =
+        chain.filter(
+            user == null ? exchange : exchange.mutate().principal(Mono.just(principal)).build());
+    return headers.getFirst("X-Linger") == null
+        ? answered
+        : answered.then(Mono.delay(Duration.ofMillis(Linger.MILLIS))).then();
   }
 }

@@ -85,12 +85,13 @@ final class JdkExchange extends Exchange {
     return true;
   }
 
-  /**
-   * After a detach no hook will tell of its end, and other requests may be waiting for its place.
-   */
-  void answerGoesOut() {
+  /** Hears that so many bytes are about to be written to its socket. */
+  void answerGoesOut(int bytes) {
     if (servers.core.weaver.isStopped()) {
+      // After a detach no hook will tell of its end, and others may be waiting for its place.
       end(null);
+    } else if (awaitsOutcome() && AnswerEnd.comesWith(inner, bytes)) {
+      sendsLastPiece(bytes);
     }
   }
 

@@ -35,7 +35,7 @@ final class SocketOutput extends OutputStream {
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
-    request.answerGoesOut();
+    request.answerGoesOut(length);
     try {
       socket.write(bytes, offset, length);
     } catch (IOException clientLeft) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,31 @@ final class ResponseEnds {
     }
     listener.ofApp = handler;
     return Optional.of(response);
+  }
+
+  /** The hook on a response's {@code end}, which calls the handler only after it has written. */
+  @Nullable Object ending(Object response) {
+    Listener listener = listenerOf(response);
+    if (listener != null) {
+      listener.ending = true;
+      if (listener.exchange.response.committed()) {
+        listener.exchange.sendsLastPiece();
+      }
+    }
+    return null;
+  }
+
+  /** The hook on the making of a response's head, in which the app may still change it. */
+  @Nullable BiConsumer<@Nullable Object, @Nullable Object> preparingHead(Object response) {
+    Listener listener = listenerOf(response);
+    if (listener == null || !listener.ending) {
+      return null;
+    }
+    return (returned, thrown) -> {
+      if (thrown == null) {
+        listener.exchange.sendsLastPiece();
+      }
+    };
   }
 
   /** The hook on a response's closing, at which Vert.x 5 does not call the {@code endHandler}. */
@@ -93,6 +119,7 @@ final class ResponseEnds {
   private final class Listener implements Runnable {
     final VertxExchange exchange;
     volatile @Nullable Object ofApp;
+    volatile boolean ending;
 
     Listener(VertxExchange exchange, @Nullable Object ofApp) {
       this.exchange = exchange;

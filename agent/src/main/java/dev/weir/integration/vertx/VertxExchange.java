@@ -163,6 +163,13 @@ final class VertxExchange extends Exchange implements Executor {
     return stretch;
   }
 
+  /** Its size does not matter, as Vert.x ends a response without waiting for the client to read. */
+  void sendsLastPiece() {
+    if (!clientHasLeft && !response.isClosed()) {
+      sendsLastPiece(0);
+    }
+  }
+
   /** Hears that its response is complete, or that it never will be. */
   void responseEnded(boolean complete) {
     if (complete && !clientHasLeft) {

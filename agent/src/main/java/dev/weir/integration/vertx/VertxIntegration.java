@@ -37,6 +37,8 @@ public final class VertxIntegration implements Integration {
   static final Hook ON_WORKER = Hook.inClass(TITLE, BLOCKING, "lambda$handle$0", "");
 
   static final List<Hook> END_HANDLER = ofResponses("endHandler", SET_HANDLER);
+  static final List<Hook> ENDING = ofResponses("end", "");
+  static final List<Hook> HEAD = ofResponses("prepareHeaders", "");
   static final List<Hook> CLOSING = ofResponses("handleClosed|handleClose", "");
 
   static final Hook REST_RUN =
@@ -75,6 +77,8 @@ public final class VertxIntegration implements Integration {
     Collections.addAll(hooks, NEXT, FAIL, REROUTE, HANDLE, ROUTES_CHANGE, TO_WORKER, ON_WORKER);
     Collections.addAll(hooks, REST_RUN, REST_FAILURE);
     hooks.addAll(END_HANDLER);
+    hooks.addAll(ENDING);
+    hooks.addAll(HEAD);
     hooks.addAll(CLOSING);
     return hooks;
   }

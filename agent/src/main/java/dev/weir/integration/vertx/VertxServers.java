@@ -37,6 +37,12 @@ final class VertxServers {
     for (Hook hook : VertxIntegration.END_HANDLER) {
       handle(hook, ends::settingEndHandler);
     }
+    for (Hook hook : VertxIntegration.ENDING) {
+      handle(hook, (response, body) -> ends.ending(response));
+    }
+    for (Hook hook : VertxIntegration.HEAD) {
+      handle(hook, (response, length) -> ends.preparingHead(response));
+    }
     for (Hook hook : VertxIntegration.CLOSING) {
       handle(hook, (response, none) -> ends.closing(response));
     }

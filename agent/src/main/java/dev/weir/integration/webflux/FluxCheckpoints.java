@@ -146,9 +146,16 @@ final class FluxCheckpoints {
     if (call == null) {
       return null;
     }
+    if (anyRuleNeedsOutcome) {
+      LastPiece.await(call, exchange);
+    }
     Function<Throwable, Object> answer =
         thrown -> call.answers(thrown) ? call.rejection() : call.monos.error(thrown);
     return work -> call.monos.apply(work, "onErrorResume", answer);
+  }
+
+  @Nullable Object writeBody(Object response, Object body) {
+    return anyRuleNeedsOutcome ? LastPiece.writing(response, body) : null;
   }
 
   /** The Mono that stands in for a hooked method's: its own once admitted, or the rejection. */

@@ -70,6 +70,10 @@ public final class WebFluxIntegration implements ServletFramework {
           "handleException",
           "(" + EXCHANGE + "Ljava/lang/Throwable;" + CONTROLLER + ")" + MONO);
 
+  /** In each server's response. */
+  private static final Hook BODY =
+      Hook.inClass("", "ServerHttpResponse", LastPiece.WRITING, "(L*/Publisher;)" + MONO);
+
   private static final Hook START =
       Hook.inClass("", "web.reactive.DispatcherHandler", "setApplicationContext", "");
 
@@ -82,7 +86,7 @@ public final class WebFluxIntegration implements ServletFramework {
   @Override
   public List<Hook> hooks() {
     return Arrays.asList(
-        ARRIVAL, ENTRY, FILTERS, HANDLER, ROUTE, ARGUMENTS, EXCEPTION_IN_5, EXCEPTION, START);
+        ARRIVAL, ENTRY, FILTERS, HANDLER, ROUTE, ARGUMENTS, EXCEPTION_IN_5, EXCEPTION, BODY, START);
   }
 
   @Override
@@ -136,6 +140,10 @@ public final class WebFluxIntegration implements ServletFramework {
         EXCEPTION,
         handler,
         (adapter, exchange, thrown, last) -> checkpoints().controllerThrew(exchange, thrown));
+    weaver.handle(
+        BODY,
+        started.requests.outcomeHealth,
+        (response, body, second, last) -> checkpoints().writeBody(response, body));
     weaver.handle(
         START,
         entry,

@@ -119,8 +119,6 @@ interface OutcomeChecks extends Checks {
     awaitStatus(probe, 200);
     try (OpenCall first = hold(held, 1)) {
       awaitStatus(probe, 200);
-      // The probe has its answer a moment before its event loop frees its place.
-      assertOthersAreServed();
       try (OpenCall second = hold(held, 2)) {
         assertThat(statuses(probe)).containsExactly(429);
         release();
