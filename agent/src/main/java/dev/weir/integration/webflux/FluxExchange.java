@@ -95,6 +95,7 @@ final class FluxExchange extends Exchange {
 
   /** The Mono that sends the rejection. It is empty if the client has left. */
   Object rejection() {
+    original.keepReading();
     Object sending = answer.sending();
     return sending != null ? sending : monos.make("empty");
   }

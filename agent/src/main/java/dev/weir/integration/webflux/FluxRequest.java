@@ -3,6 +3,7 @@ package dev.weir.integration.webflux;
 import dev.weir.http.HttpRequest;
 import dev.weir.http.RequestPath;
 import dev.weir.http.RequestValues;
+import dev.weir.reflect.NamedMethod;
 import dev.weir.reflect.Property;
 import dev.weir.rule.source.Identity;
 import dev.weir.rule.source.ValueSource;
@@ -26,6 +27,7 @@ final class FluxRequest implements HttpRequest {
   private static final List<String> FORWARDED_PREFIX =
       Arrays.asList("nativeRequest", "forwardedPrefix");
   private static final List<String> CONTEXT_PATH = Arrays.asList("path", "contextPath");
+  private static final NamedMethod READ = new NamedMethod("read", 0);
 
   final Visitor visitor;
   private final Object exchange;
@@ -204,6 +206,21 @@ final class FluxRequest implements HttpRequest {
   public boolean clientLeft() {
     Object channel = channel();
     return channel != null && Boolean.FALSE.equals(Property.read(channel, "active"));
+  }
+
+  /**
+   * Asks Netty to read the connection's next request. Reactor Netty 1.2 forgets to if this one was
+   * queued behind another and is answered at once, as a rejection is. The client would then hang.
+   */
+  void keepReading() {
+    Object channel = channel();
+    if (channel == null || !Property.isTrue(channel, "active")) {
+      return;
+    }
+    boolean isHttp2Stream = Property.read(channel, "stream") != null;
+    if (!isHttp2Stream) {
+      READ.call(channel);
+    }
   }
 
   /** Null on any server but Netty. */

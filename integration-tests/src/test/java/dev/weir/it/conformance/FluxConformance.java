@@ -62,6 +62,23 @@ abstract class FluxConformance extends HttpServerConformance {
     assertThat(app().jvm().stdout().text()).doesNotContain("LEAK");
   }
 
+  @Test
+  @Order(Order.DEFAULT + 1)
+  void connectionIsStillReadAfterARequestIsRejectedBehindASlowOne() throws IOException {
+    reload("rules: [{uri: /behind, limit: 1/365d}]");
+    assertThat(statuses(get("/behind"))).containsExactly(200);
+    try (Wire wire = new Wire(app())) {
+      // In one write, so that the server must queue the second request.
+      wire.write(
+          "GET /do/stream?ticks=1 HTTP/1.1\r\nHost: shop\r\n\r\n"
+              + "GET /behind HTTP/1.1\r\nHost: shop\r\n\r\n");
+      assertThat(wire.answer().status()).isEqualTo(200);
+      assertThat(wire.answer().status()).isEqualTo(429);
+
+      assertThat(wire.post("/free", "Content-Length: 0").answer().body()).isEqualTo("page");
+    }
+  }
+
   private Wire inChunks(String path, String body) throws IOException {
     Wire wire = new Wire(app());
     wire.post(path, "Content-Type: application/json", "Transfer-Encoding: chunked");
