@@ -104,6 +104,8 @@ public abstract class Exchange extends HttpCall {
   /**
    * Settles its rules just before the last bytes of its answer go out, so that its client's next
    * call finds them settled. {@link #end} must still follow.
+   *
+   * @param bytes how much of the answer a slow client can still keep in memory
    */
   public final void sendsLastPiece(long bytes) {
     end.beforeLastPiece(bytes);

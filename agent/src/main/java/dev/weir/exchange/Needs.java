@@ -51,7 +51,11 @@ final class Needs {
             overload && (userInSession || ofOverload.include(Kind.SESSION_ID)));
     this.costInAttribute =
         new Reading(
-            rule -> rule.cost.after != null && rule.cost.after.kind == Kind.ATTRIBUTE, false);
+            rule ->
+                rule.spec.target.coversRequests()
+                    && rule.cost.after != null
+                    && rule.cost.after.kind == Kind.ATTRIBUTE,
+            false);
   }
 
   /** Whether the request, as far as it has been routed, meets a rule that could refuse it. */

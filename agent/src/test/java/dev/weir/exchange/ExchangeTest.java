@@ -227,6 +227,21 @@ class ExchangeTest {
   }
 
   @Test
+  void aMethodsCostInAnAttributeDelaysNoRequest() throws Exception {
+    load(
+        """
+        rules:
+        - {uri: /a, concurrency: 1}
+        - {method: 'com.acme.Llm#ask', limit: 10/h, cost: {after: 'attribute:used'}}
+        """);
+    FakeExchange page = request("GET /a", Map.of());
+    pass(page);
+    page.sendsLastPiece(10);
+
+    assertThat(engine.inFlight()).isEmpty();
+  }
+
+  @Test
   void aRejectedMethodFreesItsRequestsPlaceBeforeItsClientHears() throws Exception {
     load("rules: [{uri: /a, concurrency: 1}, {uri: /closed, limit: 0/s}]");
     RuntimeException rejection = new IllegalStateException();

@@ -37,6 +37,27 @@ class PageController {
         beats.map(beat -> Mono.just(response.bufferFactory().wrap("tick\n".getBytes(UTF_8)))));
   }
 
+  /** No body, as a gateway passes that on, and a status that is set at the last moment. */
+  @RequestMapping("/late-status")
+  Mono<Void> lateStatus(@RequestParam("status") int status, ServerHttpResponse response) {
+    if (status != HttpStatus.NO_CONTENT.value()) {
+      response.getHeaders().setContentLength(0);
+    }
+    response.beforeCommit(
+        () -> {
+          response.setStatusCode(HttpStatus.valueOf(status));
+          return Mono.empty();
+        });
+    return response.writeWith(Flux.empty());
+  }
+
+  @RequestMapping("/download")
+  Mono<Void> download(@RequestParam("pieces") int pieces, ServerHttpResponse response) {
+    byte[] piece = new byte[64 * 1024];
+    response.getHeaders().setContentLength((long) pieces * piece.length);
+    return response.writeWith(Flux.range(0, pieces).map(n -> response.bufferFactory().wrap(piece)));
+  }
+
   @RequestMapping("/do/{action}")
   Mono<Void> action(ServerWebExchange exchange) {
     return act(exchange);

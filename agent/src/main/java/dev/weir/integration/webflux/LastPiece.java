@@ -12,13 +12,19 @@ import org.jspecify.annotations.Nullable;
 final class LastPiece implements Supplier<Object> {
   static final String WRITING = "writeWithInternal";
 
+  private static final int NO_CONTENT = 204;
+  private static final int NOT_MODIFIED = 304;
+  private static final long UNKNOWN = -1;
   private static final NamedMethod BEFORE_COMMIT = new NamedMethod("beforeCommit", 1);
   private static final NamedMethod WRITE = NamedMethod.declared(WRITING, 1);
 
   private final FluxExchange call;
-  private boolean watched;
+  private boolean callingAgain;
+  private boolean onePiece;
+  private long length = UNKNOWN;
 
-  private long bytesLeft;
+  /** The bytes that the server has been given so far. */
+  private long given;
 
   private LastPiece(FluxExchange call) {
     this.call = call;
@@ -35,7 +41,9 @@ final class LastPiece implements Supplier<Object> {
     return call.monos.make("empty");
   }
 
-  /** The hook's answer, once a response is committed and is about to be given its body. */
+  /**
+   * The hook's answer, as a response is given its body. Its commit actions may not have run yet.
+   */
   static @Nullable Object writing(Object response, Object body) {
     for (Object action : Property.items(response, "commitActions")) {
       if (action instanceof LastPiece) {
@@ -47,36 +55,64 @@ final class LastPiece implements Supplier<Object> {
 
   /** It calls the hooked method again, with a body that it listens to. */
   private @Nullable Object watch(Object response, Object body) {
-    if (watched || !call.awaitsOutcome()) {
+    if (callingAgain || !call.awaitsOutcome() || !WRITE.isIn(response)) {
       return null;
     }
-    watched = true;
-    boolean onePiece = call.monos.includes(body);
-    bytesLeft = announcedLength(response);
-    if (bytesLeft == 0) {
-      call.sendsLastPiece(0);
-    }
-    if (bytesLeft <= 0 && !onePiece) {
-      // With no length, the server ends the answer only after the request has ended.
-      return null;
-    }
+    // On Tomcat the commit takes it out of the headers.
+    length = UNKNOWN;
+    noteLength();
+    onePiece = call.monos.includes(body);
     Reactor kind = onePiece ? call.monos : call.monos.fluxes();
     Object heard = kind.apply(kind.make("from", body), "doOnNext", (Consumer<Object>) this::count);
-    return Optional.of(WRITE.get(response, heard));
+    Object write;
+    try {
+      callingAgain = true;
+      write = WRITE.get(response, heard);
+    } catch (Throwable thrownByTheServer) {
+      return Optional.of(thrownByTheServer);
+    } finally {
+      callingAgain = false;
+    }
+    Supplier<Object> afterCommit =
+        () -> {
+          committed();
+          return write;
+        };
+    return Optional.of(call.monos.make("defer", afterCommit));
   }
 
-  /** Negative if there is none. */
-  private static long announcedLength(Object response) {
-    Object length = Property.followAfter(response, ".headers.contentLength");
-    return length == null ? -1 : (Long) length;
+  /** Until now the app's commit actions could change the status and the headers, or fail. */
+  private void committed() {
+    int status = call.response().status();
+    if (status == NO_CONTENT || status == NOT_MODIFIED) {
+      length = 0;
+    } else {
+      noteLength();
+    }
+    if (length == 0) {
+      call.sendsLastPiece(0);
+    }
+  }
+
+  private void noteLength() {
+    try {
+      String announced = call.response().header("Content-Length");
+      length = announced == null ? length : Long.parseLong(announced);
+    } catch (RuntimeException unreadable) {
+      length = UNKNOWN;
+    }
   }
 
   private void count(Object buffer) {
+    if (length < 0 && !onePiece) {
+      // With no length, the server ends the answer only after the request has ended.
+      return;
+    }
     Object size = Property.read(buffer, "readableByteCount");
-    int bytes = size == null ? 0 : (Integer) size;
-    bytesLeft -= bytes;
-    if (bytesLeft <= 0) {
-      call.sendsLastPiece(bytes);
+    given += size == null ? 0 : (Integer) size;
+    if (given >= length) {
+      // Reactor Netty takes 128 pieces ahead, so the earlier ones may not have gone out either.
+      call.sendsLastPiece(given);
     }
   }
 }

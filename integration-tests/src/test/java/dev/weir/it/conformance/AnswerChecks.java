@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import dev.weir.it.harness.Api;
+import dev.weir.it.harness.OpenCall;
 import dev.weir.it.harness.Request;
 import java.io.IOException;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,15 +27,18 @@ interface AnswerChecks extends Checks {
     Api api = Api.at(app().log(), LifeChecks.TOKEN);
     Request lingering = get(path).with("X-Linger", "yes");
     for (int calls = 1; calls <= 2; calls++) {
-      assertThat(statuses(lingering)).containsExactly(status);
+      // The connection stays open, since closing it could end the request too.
+      try (OpenCall call = open(lingering)) {
+        assertThat(call.answer().status()).isEqualTo(status);
 
-      // A server with one thread would take the next call only after the app's work anyway.
-      assertThat(api.get("/api/status").getAsJsonObject().getAsJsonArray("outcomes"))
-          .map(JsonElement::toString)
-          .filteredOn(outcomes -> outcomes.contains("\"" + rule + "\""))
-          .singleElement()
-          .asString()
-          .contains("{\"status %d\":%d}".formatted(status, calls));
+        // A server with one thread would take the next call only after the app's work anyway.
+        assertThat(api.get("/api/status").getAsJsonObject().getAsJsonArray("outcomes"))
+            .map(JsonElement::toString)
+            .filteredOn(outcomes -> outcomes.contains("\"" + rule + "\""))
+            .singleElement()
+            .asString()
+            .contains("{\"status %d\":%d}".formatted(status, calls));
+      }
     }
   }
 }

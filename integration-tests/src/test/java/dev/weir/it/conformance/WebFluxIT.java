@@ -11,8 +11,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.weir.it.harness.Connection;
 import dev.weir.it.harness.Jdk;
+import dev.weir.it.harness.OpenCall;
 import dev.weir.it.harness.Program;
+import dev.weir.it.harness.Request;
 import dev.weir.it.harness.ServerProgram;
 import dev.weir.it.harness.Stacks;
 import dev.weir.it.harness.Wire;
@@ -24,6 +27,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Spring WebFlux, on Netty and on servlet containers. */
@@ -37,6 +41,8 @@ class WebFluxIT extends FluxConformance {
       - {method: "dev.weir.fixture.flux.stock.Partner#note", limit: 1/365d, by: "header:X-Key"}
       - {uri: /login, limit: 1/365d, by: "param:name", at: entry}
       - {uri: /basket, limit: 1/365d, by: session}
+      - {uri: /late-status, limit: 1/365d, count-when: {status: 401}, by: "query:status"}
+      - {uri: /download, concurrency: 1}
       """;
 
   static List<Program> stacks() {
@@ -138,6 +144,34 @@ class WebFluxIT extends FluxConformance {
                 get("/basket").with("Cookie", "SESSION=1"),
                 get("/basket").with("Cookie", "SESSION=2")))
         .containsExactly(200, 429);
+  }
+
+  @Test
+  void statusThatIsSetAsAnEmptyAnswerIsCommittedIsItsOutcome() throws IOException {
+    assertThat(statuses(2, get("/late-status?status=401"))).containsExactly(401, 429);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/late-status?status=204, 204", "/download?pieces=1, 200"})
+  void fluxOfKnownLengthIsSettledBeforeItsClientHasIt(String path, int status) throws IOException {
+    try (Connection kept = new Connection(app().port())) {
+      assertThat(kept.send(get(path).with("X-Linger", "yes")).status()).isEqualTo(status);
+
+      assertThat(statuses(get(path))).containsExactly(status);
+    }
+  }
+
+  @Test
+  void downloadKeepsItsPlaceWhileItsPiecesWaitForASlowClient() throws IOException {
+    Request probe = get("/download?pieces=0");
+    // More than the sockets hold, and fewer pieces than Reactor Netty asks for at once.
+    try (OpenCall unread = open(get("/download?pieces=120"))) {
+      unread.awaitStart();
+      assertOthersAreServed();
+
+      assertThat(statuses(probe)).containsExactly(429);
+    }
+    awaitStatus(probe, 200);
   }
 
   @Test
