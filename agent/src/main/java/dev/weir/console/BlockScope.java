@@ -59,7 +59,7 @@ final class BlockScope {
         + ", back to "
         + oldest
         + " at most. It lacks the last few seconds, any time when it was off or failing, the oldest rows"
-        + " once it is full, and each 503 for a store that is down.";
+        + " once it is full, and each call that is refused because its store is down.";
   }
 
   /** These rules run before the app's filters sign a user in, so their rows seldom name one. */

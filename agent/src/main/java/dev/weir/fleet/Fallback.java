@@ -26,7 +26,7 @@ public final class Fallback {
     Map<OnFailure, List<String>> outbound = idsByPolicy(rules, usual, true);
     StringJoiner sentence =
         new StringJoiner("; ").setEmptyValue("no rule that rejects calls depends on it");
-    describe("calls ", inbound, "are refused with 503", sentence);
+    describe("calls ", inbound, "are refused", sentence);
     describe("outbound calls ", outbound, "are not sent", sentence);
     return sentence.toString();
   }

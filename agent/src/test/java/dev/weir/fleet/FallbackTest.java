@@ -20,8 +20,8 @@ class FallbackTest {
           """
           ALLOW | true  | mode: enforce     | calls go through unlimited
           LOCAL | true  | mode: enforce     | calls are counted in each JVM by itself
-          DENY  | true  | mode: enforce     | calls are refused with 503
-          ALLOW | true  | on-failure: deny  | calls are refused with 503
+          DENY  | true  | mode: enforce     | calls are refused
+          ALLOW | true  | on-failure: deny  | calls are refused
           DENY  | true  | mode: shadow      | no rule that rejects calls depends on it
           DENY  | true  | store: memory     | no rule that rejects calls depends on it
           DENY  | false | mode: enforce     | calls go through, as limiting is switched off
@@ -50,6 +50,6 @@ class FallbackTest {
 
     assertThat(Fallback.of(rules, OnFailure.DENY))
         .isEqualTo(
-            "calls are refused with 503; outbound calls are not sent; under sms they go through unlimited");
+            "calls are refused; outbound calls are not sent; under sms they go through unlimited");
   }
 }

@@ -138,8 +138,7 @@ class OverviewIT {
           - {uri: /a, limit: 1/365d}
           - {id: pay, uri: /b, limit: 1/365d, on-failure: deny}
         """;
-    String title =
-        "Redis is failing: calls go through unlimited; under pay they are refused with 503";
+    String title = "Redis is failing: calls go through unlimited; under pay they are refused";
     try (RedisServer redis = RedisServer.start();
         App app = start(rules.formatted(redis.url(), "allow"));
         ConsolePage page = signedIn()) {
