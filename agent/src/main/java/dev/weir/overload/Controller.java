@@ -41,6 +41,7 @@ final class Controller {
   final Watch watch;
   private final Incidents incidents;
   private final Clock clock;
+  private final StandingQueue standing;
   private final List<Load> strained = new ArrayList<>();
   private volatile @Nullable Hold hold;
 
@@ -59,6 +60,7 @@ final class Controller {
     this.incidents = incidents;
     this.clock = clock;
     this.now = clock.nanos();
+    this.standing = new StandingQueue(now);
 
     this.watch = new Watch(clock, now - TimeUnit.MILLISECONDS.toNanos((long) PAUSES_APART_MILLIS));
   }
@@ -114,10 +116,8 @@ final class Controller {
     }
     if (watch.server.isOfEventLoop()) {
       lookAtLoops(shadow);
-      if (watchedMillis < UNSURE_MILLIS) {
-        lookAtWalkouts(shadow);
-      }
     }
+    lookForOldQueue(shadow);
     boolean outOfThreads =
         !watch.server.isOfEventLoop()
             && watch.server.stands(now, Strain.usualOf(watch.loads.all()));
@@ -139,15 +139,27 @@ final class Controller {
     }
   }
 
-  private void lookAtWalkouts(boolean shadow) {
-    List<Load> left = Strain.ofWalkouts(watch.loads.all());
-    for (Load load : left) {
+  private void lookForOldQueue(boolean shadow) {
+    boolean unsure = watchedMillis < UNSURE_MILLIS;
+    if (unsure && watch.server.isOfEventLoop()) {
+      strainUnseen(Strain.ofWalkouts(watch.loads.all()), shadow);
+    }
+    if (unsure || standing.hasSuspects()) {
+      standing.review(watch.tickets.open(), now);
+      List<Load> more = new ArrayList<>(standing.endpoints());
+      more.removeAll(strained);
+      strainUnseen(more, shadow);
+    }
+  }
+
+  private void strainUnseen(List<Load> queueing, boolean shadow) {
+    for (Load load : queueing) {
       if (load.present() < FAR_SLOWER * load.pace.usual()) {
         load.pace.forgetUsual();
       }
     }
-    if (!left.isEmpty()) {
-      strain(left, shadow);
+    if (!queueing.isEmpty()) {
+      strain(queueing, shadow);
     }
   }
 
@@ -205,8 +217,7 @@ final class Controller {
       troubled = hold.review(now, watch.otherThreads, watch.server.isShort(now));
       quiet = Math.max(quiet, 2 * hold.meanCost());
     } else {
-      troubled =
-          !watch.server.isShort(now) || strained.stream().anyMatch(Controller::isStillQueueing);
+      troubled = !watch.server.isShort(now) || strained.stream().anyMatch(this::isStillQueueing);
     }
     if (troubled && watch.busy) {
       troubledAt = now;
@@ -215,8 +226,9 @@ final class Controller {
     }
   }
 
-  private static boolean isStillQueueing(Load load) {
-    return load.inFlight > 0 && (load.queues() || Strain.hasLongQueue(load));
+  private boolean isStillQueueing(Load load) {
+    return load.inFlight > 0
+        && (load.queues() || Strain.hasLongQueue(load) || standing.endpoints().contains(load));
   }
 
   boolean isActive() {

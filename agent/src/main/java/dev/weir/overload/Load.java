@@ -50,6 +50,9 @@ final class Load {
   /** Whether it is a part of the present incident. */
   boolean strained;
 
+  /** Whether its threads have lately stood in a queue. An incident must then name its callers. */
+  boolean suspected;
+
   int inFlight;
 
   /** For each millisecond, lately. */
@@ -110,7 +113,7 @@ final class Load {
     if (!strained && pace.hasSlowed() && idleMillis(now) > USUALLY_MILLIS) {
       pace.forgetLevel();
     }
-    watched = strained || pace.hasSlowed();
+    watched = strained || suspected || pace.hasSlowed();
     if (seen.started + seen.running + seen.finished > 0) {
       lastBusyAt = now;
       seen = new Seen();
@@ -155,6 +158,11 @@ final class Load {
         && isBehind()
         && overdue >= FEWEST_STUCK
         && meanAge > SATURATED * pace.usual() + Pace.HARMLESS_MILLIS;
+  }
+
+  /** Whether its calls take long enough to hurt, and more keep coming as they end. */
+  boolean staysSlow() {
+    return pace.latest() > 2 * Pace.HARMLESS_MILLIS && 2 * arriving > finishing;
   }
 
   private boolean isBehind() {

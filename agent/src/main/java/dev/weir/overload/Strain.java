@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 /** Tells whether the app is overloaded, and which endpoints to hold back. */
 final class Strain {
   /** Fewer calls than this can queue by chance in an app that keeps up. */
-  private static final int LONG_QUEUE = 32;
+  static final int LONG_QUEUE = 32;
 
   /** How much of the unusual work in flight must be held back, when threads have run out. */
   private static final double MOST = 0.7;

@@ -39,6 +39,9 @@ public final class Ticket {
 
   volatile boolean leftThread;
 
+  /** The one on which it has come. */
+  Thread thread = Thread.currentThread();
+
   /** The id of the event loop on which it has come, or 0. */
   long loop;
 

@@ -6,6 +6,15 @@ import java.util.function.BooleanSupplier;
 
 /** Threads or connections, with a queue in which the first to come is served first. */
 final class Pool {
+  /** Stands for the thread of any call that waits its turn. */
+  static final Thread QUEUEING =
+      new Thread() {
+        @Override
+        public State getState() {
+          return State.BLOCKED;
+        }
+      };
+
   final int size;
   double slowdown = 1;
 
@@ -39,20 +48,19 @@ final class Pool {
     }
   }
 
-  void use(double millis, Runnable then) {
-    use(millis, () -> false, then);
+  /** Gives back what has been taken, after so long. */
+  void keep(double millis, Runnable then) {
+    events.in(
+        millis * slowdown,
+        () -> {
+          giveBack();
+          then.run();
+        });
   }
 
   /** A call that is cancelled while it waits gives its turn to the next. */
   void use(double millis, BooleanSupplier cancelled, Runnable then) {
-    take(
-        () ->
-            events.in(
-                cancelled.getAsBoolean() ? 0 : millis * slowdown,
-                () -> {
-                  giveBack();
-                  then.run();
-                }));
+    take(() -> keep(cancelled.getAsBoolean() ? 0 : millis, then));
   }
 
   /** Summed over all that it holds, since start. */

@@ -47,6 +47,10 @@ final class SimulatedApp {
       }
     }
 
+    void stopAsking() {
+      asksAgain = false;
+    }
+
     void taking(DoubleSupplier time) {
       millis = time;
     }
@@ -206,7 +210,18 @@ final class SimulatedApp {
         page.pool.use(millis, () -> over, () -> backOnLoop(over ? this::leaveLoop : done));
       } else {
         leaveLoop();
-        page.pool.use(millis, () -> backOnLoop(done));
+        showThread(Pool.QUEUEING);
+        page.pool.take(
+            () -> {
+              showThread(Thread.currentThread());
+              page.pool.keep(millis, () -> backOnLoop(done));
+            });
+      }
+    }
+
+    private void showThread(Thread standIn) {
+      if (ticket != null) {
+        ticket.thread = standIn;
       }
     }
 
@@ -259,7 +274,7 @@ final class SimulatedApp {
     private void finish(boolean ok) {
       over = true;
       if (traffic.asksAgain) {
-        events.in(ok ? 0 : 20, () -> traffic.keepAsking(1));
+        events.in(ok ? 0 : 20, () -> new Request(traffic, events.now()).arrive());
       }
       thread.giveBack();
       traffic.served += scored && ok && events.now() - sentAt <= patienceMillis ? 1 : 0;

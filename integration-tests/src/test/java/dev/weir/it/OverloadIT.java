@@ -134,6 +134,20 @@ class OverloadIT {
     }
   }
 
+  @Test
+  void attachFindsAScriptThatLeavesMostThreadsFree() throws Exception {
+    Launch roomy = new Launch(Stacks.TOMCAT_8.hosting(War.POOL)).flags("-Dthreads=200");
+    try (App app = roomy.withoutAgent().start();
+        Load script = new Load(app, Duration.ofMillis(100), Collections.nCopies(60, REPORT))) {
+      awaitMore(script, 200, 60);
+
+      assertDone(new Attach(Jdk.JDK8, app.jvm()).attach(settings() + "overload: {}"));
+      app.log().await("WARN", STARTED, "ReportServlet");
+      assertServedWhileTheScriptIsRefused(app, ORDER, script);
+      assertThat(app.log().lines("[weir] ERROR")).isEmpty();
+    }
+  }
+
   private static Launch launch() throws IOException {
     return new Launch(Stacks.TOMCAT_8.hosting(War.POOL)).flags("-Dthreads=" + THREADS);
   }
