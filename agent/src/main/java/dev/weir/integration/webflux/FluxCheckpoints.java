@@ -33,6 +33,7 @@ final class FluxCheckpoints {
   private final GatewayRoutes routes = new GatewayRoutes();
   private volatile boolean requestSeen;
   private volatile boolean anyRuleNeedsOutcome;
+  private volatile boolean anyMethodReadsRequest;
 
   /** Rules under which no request holds anything until its end, if those in force are such. */
   private volatile @Nullable Snapshot holdingNothing;
@@ -49,6 +50,7 @@ final class FluxCheckpoints {
     Snapshot rules = core.engine.snapshot();
     anyRuleNeedsOutcome =
         rules.rules().stream().anyMatch(rule -> rule.needsOutcome && !rule.outbound);
+    anyMethodReadsRequest = rules.methodRules().stream().anyMatch(rule -> rule.readsOuterRequest);
     boolean holds =
         anyRuleNeedsOutcome
             || hasMethodRules()
@@ -109,6 +111,7 @@ final class FluxCheckpoints {
     CompletableFuture<Boolean> later = new CompletableFuture<>();
     Boolean admitted = call.atHandler(named, later::complete);
     if (Boolean.TRUE.equals(admitted) && !hasMethodRules()) {
+      followAnswer(call);
       return null;
     }
     return Optional.of(
@@ -146,9 +149,7 @@ final class FluxCheckpoints {
     if (call == null) {
       return null;
     }
-    if (anyRuleNeedsOutcome) {
-      LastPiece.await(call, exchange);
-    }
+    followAnswer(call);
     Function<Throwable, Object> answer =
         thrown -> call.answers(thrown) ? call.rejection() : call.monos.error(thrown);
     return work -> call.monos.apply(work, "onErrorResume", answer);
@@ -169,11 +170,19 @@ final class FluxCheckpoints {
           if (!(Boolean) passes) {
             return call.rejection();
           }
+          followAnswer(call);
           return hasMethodRules()
               ? call.monos.flatMap(call.serving(passes), unused -> method.get())
               : method.get();
         };
     return admitted != null ? next.apply(admitted) : call.lookups.before(later, next);
+  }
+
+  /** Nothing tells yet which methods the request will call. */
+  private void followAnswer(FluxExchange call) {
+    if (call.awaitsOutcome() || anyMethodReadsRequest) {
+      call.awaitLastPiece();
+    }
   }
 
   private boolean hasMethodRules() {

@@ -35,6 +35,7 @@ final class FluxExchange extends Exchange {
   private final FluxResponse answer;
   private final @Nullable BodyTap tap;
   private @Nullable Object endpoint;
+  private boolean awaitsLastPiece;
 
   private FluxExchange(
       Exchanges all,
@@ -98,6 +99,14 @@ final class FluxExchange extends Exchange {
     original.keepReading();
     Object sending = answer.sending();
     return sending != null ? sending : monos.make("empty");
+  }
+
+  /** Only the first call counts. */
+  void awaitLastPiece() {
+    if (!awaitsLastPiece && !answer.committed()) {
+      awaitsLastPiece = true;
+      LastPiece.await(this, latest);
+    }
   }
 
   /** A Mono of this item. The code that its signal runs is in this request, for method rules. */

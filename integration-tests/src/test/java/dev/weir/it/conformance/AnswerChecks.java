@@ -16,7 +16,7 @@ interface AnswerChecks extends Checks {
   String RULES =
       """
       - {id: page, uri: /lingers, limit: 1/365d, count-when: {status: 500}, concurrency: 1}
-      - {id: empty, uri: /do/end, when: {"header:X-Linger": "*"},
+      - {id: empty, uri: /do/end, at: handler, when: {"header:X-Linger": "*"},
          limit: 1/365d, count-when: {status: 500}, concurrency: 1}
       """;
 
