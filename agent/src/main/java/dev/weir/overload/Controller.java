@@ -130,9 +130,7 @@ final class Controller {
       more = new ArrayList<>(more);
       more.removeIf(load -> Strain.waitsForLoops(load, watch.server.peakMillis()));
     }
-    if (!more.isEmpty()) {
-      strain(more, shadow);
-    }
+    strain(more, shadow);
     if (outOfThreads && hold != null) {
       hold.threads.ranOut(watch.onThreads + hold.gate.waiting(), watch.seenCalm, now);
       watch.server.restart();
@@ -142,24 +140,22 @@ final class Controller {
   private void lookForOldQueue(boolean shadow) {
     boolean unsure = watchedMillis < UNSURE_MILLIS;
     if (unsure && watch.server.isOfEventLoop()) {
-      strainUnseen(Strain.ofWalkouts(watch.loads.all()), shadow);
+      List<Load> left = Strain.ofWalkouts(watch.loads.all());
+      left.forEach(Controller::doubtUsual);
+      strain(left, shadow);
     }
     if (unsure || standing.hasSuspects()) {
       standing.review(watch.tickets.open(), now);
       List<Load> more = new ArrayList<>(standing.endpoints());
       more.removeAll(strained);
-      strainUnseen(more, shadow);
+      more.stream().filter(load -> !load.wasLongQuicker()).forEach(Controller::doubtUsual);
+      strain(more, shadow);
     }
   }
 
-  private void strainUnseen(List<Load> queueing, boolean shadow) {
-    for (Load load : queueing) {
-      if (load.present() < FAR_SLOWER * load.pace.usual()) {
-        load.pace.forgetUsual();
-      }
-    }
-    if (!queueing.isEmpty()) {
-      strain(queueing, shadow);
+  private static void doubtUsual(Load load) {
+    if (load.present() < FAR_SLOWER * load.pace.usual()) {
+      load.pace.forgetUsual();
     }
   }
 
@@ -170,9 +166,7 @@ final class Controller {
     List<Load> busiest = Strain.ofLoops(watch.loads.all());
     List<Load> more = new ArrayList<>(busiest);
     more.removeAll(strained);
-    if (!more.isEmpty()) {
-      strain(more, shadow);
-    }
+    strain(more, shadow);
     busiest.forEach(load -> load.keepsLoops = true);
     if (hold != null && loopsAreKept()) {
       List<Load> victims = new ArrayList<>(strained);
@@ -190,6 +184,9 @@ final class Controller {
   }
 
   private void strain(List<Load> more, boolean shadow) {
+    if (more.isEmpty()) {
+      return;
+    }
     boolean starts = !isActive();
     more.sort(Comparator.comparingInt((Load load) -> load.inFlight).reversed());
     for (Load load : more) {

@@ -67,6 +67,7 @@ final class Load {
   private double meanAge;
   private int overdue;
   private long lastBusyAt;
+  private long lastFinishedAt;
   private Seen seen = new Seen();
 
   Load(String name, boolean atEntry) {
@@ -114,6 +115,9 @@ final class Load {
       pace.forgetLevel();
     }
     watched = strained || suspected || pace.hasSlowed();
+    if (seen.finished > 0) {
+      lastFinishedAt = now;
+    }
     if (seen.started + seen.running + seen.finished > 0) {
       lastBusyAt = now;
       seen = new Seen();
@@ -160,9 +164,19 @@ final class Load {
         && meanAge > SATURATED * pace.usual() + Pace.HARMLESS_MILLIS;
   }
 
-  /** Whether its calls take long enough to hurt, and more keep coming as they end. */
-  boolean staysSlow() {
-    return pace.latest() > 2 * Pace.HARMLESS_MILLIS && 2 * arriving > finishing;
+  /**
+   * Whether its calls take long enough to hurt, and keep coming and ending. None end while they all
+   * wait for something to be set up once.
+   */
+  boolean staysSlow(long now) {
+    return pace.latest() > 2 * Pace.HARMLESS_MILLIS
+        && 2 * arriving > finishing
+        && (strained || Millis.between(lastFinishedAt, now) < pace.latest() / 2);
+  }
+
+  /** Whether it was far quicker for a good while, and so did not learn its usual in this queue. */
+  boolean wasLongQuicker() {
+    return learntFor >= USUALLY_MILLIS && isFarSlower();
   }
 
   private boolean isBehind() {

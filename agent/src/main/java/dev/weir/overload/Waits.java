@@ -22,17 +22,18 @@ final class Waits {
 
   /** Whether it waits for a pool or a lock, or for the same semaphore as one of the others. */
   static boolean queues(Thread thread, List<Thread> others) {
-    if (thread.getState() == Thread.State.BLOCKED) {
-      return true;
-    }
+    boolean queues = thread.getState() == Thread.State.BLOCKED;
     for (StackTraceElement frame : thread.getStackTrace()) {
-      if (OF_POOLS.contains(frame.getMethodName())
-          || frame.getClassName().startsWith(OF_LOCKS)
-          || (frame.getClassName().equals(Semaphore.class.getName()) && shares(thread, others))) {
-        return true;
+      // An app that loads its classes is still starting, and the wait will pass by itself.
+      if (frame.getMethodName().equals("loadClass")) {
+        return false;
       }
+      queues |=
+          OF_POOLS.contains(frame.getMethodName())
+              || frame.getClassName().startsWith(OF_LOCKS)
+              || (frame.getClassName().equals(Semaphore.class.getName()) && shares(thread, others));
     }
-    return false;
+    return queues;
   }
 
   private static boolean shares(Thread thread, List<Thread> others) {

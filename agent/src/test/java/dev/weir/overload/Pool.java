@@ -6,15 +6,6 @@ import java.util.function.BooleanSupplier;
 
 /** Threads or connections, with a queue in which the first to come is served first. */
 final class Pool {
-  /** Stands for the thread of any call that waits its turn. */
-  static final Thread QUEUEING =
-      new Thread() {
-        @Override
-        public State getState() {
-          return State.BLOCKED;
-        }
-      };
-
   final int size;
   double slowdown = 1;
 

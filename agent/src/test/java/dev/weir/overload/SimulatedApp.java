@@ -27,6 +27,12 @@ final class SimulatedApp {
     double perSecond;
     long asked;
     long served;
+
+    /**
+     * Whether its calls come on a thread that then queues for other work, as gRPC's streams may.
+     */
+    boolean leavesThreadUnseen;
+
     private final Supplier<String> callers;
     private DoubleSupplier millis;
     private boolean asksAgain;
@@ -92,6 +98,7 @@ final class SimulatedApp {
 
   double lastRefusalAt = Double.NaN;
   private final ByteArrayOutputStream logged = new ByteArrayOutputStream();
+  private final StandIns standIns = new StandIns();
   private double scoredFrom = Double.MAX_VALUE;
   private double scoredTo = Double.MAX_VALUE;
 
@@ -210,10 +217,12 @@ final class SimulatedApp {
         page.pool.use(millis, () -> over, () -> backOnLoop(over ? this::leaveLoop : done));
       } else {
         leaveLoop();
-        showThread(Pool.QUEUEING);
+        Thread queueing = standIns.take();
+        showThread(queueing);
         page.pool.take(
             () -> {
-              showThread(Thread.currentThread());
+              showThread(traffic.leavesThreadUnseen ? standIns.shared : Thread.currentThread());
+              standIns.giveBack(queueing);
               page.pool.keep(millis, () -> backOnLoop(done));
             });
       }

@@ -76,6 +76,20 @@ class StandingQueueTest {
   }
 
   @Test
+  void inShadowAStallDoesNotEndTheIncident() {
+    app.shadow = true;
+    app.send(report, 0, () -> "script").keepAsking(120);
+    attach(app);
+    app.events.run(70_000);
+    database.slowdown = 20;
+    app.events.run(1_000);
+    database.slowdown = 1;
+    app.events.run(15_000);
+
+    assertThat(app.log()).hasSize(1);
+  }
+
+  @Test
   void anEndpointThatIsSlowByNatureIsLeftAlone() {
     Pool partner = new Pool(Integer.MAX_VALUE, app.events);
     app.send(new Page("quote", partner, 1_200, ORDINARY, false), 0, () -> "script").keepAsking(120);
@@ -103,6 +117,58 @@ class StandingQueueTest {
     app.events.run(10_000);
 
     assertThat(app.log()).isEmpty();
+  }
+
+  @Test
+  void theBacklogOfAColdStartIsLeftToDrain() {
+    for (int seed = 0; seed < 8; seed++) {
+      SimulatedApp cold = new SimulatedApp(new Random(seed * 7_919L), 400);
+      Pool pool = new Pool(10, cold.events);
+      cold.send(new Page("report", pool, 100, ORDINARY, false), 65, cold.anyOf("customer-", 300));
+      pool.slowdown = 30;
+      cold.events.run(2_900);
+      pool.slowdown = 1;
+      cold.events.run(15_000);
+
+      assertThat(cold.log()).as("seed %d", seed).isEmpty();
+    }
+  }
+
+  @Test
+  void callsThatWaitWhileSomethingIsSetUpOnceAreLeftAlone() {
+    Pool lock = new Pool(20, app.events);
+    app.send(new Page("search", lock, 250, ORDINARY, false), 25, app.anyOf("customer-", 300));
+    app.events.run(6_000);
+    for (int i = 0; i < lock.size; i++) {
+      lock.take(() -> lock.keep(4_000, () -> {}));
+    }
+    app.events.run(4_000);
+
+    assertThat(app.log()).isEmpty();
+  }
+
+  @Test
+  void streamsAreNotJudgedByAThreadThatHasGoneOnToOtherWork() {
+    Pool partner = new Pool(Integer.MAX_VALUE, app.events);
+    Page feed = new Page("feed", partner, 2_000, ORDINARY, false);
+    app.send(feed, 50, app.anyOf("customer-", 300)).leavesThreadUnseen = true;
+    app.events.run(20_000);
+
+    assertThat(app.log()).isEmpty();
+  }
+
+  @Test
+  void aUsualLatencyThatWasLearntInCalmIsKept() {
+    app.send(report, 20, app.anyOf("customer-", 300));
+    app.events.run(20_000);
+    Traffic script = app.send(report, 0, () -> "script");
+    for (int connections = 0; connections < 36; connections++) {
+      script.keepAsking(1);
+      app.events.run(150);
+    }
+    app.events.run(10_000);
+
+    assertThat(app.log().get(0)).containsPattern("usually 1\\d\\d ms");
   }
 
   private static void attach(SimulatedApp running) {

@@ -45,6 +45,15 @@ class WaitsTest {
   }
 
   @Test
+  void waitingForAClassToBeLoadedIsNoQueue() {
+    ClassLoader loader = new ClassLoader(null) {};
+    synchronized (loader) {
+      Thread thread = stoppedIn(() -> loadClass(loader));
+      assertThat(Waits.queues(thread, threads)).isFalse();
+    }
+  }
+
+  @Test
   void aLockIsAQueue() {
     Lock lock = new ReentrantLock();
     lock.lock();
@@ -75,6 +84,12 @@ class WaitsTest {
     stoppedIn(events::take);
 
     assertThat(threads).noneMatch(thread -> Waits.queues(thread, threads));
+  }
+
+  private static void loadClass(ClassLoader loader) throws ClassNotFoundException {
+    synchronized (loader) {
+      loader.loadClass("java.lang.String");
+    }
   }
 
   private static void getConnection() throws InterruptedException {
