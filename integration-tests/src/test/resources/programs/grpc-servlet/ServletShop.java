@@ -18,7 +18,10 @@ public final class ServletShop implements MethodDescriptor.Marshaller<String> {
     tomcat.setPort(Integer.parseInt(args[0]));
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     tomcat.getConnector().setProperty("bindOnInit", "false");
-    tomcat.getConnector().addUpgradeProtocol(new Http2Protocol());
+    Http2Protocol http2 = new Http2Protocol();
+    // Tomcat would drop a connection for a tiny message that comes apart from its stream's end.
+    http2.setOverheadDataThreshold(0);
+    tomcat.getConnector().addUpgradeProtocol(http2);
     Context app = tomcat.addContext("", null);
     Tomcat.addServlet(app, "grpc", new GrpcServlet(List.of(ServletShop::pings)))
         .setAsyncSupported(true);
