@@ -1,6 +1,7 @@
 package dev.weir.it;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.weir.it.harness.ConsolePage.boxOf;
 import static dev.weir.it.harness.Eventually.eventually;
 import static dev.weir.it.harness.Request.get;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -164,8 +165,7 @@ class BlockLogPageIT {
   void aDigestLeavesRoomForTheOtherColumns() {
     search("bob");
     assertThat(page.rows("Rejections", "")).hasCount(1);
-    assertThat(page.card("Rejections").locator("[data-label=Who]").boundingBox().width)
-        .isLessThan(500);
+    assertThat(boxOf(page.card("Rejections").locator("[data-label=Who]")).width).isLessThan(500);
   }
 
   @Test
@@ -177,11 +177,11 @@ class BlockLogPageIT {
         "[...document.querySelectorAll('td, input')]"
             + ".filter(cell => cell.getBoundingClientRect().right > 360).length";
     assertThat(page.tab().evaluate(cutOff)).isEqualTo(0);
-    assertThat(page.card("Rejections").locator(".digest").boundingBox().width).isLessThan(150);
+    assertThat(boxOf(page.card("Rejections").locator(".digest")).width).isLessThan(150);
 
     search("bob");
     assertThat(page.rows("Rejections", "")).hasCount(1);
-    assertThat(page.tab().locator("td button").first().boundingBox().y).isLessThan(2 * 640.0);
+    assertThat(boxOf(page.tab().locator("td button").first()).y).isLessThan(2 * 640.0);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.weir.it;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.weir.it.harness.ConsolePage.boxOf;
 import static dev.weir.it.harness.Eventually.eventually;
 import static dev.weir.it.harness.Request.get;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -68,7 +69,7 @@ class OverviewIT {
       assertThat(page.card("Calls").locator(".u-value").last())
           .containsText(Pattern.compile("^[01]$"));
       for (Locator cell : page.tab().locator("th:visible, td:visible").all()) {
-        assertThat(cell.boundingBox().x + cell.boundingBox().width).isLessThan(345);
+        assertThat(boxOf(cell).x + boxOf(cell).width).isLessThan(345);
       }
 
       app.reload(settings(RULES.replace("by: 'header:X-Key'", "by: 'header:X-Key', mode: off")));

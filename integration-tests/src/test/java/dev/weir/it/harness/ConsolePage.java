@@ -5,8 +5,10 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.BoundingBox;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.assertj.core.api.Assertions;
 
 /**
@@ -68,6 +70,18 @@ public final class ConsolePage implements AutoCloseable {
   /** The rows of a card's table that hold this text. */
   public Locator rows(String card, String text) {
     return card(card).locator("tbody tr").filter(new Locator.FilterOptions().setHasText(text));
+  }
+
+  /** An element that the page replaces while it is measured has no box, so it is found again. */
+  public static BoundingBox boxOf(Locator element) {
+    AtomicReference<BoundingBox> box = new AtomicReference<>();
+    Await.until(
+        () -> {
+          box.set(element.boundingBox());
+          return box.get() != null;
+        },
+        () -> element + " is not shown");
+    return box.get();
   }
 
   public Locator dialog() {
